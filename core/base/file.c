@@ -1,0 +1,149 @@
+#include "core/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/alloc.h"
+
+static yoke_status cannot_read(const char *path, yoke_error *error)
+{
+    return YOKE_FAIL(error, YOKE_INVALID, "cannot read %s: %s", path, strerror(errno));
+}
+
+static yoke_status cannot_write(const char *path, yoke_error *error)
+{
+    return YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: %s", path, strerror(errno));
+}
+
+static yoke_status read_all(int file, const char *path, size_t limit, struct contents *contents,
+                            yoke_error *error)
+{
+    struct stat facts;
+    if (fstat(file, &facts) != 0)
+        return cannot_read(path, error);
+    int64_t capacity = 0;
+    for (size_t expected = facts.st_size; expected <= limit;) {
+        YOKE_TRY(RESERVE(contents->bytes, capacity, (int64_t)expected + 2, error));
+        const ssize_t got =
+            read(file, contents->bytes + contents->size, capacity - 1 - contents->size);
+        if (got < 0 && errno != EINTR)
+            return cannot_read(path, error);
+        if (got == 0) {
+            contents->bytes[contents->size] = '\0';
+            return YOKE_OK;
+        }
+        contents->size += got > 0 ? got : 0;
+        expected = contents->size > expected ? contents->size : expected;
+    }
+    return YOKE_FAIL(error, YOKE_INVALID, "%s is larger than the limit of %zu bytes", path, limit);
+}
+
+yoke_status file_read(const char *path, size_t limit, struct contents *contents, yoke_error *error)
+{
+    *contents = (struct contents){0};
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return cannot_read(path, error);
+    const yoke_status status = read_all(file, path, limit, contents, error);
+    close(file);
+    if (status != YOKE_OK) {
+        free(contents->bytes);
+        *contents = (struct contents){0};
+    }
+    return status;
+}
+
+yoke_status file_read_text(const char *path, size_t limit, struct contents *contents,
+                           yoke_error *error)
+{
+    YOKE_TRY(file_read(path, limit, contents, error));
+    if (strlen(contents->bytes) != contents->size) {
+        free(contents->bytes);
+        *contents = (struct contents){0};
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "%s is binary or UTF-16, not plain text; save it as UTF-8", path);
+    }
+    const char *in = contents->bytes + (strncmp(contents->bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    char *out = contents->bytes;
+    for (; *in; in++)
+        if (*in != '\r' || in[1] != '\n')
+            *out++ = *in == '\r' ? '\n' : *in;
+    *out = '\0';
+    contents->size = out - contents->bytes;
+    return YOKE_OK;
+}
+
+/* Makes each folder that a slash in the path ends. */
+static yoke_status make_parents(char *path, int mode, yoke_error *error)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, mode) != 0 && errno != EEXIST)
+            return YOKE_FAIL(error, YOKE_FAILED, "cannot make the folder %s: %s", path,
+                             strerror(errno));
+        *slash = '/';
+    }
+    return YOKE_OK;
+}
+
+yoke_status file_make_folders(const char *path, int mode, yoke_error *error)
+{
+    char folder[PATH_MAX];
+    if (snprintf(folder, sizeof folder, "%s/", path) >= (int)sizeof folder)
+        return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
+    return make_parents(folder, mode, error);
+}
+
+yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error)
+{
+    draft->path = path;
+    struct stat facts;
+    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+        return YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: it is not a plain file", path);
+    /* Not mkstemp, whose files only their owner can read. */
+    for (int attempt = 0;; attempt++) {
+        if (snprintf(draft->temporary, sizeof draft->temporary, "%s.%d-%d.part", path,
+                     (int)getpid(), attempt) >= (int)sizeof draft->temporary)
+            return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
+        YOKE_TRY(make_parents(draft->temporary, 0777, error));
+        const int file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0) {
+            close(file);
+            return YOKE_OK;
+        }
+        if (errno != EEXIST)
+            return cannot_write(path, error);
+    }
+}
+
+/* Without this a crash of the machine could leave the new name on an empty file. */
+static int reaches_disk(const char *path)
+{
+    const int file = open(path, O_WRONLY | O_CLOEXEC);
+    if (file < 0)
+        return 0;
+    const int synced = fsync(file) == 0;
+    return close(file) == 0 && synced;
+}
+
+yoke_status draft_end(struct draft *draft, yoke_status status, yoke_error *error)
+{
+    if (status == YOKE_OK &&
+        (!reaches_disk(draft->temporary) || rename(draft->temporary, draft->path) != 0))
+        status = cannot_write(draft->path, error);
+    if (status != YOKE_OK)
+        unlink(draft->temporary);
+    return status;
+}
+
+yoke_status file_replace(const char *path, const void *bytes, size_t size, yoke_error *error)
+{
+    struct draft draft;
+    YOKE_TRY(draft_begin(&draft, path, error));
+    FILE *file = fopen(draft.temporary, "wbe");
+    const int written = file && fwrite(bytes, 1, size, file) == size;
+    const int closed = file && fclose(file) == 0;
+    return draft_end(&draft, written && closed ? YOKE_OK : cannot_write(path, error), error);
+}
