@@ -1,4 +1,5 @@
-/* Fields and globals as an HDF5 file, with an XDMF file beside it for ParaView. */
+/* Fields and globals as an HDF5 file, with an XDMF file beside it for ParaView. save_plan.h records
+ * the format. */
 #ifndef CORE_FILES_SAVE_H
 #define CORE_FILES_SAVE_H
 

@@ -1,0 +1,140 @@
+#include "core/files/h5_write.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    METADATA_ROOM = 8192 /* ample for an empty file, or for a dataset and two groups above it */
+};
+
+int64_t h5_count(const struct h5_array *array)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < array->rank; axis++)
+        count *= (int64_t)array->extent[axis];
+    return count;
+}
+
+int64_t h5_room(const struct h5_array *array)
+{
+    /* Names live in heaps that grow by doubling and leave their old space behind. */
+    return h5_count(array) * yoke_type_size(array->type) + METADATA_ROOM + 8 * strlen(array->path);
+}
+
+/* The bytes of a file with nothing in it, made in memory. */
+static yoke_status make_empty_image(const char *path, char image[METADATA_ROOM], yoke_error *error)
+{
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fapl_core(access, METADATA_ROOM, false);
+    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    const bool made = file >= 0 && H5Fflush(file, H5F_SCOPE_LOCAL) >= 0;
+    const yoke_status status =
+        h5_check(made ? H5Fget_file_image(file, image, METADATA_ROOM) : -1, error);
+    H5Fclose(file);
+    H5Pclose(access);
+    return status;
+}
+
+static yoke_status claim_room(const char *path, const char image[METADATA_ROOM], int64_t room,
+                              yoke_error *error)
+{
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
+    int failure = posix_fallocate(file, 0, METADATA_ROOM + room);
+    if (!failure && write(file, image, METADATA_ROOM) < 0)
+        failure = errno;
+    if (close(file) != 0 && !failure)
+        failure = errno;
+    return failure ? YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(failure)) : YOKE_OK;
+}
+
+yoke_status h5_create(const char *path, int64_t room, hid_t *file, yoke_error *error)
+{
+    /* Not H5Fcreate, which would give the room back as it empties the file. */
+    char image[METADATA_ROOM] = {0};
+    YOKE_TRY(make_empty_image(path, image, error));
+    YOKE_TRY(claim_room(path, image, room, error));
+    return h5_open(path, H5F_ACC_RDWR, file, error);
+}
+
+static yoke_status create_dataset(hid_t file, const struct h5_array *array, hid_t *dataset,
+                                  yoke_error *error)
+{
+    const hid_t space = H5Screate_simple(array->rank, array->extent, NULL);
+    const hid_t linking = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_create_intermediate_group(linking, true);
+    H5Pset_obj_track_times(creation, false); /* so that equal results give equal files */
+    *dataset =
+        H5Dcreate2(file, array->path, h5_type(array->type), space, linking, creation, H5P_DEFAULT);
+    const yoke_status status = h5_check(*dataset, error);
+    H5Pclose(creation);
+    H5Pclose(linking);
+    H5Sclose(space);
+    return status;
+}
+
+/* Closing writes too: small arrays wait in a buffer until then. */
+static yoke_status write_and_close(hid_t dataset, yoke_type type, hid_t from, hid_t to,
+                                   const void *values, yoke_error *error)
+{
+    const yoke_status status =
+        h5_check(H5Dwrite(dataset, h5_type(type), from, to, H5P_DEFAULT, values), error);
+    const herr_t closed = H5Dclose(dataset);
+    return status == YOKE_OK ? h5_check(closed, error) : status;
+}
+
+yoke_status h5_add(hid_t file, const struct h5_array *array, const void *values, yoke_error *error)
+{
+    hid_t dataset;
+    YOKE_TRY(create_dataset(file, array, &dataset, error));
+    if (!values)
+        return h5_check(H5Dclose(dataset), error);
+    return write_and_close(dataset, array->type, H5S_ALL, H5S_ALL, values, error);
+}
+
+yoke_status h5_write_slab(hid_t file, const struct h5_array *array, int axis, int64_t first,
+                          int64_t count, const void *values, yoke_error *error)
+{
+    const hid_t dataset = H5Dopen2(file, array->path, H5P_DEFAULT);
+    YOKE_TRY(h5_check(dataset, error));
+    struct h5_array slab = *array;
+    hsize_t start[4] = {0};
+    start[axis] = first;
+    slab.extent[axis] = count;
+    const hid_t from = H5Screate_simple(slab.rank, slab.extent, NULL), to = H5Dget_space(dataset);
+    H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, slab.extent, NULL);
+    const yoke_status status = write_and_close(dataset, array->type, from, to, values, error);
+    H5Sclose(to);
+    H5Sclose(from);
+    return status;
+}
+
+static yoke_status set_attribute(hid_t file, const char *path, const char *name, hid_t type,
+                                 const void *value, yoke_error *error)
+{
+    const hid_t space = H5Screate(H5S_SCALAR), object = H5Oopen(file, path, H5P_DEFAULT);
+    const hid_t attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+    const yoke_status status =
+        h5_check(attribute < 0 ? attribute : H5Awrite(attribute, type, value), error);
+    H5Aclose(attribute);
+    H5Oclose(object);
+    H5Sclose(space);
+    return status;
+}
+
+yoke_status h5_set_int(hid_t file, const char *path, const char *name, int value, yoke_error *error)
+{
+    return set_attribute(file, path, name, H5T_NATIVE_INT, &value, error);
+}
+
+yoke_status h5_set_text(hid_t file, const char *path, const char *name, const char *text,
+                        yoke_error *error)
+{
+    const hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, strlen(text) + 1);
+    const yoke_status status = set_attribute(file, path, name, type, text, error);
+    H5Tclose(type);
+    return status;
+}

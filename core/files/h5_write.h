@@ -1,0 +1,36 @@
+/* Making HDF5 files. Messages give the cause alone: the caller knows the file's final name. */
+#ifndef CORE_FILES_H5_WRITE_H
+#define CORE_FILES_H5_WRITE_H
+
+#include "core/files/h5.h"
+
+struct h5_array {
+    const char *path; /* the groups above it are made as needed */
+    yoke_type type;
+    int rank;
+    hsize_t extent[4];
+};
+
+int64_t h5_count(const struct h5_array *array);
+
+/* At least the bytes that the array adds to a file, with a link or a short attribute. */
+int64_t h5_room(const struct h5_array *array);
+
+/* Makes an HDF5 file of the empty one at `path`, and claims `room` on the disk until H5Fclose.
+ * HDF5 must never meet a full disk itself: after a close that fails, it crashes at exit. */
+yoke_status h5_create(const char *path, int64_t room, hid_t *file, yoke_error *error);
+
+/* Adds an array, whose values may be NULL if they are to follow in slabs. */
+yoke_status h5_add(hid_t file, const struct h5_array *array, const void *values, yoke_error *error);
+
+/* Writes the entries from `first` along one axis, and all those along the others. */
+yoke_status h5_write_slab(hid_t file, const struct h5_array *array, int axis, int64_t first,
+                          int64_t count, const void *values, yoke_error *error);
+
+/* Each gives the object at `path` an attribute. */
+yoke_status h5_set_int(hid_t file, const char *path, const char *name, int value,
+                       yoke_error *error);
+yoke_status h5_set_text(hid_t file, const char *path, const char *name, const char *text,
+                        yoke_error *error);
+
+#endif
