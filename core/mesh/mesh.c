@@ -1,0 +1,63 @@
+/* From a file to a listing, and from that to cells, faces and markers. */
+#include "core/mesh/mesh.h"
+
+#include <stdlib.h>
+
+#include "core/mesh/faces.h"
+#include "core/mesh/listing.h"
+#include "core/mesh/markers.h"
+
+/* The file's bytes are gone before the search for faces needs its memory. */
+static yoke_status read_listing(struct listing *listing, yoke_error *error)
+{
+    struct contents contents;
+    YOKE_TRY(file_read(listing->file.path, PTRDIFF_MAX / 2, &contents, error));
+    struct scanner scanner = scan_begin(&listing->file, contents, error);
+    scan_skip_space(&scanner);
+    const yoke_status status =
+        *scanner.at == '$' ? gmsh_read(&scanner, listing) : su2_read(&scanner, listing);
+    free(contents.bytes);
+    return status;
+}
+
+static yoke_status find_faces(struct mesh *mesh, const struct listing *listing, yoke_error *error)
+{
+    int64_t culprit;
+    const yoke_status status = mesh_find_faces_or_culprit(mesh, &culprit, error);
+    if (status == YOKE_INVALID)
+        mesh_file_locate(&listing->file, listing->of_dim[mesh->dim].places[culprit], error);
+    return status;
+}
+
+static yoke_status build_mesh(struct mesh *mesh, struct listing *listing, yoke_error *error)
+{
+    YOKE_TRY(read_listing(listing, error));
+    YOKE_TRY(listing_give_cells(listing, mesh, error));
+    YOKE_TRY(find_faces(mesh, listing, error));
+    return mesh_find_markers(mesh, listing, error);
+}
+
+yoke_status mesh_read(const char *path, struct mesh *mesh, yoke_error *error)
+{
+    *mesh = (struct mesh){0};
+    struct listing listing = {.file.path = path};
+    const yoke_status status = build_mesh(mesh, &listing, error);
+    listing_free(&listing);
+    if (status != YOKE_OK)
+        mesh_free(mesh);
+    return status;
+}
+
+void mesh_free(struct mesh *mesh)
+{
+    for (int64_t i = 0; i < mesh->marker_count; i++) {
+        free(mesh->markers[i].name);
+        free(mesh->markers[i].elements);
+    }
+    free(mesh->markers);
+    mesh_drop_faces(mesh);
+    free(mesh->x);
+    free(mesh->cell_nodes);
+    free(mesh->corners);
+    *mesh = (struct mesh){0};
+}
