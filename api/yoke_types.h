@@ -17,6 +17,16 @@ typedef enum yoke_type {
     YOKE_LONG = 3 /* int64_t */
 } yoke_type;
 
+/* A value that is compiled into kernels. */
+typedef struct yoke_constant {
+    const char *name;
+    yoke_type type;
+    int64_t length; /* of an array; YOKE_SCALAR for a lone value */
+    const void *values;
+} yoke_constant;
+
+#define YOKE_SCALAR 0
+
 static inline size_t yoke_type_size(yoke_type type)
 {
     return type == YOKE_DOUBLE || type == YOKE_LONG ? 8 : 4;

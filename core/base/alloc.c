@@ -56,23 +56,26 @@ void *arena_allocate(struct arena *arena, int64_t count, size_t size, yoke_error
 
 yoke_status arena_copy(struct arena *arena, const char *text, const char **copy, yoke_error *error)
 {
-    return arena_format(arena, copy, error, "%s", text);
+    const size_t size = strlen(text) + 1;
+    char *room;
+    YOKE_TRY(ARENA_ALLOCATE(arena, room, (int64_t)size, error));
+    *copy = memcpy(room, text, size);
+    return YOKE_OK;
 }
 
 yoke_status arena_format(struct arena *arena, const char **text, yoke_error *error,
                          const char *format, ...)
 {
+    char *formatted;
     va_list values;
     va_start(values, format);
-    const int64_t size = (int64_t)vsnprintf(NULL, 0, format, values) + 1;
+    const int length = vasprintf(&formatted, format, values);
     va_end(values);
-    char *result;
-    YOKE_TRY(ARENA_ALLOCATE(arena, result, size, error));
-    va_start(values, format);
-    vsnprintf(result, size, format, values);
-    va_end(values);
-    *text = result;
-    return YOKE_OK;
+    if (length < 0)
+        return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host");
+    const yoke_status status = arena_copy(arena, formatted, text, error);
+    free(formatted);
+    return status;
 }
 
 void arena_free(struct arena *arena)

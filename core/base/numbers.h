@@ -9,6 +9,14 @@ enum {
     NUMBER_TEXT_SIZE = 32
 };
 
+/* Room for one value of any type. */
+union number {
+    double as_double;
+    float as_float;
+    int32_t as_int;
+    int64_t as_long;
+};
+
 /* strtod, with a point for the decimal mark. */
 double number_parse(const char *text, char **end);
 

@@ -1,0 +1,98 @@
+# `make help` lists the targets.
+
+BUILD    ?= build
+CFLAGS   ?= -O2 -g
+SANITIZE ?=
+WERROR   ?=
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all help setup needs test sanitize demo bench format lint clean
+
+# What the libraries need is asked when a recipe runs, so that `make setup demo` sees what setup did.
+LIBRARIES  := libconfig hdf5 libpng libxxhash
+INCLUDES    = -I. -Iapi -Iplugins/kit $$(pkg-config --cflags $(LIBRARIES) jansson | sed 's/\(^\| \)-I/ -isystem /g')
+LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+LINK        = @echo '  link    $@'; mkdir -p $(@D); $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+WITH_YOKE   = -L$(BUILD)/lib -lyoke -Wl,-rpath,'$$ORIGIN/../lib'
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
+
+YOKE     := $(BUILD)/bin/yoke
+LIBRARY  := $(BUILD)/lib/libyoke.so
+KIT      := $(BUILD)/lib/libyoke-kit.a
+CORE     := $(BUILD)/obj/core.a
+PLUGINS  := $(BUILD)/lib/yoke/cpu.so
+EXAMPLES := $(BUILD)/bin/airfoil-mesh $(BUILD)/bin/heat-api
+
+all: $(YOKE) $(LIBRARY) $(PLUGINS) $(EXAMPLES) ## build the command, the library and the plugins
+	@echo 'Built $(YOKE) with the cpu plugin. This version has no cuda or hip plugin, and needs neither toolkit.'
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+
+setup: ## install what is missing (Debian or Ubuntu), or list it
+	@tools/setup install build $(filter test lint bench,$(patsubst sanitize,test,$(patsubst format,lint,$(MAKECMDGOALS))))
+
+needs: $(filter setup,$(MAKECMDGOALS))
+	@tools/setup check build
+
+$(BUILD)/obj/%.o: %.c Makefile | needs
+	@echo '  compile $<'; mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) $(INCLUDES) -fPIC -fvisibility=hidden $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
+
+$(CORE): $(call objects,core/*/*.c)
+$(KIT): $(call objects,plugins/kit/*.c)
+$(CORE) $(KIT):
+	@mkdir -p $(@D); rm -f $@; $(AR) rcs $@ $^
+
+$(LIBRARY): $(call objects,api/*.c core/*/*.c)
+	$(LINK) -shared $$(pkg-config --libs $(LIBRARIES)) -ldl -lm -pthread
+
+$(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
+$(BUILD)/obj/plugins/cpu/emit.o: plugins/cpu/prelude.h
+$(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
+	$(LINK) -shared -fopenmp -ldl -lm
+
+$(YOKE): $(call objects,cli/*.c cli/case/*.c) $(LIBRARY) | $(PLUGINS)
+	$(LINK) $(WITH_YOKE) $$(pkg-config --libs jansson libpng) -lm
+
+$(BUILD)/bin/airfoil-mesh: $(call objects,examples/airfoil/mesh.c)
+	$(LINK) -lm
+
+$(BUILD)/bin/heat-api: $(call objects,examples/api/heat.c) $(LIBRARY) | $(PLUGINS)
+	$(LINK) $(WITH_YOKE) -lm
+
+demo: all ## solve the flow past a wing section, and draw it
+	@mkdir -p $(BUILD)/demo
+	cd $(BUILD)/demo && ../bin/yoke run $$(realpath --relative-to=. "$(CURDIR)")/examples/euler/case.cfg --show
+	@echo 'The flow is in $(BUILD)/demo/mach.png, and ParaView opens $(BUILD)/demo/euler.xdmf.'
+
+-include tests/rules.mk bench/rules.mk
+
+SOURCES  = $(shell find api bench cli core examples plugins tests -name '*.[ch]' -o -name '*.cpp')
+# Kernels get their constants from a case file, so they can't be analysed alone.
+ANALYSED = $(filter-out %kernels.c,$(filter %.c,$(SOURCES)))
+PYTHON  ?= /usr/bin/python3
+LINTERS := $(BUILD)/linters/bin
+
+format: $(filter setup,$(MAKECMDGOALS)) ## format the sources
+	clang-format -i $(SOURCES)
+	$(LINTERS)/ruff format --quiet .
+
+lint: $(ANALYSED:%=$(BUILD)/tidy/%.ok) ## check format, includes, clang-tidy, ruff and mypy
+	clang-format --dry-run --Werror $(SOURCES)
+	$(LINTERS)/ruff format --quiet --check . && $(LINTERS)/ruff check --quiet .
+	$(LINTERS)/mypy
+
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(SOURCES)) .clang-tidy | needs
+	@echo '  tidy    $<'; mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) -fopenmp >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+clean: ## remove all that was built
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

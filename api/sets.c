@@ -1,0 +1,122 @@
+#include <inttypes.h>
+
+#include "api/entry.h"
+#include "core/base/numbers.h"
+#include "core/data/load.h"
+#include "core/data/map.h"
+#include "core/data/mesh_model.h"
+#include "core/data/set.h"
+
+yoke_status yoke_add_set(yoke_engine *engine, const char *name, int64_t size)
+{
+    REQUIRE(engine, name);
+    struct set *set;
+    return set_add(&engine->model, name, size, &set);
+}
+
+yoke_status yoke_load_set(yoke_engine *engine, const char *name, const char *location)
+{
+    REQUIRE(engine, name && location);
+    return load_set(&engine->model, name, location);
+}
+
+yoke_status yoke_add_grid(yoke_engine *engine, const char *name, int axes, const int64_t *shape,
+                          const bool *periodic, const double *spacing, const double *origin)
+{
+    REQUIRE(engine, name && shape);
+    return grid_add(&engine->model, name, axes, shape, periodic, spacing, origin);
+}
+
+yoke_status yoke_grid_shape(yoke_engine *engine, const char *grid, int *axes, int64_t shape[3])
+{
+    REQUIRE(engine, grid && axes);
+    struct set *found;
+    YOKE_TRY(grid_find(&engine->model, grid, &found));
+    *axes = found->space.axes;
+    if (shape)
+        memcpy(shape, found->space.shape + grid_first_axis(found), *axes * sizeof *shape);
+    return YOKE_OK;
+}
+
+yoke_status yoke_add_points(yoke_engine *engine, const char *name, const char *grid, int64_t count,
+                            const double *at)
+{
+    REQUIRE(engine, name && grid && (at || !count));
+    struct set *in;
+    YOKE_TRY(grid_find(&engine->model, grid, &in));
+    return points_add(&engine->model, name, in, count, at);
+}
+
+yoke_status yoke_load_points(yoke_engine *engine, const char *name, const char *grid,
+                             const char *location)
+{
+    REQUIRE(engine, name && grid && location);
+    struct set *in;
+    YOKE_TRY(grid_find(&engine->model, grid, &in));
+    return load_points(&engine->model, name, in, location);
+}
+
+yoke_status yoke_add_mesh(yoke_engine *engine, const char *path)
+{
+    REQUIRE(engine, path);
+    return model_add_mesh(&engine->model, path);
+}
+
+yoke_status yoke_add_marker(yoke_engine *engine, const char *name, const char *set, int64_t count,
+                            const int64_t *elements)
+{
+    REQUIRE(engine, name && set && (elements || !count));
+    struct model *model = &engine->model;
+    struct set *marked;
+    struct marker marker = {.count = count};
+    int32_t *copy;
+    YOKE_TRY(FIND(&model->sets, set, marked, &engine->error));
+    if (count < 0)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID, "a marker cannot have %" PRId64 " elements",
+                         count);
+    YOKE_TRY(arena_copy(&model->arena, name, &marker.name, &engine->error));
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, copy, count, &engine->error));
+    YOKE_TRY(numbers_convert(YOKE_LONG, elements, YOKE_INT, copy, count, &engine->error));
+    marker.elements = copy;
+    return set_add_marker(model, marked, marker);
+}
+
+yoke_status yoke_set_size(yoke_engine *engine, const char *set, int64_t *size)
+{
+    REQUIRE(engine, set && size);
+    const struct set *found;
+    YOKE_TRY(FIND(&engine->model.sets, set, found, &engine->error));
+    *size = found->size;
+    return YOKE_OK;
+}
+
+yoke_status yoke_add_map(yoke_engine *engine, const char *name, const char *from, const char *to,
+                         int arity, yoke_type type, int64_t count, const void *entries)
+{
+    REQUIRE(engine, name && from && to && (entries || !count));
+    struct map *map;
+    YOKE_TRY(check_type(type, &engine->error));
+    YOKE_TRY(map_declare(&engine->model, name, from, to, arity, &map));
+    return map_define(&engine->model, map, type, count, entries);
+}
+
+yoke_status yoke_load_map(yoke_engine *engine, const char *name, const char *from, const char *to,
+                          int arity, const char *location)
+{
+    REQUIRE(engine, name && from && to && location);
+    struct map *map;
+    YOKE_TRY(map_declare(&engine->model, name, from, to, arity, &map));
+    return load_map(&engine->model, map, location);
+}
+
+yoke_status yoke_read_map(yoke_engine *engine, const char *name, yoke_type type, int64_t count,
+                          void *entries)
+{
+    REQUIRE(engine, name && (entries || !count));
+    struct map *map;
+    YOKE_TRY(check_type(type, &engine->error));
+    YOKE_TRY(FIND(&engine->model.maps, name, map, &engine->error));
+    YOKE_TRY(map_check_count(map, count, &engine->error));
+    YOKE_TRY(map_require(&engine->model, map));
+    return numbers_convert(map->type, map->entries, type, entries, count, &engine->error);
+}

@@ -1,0 +1,119 @@
+#include "core/steps/steps.h"
+
+#include "api/entry.h"
+#include "core/run/dispatcher.h"
+#include "core/run/prepare.h"
+#include "core/run/sequence.h"
+
+/* Hands a step over only if it was made. */
+static yoke_status hand_over(yoke_status status, yoke_step *const *made, yoke_step **wanted)
+{
+    if (status == YOKE_OK && wanted)
+        *wanted = *made;
+    return status;
+}
+
+yoke_status yoke_add_loop(yoke_engine *engine, const char *name, const char *over,
+                          const char *kernel, const char *args, yoke_step **loop)
+{
+    REQUIRE(engine, name);
+    yoke_step *made;
+    return hand_over(dispatcher_create(engine, name, over, kernel, args, &made), &made, loop);
+}
+
+yoke_status yoke_find_loop(yoke_engine *engine, const char *name, yoke_step **loop)
+{
+    REQUIRE(engine, name && loop);
+    struct loop *found;
+    YOKE_TRY(FIND(&engine->loops, name, found, &engine->error));
+    *loop = &dispatcher_of(found)->step;
+    return YOKE_OK;
+}
+
+yoke_status yoke_add_swap(yoke_engine *engine, const char *fields, yoke_step **step)
+{
+    REQUIRE(engine, fields);
+    yoke_step *made;
+    return hand_over(swap_create(engine, fields, &made), &made, step);
+}
+
+yoke_status yoke_add_copy(yoke_engine *engine, const char *from, const char *to, yoke_step **step)
+{
+    REQUIRE(engine, from && to);
+    yoke_step *made;
+    return hand_over(copy_create(engine, from, to, &made), &made, step);
+}
+
+yoke_status yoke_add_print(yoke_engine *engine, const char *fields, FILE *to, yoke_step **step)
+{
+    REQUIRE(engine, fields && to);
+    yoke_step *made;
+    return hand_over(print_create(engine, fields, to, &made), &made, step);
+}
+
+yoke_status yoke_add_save(yoke_engine *engine, const char *fields, const char *to, yoke_step **step)
+{
+    REQUIRE(engine, fields && to);
+    yoke_step *made;
+    return hand_over(save_create(engine, fields, to, &made), &made, step);
+}
+
+yoke_status yoke_add_plot(yoke_engine *engine, const char *what, const char *to,
+                          const double *window, const double *range, yoke_step **step)
+{
+    REQUIRE(engine, what && to);
+    yoke_step *made;
+    return hand_over(plot_create(engine, what, to, window, range, &made), &made, step);
+}
+
+yoke_status yoke_add_sequence(yoke_engine *engine, yoke_step **sequence)
+{
+    REQUIRE(engine, sequence);
+    return sequence_create(engine, sequence);
+}
+
+yoke_status yoke_add_repeat(yoke_engine *engine, int64_t passes, const char *counter,
+                            const char *until, yoke_step **repeat)
+{
+    REQUIRE(engine, repeat);
+    return repeat_create(engine, passes, counter, until, repeat);
+}
+
+static yoke_status check_owner(yoke_engine *engine, const yoke_step *step)
+{
+    if (step && step->engine != engine)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID, "the step belongs to another engine");
+    return YOKE_OK;
+}
+
+yoke_status yoke_append(yoke_step *sequence, yoke_step *step, int64_t every)
+{
+    yoke_engine *engine = sequence ? sequence->engine : NULL;
+    REQUIRE(engine, step);
+    YOKE_TRY(check_owner(engine, step));
+    return sequence_append(sequence, step, every);
+}
+
+yoke_status yoke_prepare(yoke_step *step)
+{
+    return step ? prepare_step(step) : YOKE_INVALID;
+}
+
+yoke_status yoke_run(yoke_step *step)
+{
+    return step ? step_run(step) : YOKE_INVALID;
+}
+
+yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to)
+{
+    REQUIRE(engine, plugin && to);
+    YOKE_TRY(check_owner(engine, step));
+    return prepare_emit(engine, step, plugin, to);
+}
+
+yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin, const char *arch)
+{
+    REQUIRE(engine, plugin);
+    YOKE_TRY(check_owner(engine, step));
+    return prepare_cache(engine, step, plugin, arch);
+}

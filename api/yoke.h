@@ -1,0 +1,214 @@
+/* Yoke runs the loops of a simulation. Declare data and steps by name, then run the steps.
+ *
+ * A call that fails returns a status and leaves a message in its engine. Handles live until the
+ * engine closes, and a handle that is not wanted may be given as NULL. Text and arrays are copied.
+ * Arrays are [element][component], in the caller's numbering; grids are in C order. One thread at a
+ * time may use an engine, and engines share nothing. The words are those of case files. */
+#ifndef YOKE_H
+#define YOKE_H
+
+#include <stdbool.h>
+
+#include "yoke_error.h"
+#include "yoke_types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct yoke_engine yoke_engine;
+typedef struct yoke_field yoke_field; /* a field, or a global: a field with one element */
+typedef struct yoke_step yoke_step;   /* a loop, another action, or a sequence of steps */
+
+/* The engine */
+
+YOKE_API const char *yoke_version(void);
+YOKE_API yoke_status yoke_open(yoke_engine **engine);
+YOKE_API void yoke_close(yoke_engine *engine);
+
+/* Why the last call that failed did so. */
+YOKE_API const char *yoke_message(const yoke_engine *engine);
+
+/* The library prints nothing by itself. A listener must not call the engine. */
+YOKE_API void yoke_on_warning(yoke_engine *engine,
+                              void (*listener)(const char *text, void *context), void *context);
+
+/* `done` goes from 0 to 1 in each yoke_run. */
+YOKE_API void yoke_on_progress(yoke_engine *engine, void (*listener)(double done, void *context),
+                               void *context);
+
+/* Tells of each file that a save or a plot has written. */
+YOKE_API void yoke_on_output(yoke_engine *engine, void (*listener)(const char *path, void *context),
+                             void *context);
+
+/* The machine. Each setting overrides those before it, until the devices start. */
+
+YOKE_API yoke_status yoke_configure_file(yoke_engine *engine, const char *path);
+
+/* As in "devices.cpu.threads=4". */
+YOKE_API yoke_status yoke_configure(yoke_engine *engine, const char *assignment);
+
+/* Checks the settings and opens the devices. The first run does so if this is not called. */
+YOKE_API yoke_status yoke_start_devices(yoke_engine *engine);
+
+typedef struct yoke_found {
+    const char *plugin, *path;
+    const char *device;  /* a description, or NULL */
+    const char *problem; /* why there is no usable device, or NULL */
+} yoke_found;
+
+/* Tells of each device of each plugin that can be found. */
+YOKE_API yoke_status yoke_list_devices(yoke_engine *engine,
+                                       void (*listener)(const yoke_found *found, void *context),
+                                       void *context);
+
+/* Kernels. The sources form one translation unit, in order. */
+
+YOKE_API yoke_status yoke_add_source(yoke_engine *engine, const char *path);
+
+/* `path` need not exist: messages name it, and headers are looked for beside it. */
+YOKE_API yoke_status yoke_add_source_text(yoke_engine *engine, const char *path, const char *text);
+
+YOKE_API yoke_status yoke_add_type(yoke_engine *engine, const char *alias, yoke_type type);
+
+/* Takes an alias, or "double", "float", "int" or "long". */
+YOKE_API yoke_status yoke_find_type(yoke_engine *engine, const char *name, yoke_type *type);
+
+/* `length` is an array's, or YOKE_SCALAR. The values are of the constant's own type. */
+YOKE_API yoke_status yoke_add_constant(yoke_engine *engine, const char *name, yoke_type type,
+                                       int64_t length, const void *values);
+YOKE_API yoke_status yoke_find_constant(yoke_engine *engine, const char *name,
+                                        const yoke_constant **constant);
+
+/* Sets and maps. A `location` is "file.h5:dataset". */
+
+YOKE_API yoke_status yoke_add_set(yoke_engine *engine, const char *name, int64_t size);
+YOKE_API yoke_status yoke_load_set(yoke_engine *engine, const char *name, const char *location);
+
+/* Each array has an entry per axis. NULL stands for no periodic axis, spacing 1 and origin 0. */
+YOKE_API yoke_status yoke_add_grid(yoke_engine *engine, const char *name, int axes,
+                                   const int64_t *shape, const bool *periodic,
+                                   const double *spacing, const double *origin);
+
+/* `shape` may be NULL. */
+YOKE_API yoke_status yoke_grid_shape(yoke_engine *engine, const char *grid, int *axes,
+                                     int64_t shape[3]);
+
+/* Points anywhere in a grid. `at` is [count][axes]. */
+YOKE_API yoke_status yoke_add_points(yoke_engine *engine, const char *name, const char *grid,
+                                     int64_t count, const double *at);
+YOKE_API yoke_status yoke_load_points(yoke_engine *engine, const char *name, const char *grid,
+                                      const char *location);
+
+/* Declares the sets, maps, fields, markers and constants of an SU2 or Gmsh file. */
+YOKE_API yoke_status yoke_add_mesh(yoke_engine *engine, const char *path);
+
+/* Lets loops run over "set[name]". */
+YOKE_API yoke_status yoke_add_marker(yoke_engine *engine, const char *name, const char *set,
+                                     int64_t count, const int64_t *elements);
+
+YOKE_API yoke_status yoke_set_size(yoke_engine *engine, const char *set, int64_t *size);
+
+/* `entries` is `count` numbers of `type`: [size of from][arity], counting from 0. */
+YOKE_API yoke_status yoke_add_map(yoke_engine *engine, const char *name, const char *from,
+                                  const char *to, int arity, yoke_type type, int64_t count,
+                                  const void *entries);
+YOKE_API yoke_status yoke_load_map(yoke_engine *engine, const char *name, const char *from,
+                                   const char *to, int arity, const char *location);
+YOKE_API yoke_status yoke_read_map(yoke_engine *engine, const char *name, yoke_type type,
+                                   int64_t count, void *entries);
+
+/* Fields and globals. They start at zero. */
+
+YOKE_API yoke_status yoke_add_field(yoke_engine *engine, const char *name, const char *on,
+                                    yoke_type type, int dim, yoke_field **field);
+YOKE_API yoke_status yoke_add_global(yoke_engine *engine, const char *name, yoke_type type, int dim,
+                                     yoke_field **global);
+YOKE_API yoke_status yoke_find_field(yoke_engine *engine, const char *name, yoke_field **field);
+
+YOKE_API yoke_type yoke_field_type(const yoke_field *field);
+YOKE_API int yoke_field_dim(const yoke_field *field);
+YOKE_API int64_t yoke_field_size(const yoke_field *field); /* in elements */
+
+/* These take effect after all that has been run. `type` and `count` describe the caller's array,
+ * which holds size * dim values. Reals may round; a value that does not fit is refused. */
+YOKE_API yoke_status yoke_read(yoke_field *field, yoke_type type, int64_t count, void *values);
+YOKE_API yoke_status yoke_write(yoke_field *field, yoke_type type, int64_t count,
+                                const void *values);
+
+/* Gives every element the same values: one for all components, or one for each. */
+YOKE_API yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count,
+                               const void *values);
+YOKE_API yoke_status yoke_load(yoke_field *field, const char *location);
+
+/* Steps. Each is checked when it is added, and may be run any number of times. A list is text
+ * with commas, as in "read u[star 1], write next". */
+
+/* `over` is NULL for a loop that runs once, on globals. `kernel` is NULL if it is `name`. */
+YOKE_API yoke_status yoke_add_loop(yoke_engine *engine, const char *name, const char *over,
+                                   const char *kernel, const char *args, yoke_step **loop);
+YOKE_API yoke_status yoke_find_loop(yoke_engine *engine, const char *name, yoke_step **loop);
+
+YOKE_API yoke_status yoke_add_swap(yoke_engine *engine, const char *fields, yoke_step **step);
+YOKE_API yoke_status yoke_add_copy(yoke_engine *engine, const char *from, const char *to,
+                                   yoke_step **step);
+YOKE_API yoke_status yoke_add_print(yoke_engine *engine, const char *fields, FILE *to,
+                                    yoke_step **step);
+YOKE_API yoke_status yoke_add_save(yoke_engine *engine, const char *fields, const char *to,
+                                   yoke_step **step);
+
+/* `window` is {x0, x1, y0, y1} and `range` {low, high}. NULL shows all. */
+YOKE_API yoke_status yoke_add_plot(yoke_engine *engine, const char *what, const char *to,
+                                   const double *window, const double *range, yoke_step **step);
+
+/* Empty sequences, for yoke_append. `counter` and `until` may be NULL. A counter that is not yet a
+ * global becomes one. */
+YOKE_API yoke_status yoke_add_sequence(yoke_engine *engine, yoke_step **sequence);
+YOKE_API yoke_status yoke_add_repeat(yoke_engine *engine, int64_t passes, const char *counter,
+                                     const char *until, yoke_step **repeat);
+
+/* The step runs in each `every`th pass of the nearest repeat. */
+YOKE_API yoke_status yoke_append(yoke_step *sequence, yoke_step *step, int64_t every);
+
+/* Running */
+
+/* Lays the data out for the loops declared so far, compiles the step's kernels in parallel and
+ * moves its data into place. yoke_run does so if this is not called. Declaring all loops first is
+ * fastest: a later one may need the data laid out again. */
+YOKE_API yoke_status yoke_prepare(yoke_step *step);
+
+/* Work is queued until a result is needed, so a device's failure may come from a later call. */
+YOKE_API yoke_status yoke_run(yoke_step *step);
+YOKE_API yoke_status yoke_wait(yoke_engine *engine);
+
+/* These need no device. They take the loops in `step`, or all loops if it is NULL. `arch` may be
+ * NULL. */
+YOKE_API yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to);
+YOKE_API yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin,
+                                  const char *arch);
+
+/* What has been done, up to the last wait. Later versions append to these structs. */
+
+typedef struct yoke_report {
+    int64_t kernels_compiled, kernels_cached;
+    double compile_seconds;
+} yoke_report;
+
+typedef struct yoke_loop_report {
+    const char *name;
+    const char *device; /* NULL until the loop is prepared */
+    int64_t calls;
+    double seconds;
+    double bytes; /* in all calls: each value and map entry once, twice if read and written */
+} yoke_loop_report;
+
+YOKE_API const yoke_report *yoke_get_report(const yoke_engine *engine);
+
+/* Loops count from 0, as declared. NULL past the last. */
+YOKE_API const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t loop);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

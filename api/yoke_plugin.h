@@ -1,0 +1,263 @@
+/* The interface of a backend: a shared object that exports yoke_plugin_entry and nothing else.
+ *
+ * The table and the structs that are passed by pointer only ever grow at their end. Structs that
+ * stand in arrays are frozen. A slot that fails returns a status and fills `error`; it never
+ * prints or exits. Nothing that a slot is given outlives the call, unless the slot says so. */
+#ifndef YOKE_PLUGIN_H
+#define YOKE_PLUGIN_H
+
+#include <stdbool.h>
+
+#include "yoke_error.h"
+#include "yoke_types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Changes only when an old plugin could no longer work. */
+#define YOKE_PLUGIN_ABI 1
+
+/* Each plugin defines these for itself. */
+typedef struct yoke_device yoke_device;
+typedef struct yoke_buffer yoke_buffer;
+typedef struct yoke_kernel yoke_kernel;
+
+/* Devices */
+
+typedef enum yoke_key_kind {
+    YOKE_KEY_INTEGER = 0,
+    YOKE_KEY_BOOL = 1,
+    YOKE_KEY_TEXT = 2
+} yoke_key_kind;
+
+/* A key that the plugin takes in a device's settings. The core checks names and kinds. */
+typedef struct yoke_key {
+    const char *name;
+    yoke_key_kind kind;
+} yoke_key;
+
+typedef struct yoke_option {
+    int64_t integer; /* also a bool's value */
+    const char *text;
+} yoke_option;
+
+typedef struct yoke_request {
+    const yoke_option *const *options; /* one per key, NULL if it is not given */
+    int index;                         /* of the devices that `probe` counted */
+    bool compile_only;                 /* no device need be present; nothing will be run */
+    const char *arch;                  /* overrides the target of compiling, or NULL */
+} yoke_request;
+
+typedef struct yoke_device_info {
+    const char *description;
+    /* How many parts a schedule may have side by side. A device that shares out a task by itself,
+     * and keeps its increments safe, says 1. */
+    int workers;
+} yoke_device_info;
+
+/* Data */
+
+/* Where a set's elements lie. Element (i, j, k) has the position origin + i * stride[0] +
+ * j * stride[1] + k. Axes that the set lacks come first and have length 1. Positions beyond a
+ * grid's edge, as far as any stencil reaches, lie in [0, span) too. */
+typedef struct yoke_space {
+    int axes; /* 0 unless it is a grid */
+    int64_t shape[3], stride[3];
+    int64_t origin, span;
+} yoke_space;
+
+/* `dim` values at each position. Their layout is the plugin's own business. */
+typedef struct yoke_array {
+    const yoke_space *space;
+    yoke_type type;
+    int dim;
+} yoke_array;
+
+/* The positions first + a * stride[0] + b * stride[1] + c * stride[2], in C order of (a, b, c).
+ * A stride may be negative or, in a source, zero. */
+typedef struct yoke_region {
+    int64_t first;
+    int64_t count[3], stride[3];
+} yoke_region;
+
+/* Loops */
+
+typedef enum yoke_mode {
+    YOKE_READ = 0,
+    YOKE_WRITE = 1,
+    YOKE_UPDATE = 2,
+    YOKE_INC = 3,
+    YOKE_SUM = 4,
+    YOKE_MIN = 5,
+    YOKE_MAX = 6
+} yoke_mode;
+
+typedef enum yoke_access {
+    YOKE_DIRECT = 0,   /* the element's own values */
+    YOKE_MAPPED = 1,   /* those at the positions in some slots of the map's row */
+    YOKE_STENCIL = 2,  /* a pointer for AT and COMP */
+    YOKE_WEIGHTED = 3, /* a weighted sum over the map's row, or spread likewise */
+    YOKE_GLOBAL = 4,   /* the one element of its array */
+    YOKE_INDEX = 5     /* the element's coordinates, with no array */
+} yoke_access;
+
+typedef struct yoke_arg {
+    yoke_access access;
+    yoke_mode mode;
+    const yoke_array *data;
+    const yoke_array *map; /* of positions in `data`; weights are doubles of the same shape */
+    int first_slot, slots; /* 0 and 1 without a map */
+    int radius;
+    bool is_star;
+    int same_data, same_map; /* the first argument with this array, or this map: often itself */
+} yoke_arg;
+
+/* All that a loop's code may depend on. Of a space that is no grid, it must not use the size. */
+typedef struct yoke_signature {
+    const char *kernel;
+    const yoke_space *space; /* NULL for a loop that runs once */
+    int64_t step[3];
+    int arg_count;
+    const yoke_arg *const *args;
+} yoke_signature;
+
+typedef struct yoke_source {
+    const char *path;   /* for messages */
+    const char *folder; /* absolute; where its headers are */
+    const char *text;
+} yoke_source;
+
+typedef struct yoke_alias {
+    const char *name;
+    yoke_type type;
+} yoke_alias;
+
+/* Bits. */
+enum yoke_numerics {
+    YOKE_KEEP_DENORMALS = 1
+};
+
+/* The user's code, which all units share. */
+typedef struct yoke_code {
+    int alias_count, constant_count, source_count;
+    const yoke_alias *const *aliases;
+    const yoke_constant *const *constants;
+    const yoke_source *const *sources;
+    unsigned numerics;
+} yoke_code;
+
+/* What is compiled into one kernel: loops whose tasks one launch may interleave. Those with
+ * stencils share one space. */
+typedef struct yoke_unit {
+    const yoke_code *code;
+    int loop_count;
+    const yoke_signature *const *loops;
+} yoke_unit;
+
+/* Launches */
+
+/* Along each axis, `count` coordinates from `start`, the signature's step apart. */
+typedef struct yoke_box {
+    int64_t start[3], count[3];
+} yoke_box;
+
+typedef struct yoke_task {
+    yoke_box box; /* never empty */
+    int loop;     /* in the unit */
+} yoke_task;
+
+/* Phases run in turn. In a phase each worker runs its tasks in order, and no two workers change
+ * the same value. Worker w's tasks in phase p are [first[i], first[i + 1]), i = p * workers + w. */
+typedef struct yoke_schedule {
+    int phases, workers;
+    const int64_t *first;
+    const yoke_task *tasks;
+} yoke_schedule;
+
+typedef struct yoke_binding {
+    yoke_buffer *data, *map, *weights;
+} yoke_binding;
+
+typedef struct yoke_launch {
+    yoke_kernel *kernel;
+    const yoke_schedule *schedule; /* unchanged and alive until the next wait */
+    const yoke_binding *bindings;  /* one per argument, loop after loop */
+    double *seconds;               /* the device adds the time taken, by the next wait */
+} yoke_launch;
+
+/* The table. A device does its work in the order given, and may return before it is done. */
+typedef struct yoke_plugin {
+    size_t size; /* sizeof(yoke_plugin) */
+    int abi;     /* YOKE_PLUGIN_ABI */
+    const char *name;
+    const yoke_key *keys; /* ends with a NULL name; NULL if there are none */
+
+    /* Counts the real devices, or fails with the reason why there are none. */
+    yoke_status (*probe)(int *count, yoke_error *error);
+    /* A wrong option is YOKE_INVALID, and a missing device YOKE_FAILED. */
+    yoke_status (*open)(const yoke_request *request, yoke_device **device, yoke_error *error);
+    void (*close)(yoke_device *device);
+    /* The answer lives as long as the device. */
+    const yoke_device_info *(*describe)(yoke_device *device);
+
+    /* Every position starts at zero. */
+    yoke_status (*allocate)(yoke_device *device, const yoke_array *array, yoke_buffer **buffer,
+                            yoke_error *error);
+    void (*release)(yoke_device *device, yoke_buffer *buffer);
+    /* To and from the common format, [position in the region][dim], in host memory. Packed values
+     * are there by the next wait; values to unpack have been taken on return. */
+    yoke_status (*pack)(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
+                        void *values, yoke_error *error);
+    yoke_status (*unpack)(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                          const void *values, yoke_error *error);
+    /* The arrays agree in type and dim. The regions agree in counts, and share no position. */
+    yoke_status (*copy)(yoke_device *device, const yoke_buffer *from, const yoke_region *source,
+                        yoke_buffer *to, const yoke_region *target, yoke_error *error);
+
+    /* Writes all that a binary depends on besides its emitted source: the compiler's version, its
+     * flags, the resolved target and the headers' contents. The core hashes it for the cache. */
+    yoke_status (*identify)(yoke_device *device, const yoke_code *code, FILE *out,
+                            yoke_error *error);
+    yoke_status (*emit)(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error);
+    /* The only slot that several threads call at once. A fault in the code is YOKE_INVALID. */
+    yoke_status (*compile)(yoke_device *device, const yoke_unit *unit, const char *source,
+                           FILE *binary, yoke_error *error);
+    yoke_status (*load)(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
+                        yoke_kernel **kernel, yoke_error *error);
+    void (*unload)(yoke_device *device, yoke_kernel *kernel);
+
+    /* Finishes reductions too: a global gets the loop's total, even if there is no task. */
+    yoke_status (*launch)(yoke_device *device, const yoke_launch *launch, yoke_error *error);
+
+    /* Optional from here on. */
+
+    /* Returns when all work is done. Default: work is done when its slot returns. */
+    yoke_status (*wait)(yoke_device *device, yoke_error *error);
+    /* Bytes that can still be allocated. Default: unknown, so only `allocate` tells. */
+    int64_t (*available)(yoke_device *device);
+} yoke_plugin;
+
+YOKE_API const yoke_plugin *yoke_plugin_entry(void);
+
+static inline int64_t yoke_position(const yoke_space *space, const int64_t at[3])
+{
+    return space->origin + at[0] * space->stride[0] + at[1] * space->stride[1] + at[2];
+}
+
+static inline int64_t yoke_volume(const int64_t count[3])
+{
+    return count[0] * count[1] * count[2];
+}
+
+/* Whether the kernel gets a private value that starts at the identity. */
+static inline bool yoke_mode_reduces(yoke_mode mode)
+{
+    return mode >= YOKE_INC;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

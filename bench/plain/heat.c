@@ -1,0 +1,44 @@
+/* plain-heat STEPS */
+#include "bench/plain/plain.h"
+
+enum {
+    n = 384,
+    ROW = n + 2,
+    PLANE = ROW * ROW
+};
+
+#define AT(i, j, k) ((i) * (long)PLANE + (j) * (long)ROW + (k))
+
+#include "examples/heat/kernels.c" /* NOLINT(bugprone-suspicious-include): to inline the same kernels */
+
+#define EACH_NODE                    \
+    for (long i = 0; i < n; i++)     \
+        for (long j = 0; j < n; j++) \
+            for (long k = 0, at = AT(i + 1, j + 1, 1); k < n; k++, at++)
+
+__attribute__((noinline)) static void step(const double *restrict u, double *restrict next)
+{
+    EACH_NODE
+        diffuse(u + at, next + at);
+}
+
+int main(int argc, char **argv)
+{
+    const long steps = begin_run(argc, argv);
+    double *u[] = {zeros(ROW * PLANE, sizeof(double)), zeros(ROW * PLANE, sizeof(double))};
+    EACH_NODE
+        start((const long[]){i, j, k}, u[0] + at);
+
+    const double began = seconds_now();
+    for (long done = 0; done < steps; done++)
+        step(u[done % 2], u[1 - done % 2]);
+    const double seconds = seconds_now() - began;
+
+    double energy = 0;
+    EACH_NODE
+        measure(u[steps % 2] + at, &energy);
+    printf("answer=%.17g seconds=%g\n", energy, seconds);
+    free(u[0]);
+    free(u[1]);
+    return 0;
+}

@@ -1,0 +1,40 @@
+/* Serial loops as a careful person would write them by hand, around the examples' own kernels.
+ * Each program prints its answer and the seconds that its time steps took. */
+#ifndef BENCH_PLAIN_PLAIN_H
+#define BENCH_PLAIN_PLAIN_H
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "plugins/cpu/float_state.h"
+
+static inline double seconds_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* Written through, so that no page fault falls in the timed steps. */
+static inline void *zeros(size_t count, size_t size)
+{
+    volatile char *memory = calloc(count, size);
+    if (!memory)
+        abort();
+    for (size_t byte = 0; byte < count * size; byte += 4096)
+        memory[byte] = 0;
+    return (void *)memory;
+}
+
+/* Flushes denormals as Yoke does, or the wave's faint front would slow only these loops. */
+static inline long begin_run(int argc, char **argv)
+{
+    float_state_enter(false);
+    if (argc < 2)
+        abort();
+    return strtol(argv[1], NULL, 10);
+}
+
+#endif

@@ -1,0 +1,130 @@
+#include <stdlib.h>
+
+#include "cli/case/case.h"
+#include "cli/options.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+
+struct session {
+    struct options options;
+    yoke_engine *engine;
+    struct terminal terminal;
+    double started;
+    yoke_error error;
+};
+
+/* Passes on the status of a call to the engine, with its message. */
+static yoke_status checked(struct session *session, yoke_status status)
+{
+    if (status != YOKE_OK)
+        yoke_error_set(&session->error, "%s", yoke_message(session->engine));
+    return status;
+}
+
+static yoke_status configure(struct session *session)
+{
+    for (const char **file = session->options.files; *file; file++)
+        YOKE_TRY(checked(session, yoke_configure_file(session->engine, *file)));
+    for (const char **assignment = session->options.assignments; *assignment; assignment++)
+        YOKE_TRY(checked(session, yoke_configure(session->engine, *assignment)));
+    YOKE_TRY(checked(session, case_claim_keys(session->engine)));
+    return session->options.report ? report_check_path(session->options.report, &session->error)
+                                   : YOKE_OK;
+}
+
+static double setup_seconds(const struct session *session)
+{
+    return seconds_now() - session->started - yoke_get_report(session->engine)->compile_seconds;
+}
+
+static yoke_status sum_up(struct session *session, struct timing timing)
+{
+    terminal_clear_bar(&session->terminal);
+    if (session->options.shows_picture)
+        picture_show(session->terminal.last_picture);
+    report_print(session->engine, timing, stderr);
+    terminal_list_files(&session->terminal);
+    const char *path = session->options.report;
+    return path ? report_write(session->engine, timing, path, &session->error) : YOKE_OK;
+}
+
+static yoke_status run(struct session *session)
+{
+    yoke_step *program;
+    YOKE_TRY(configure(session));
+    YOKE_TRY(checked(session, yoke_start_devices(session->engine)));
+    YOKE_TRY(case_load(session->engine, session->terminal.out, &program, &session->error));
+    if (!program)
+        return YOKE_FAIL(&session->error, YOKE_INVALID,
+                         "%s: there is no 'program' to run, here or in another file",
+                         session->options.files[0]);
+    YOKE_TRY(checked(session, yoke_prepare(program)));
+    const double setup = setup_seconds(session), start = seconds_now();
+    YOKE_TRY(checked(session, yoke_run(program)));
+    YOKE_TRY(checked(session, yoke_wait(session->engine)));
+    return sum_up(session, (struct timing){setup, seconds_now() - start});
+}
+
+static yoke_status generate(struct session *session)
+{
+    const struct options *options = &session->options;
+    yoke_step *step;
+    YOKE_TRY(configure(session));
+    YOKE_TRY(case_load(session->engine, session->terminal.out, &step, &session->error));
+    if (options->loop)
+        YOKE_TRY(checked(session, yoke_find_loop(session->engine, options->loop, &step)));
+    if (options->command == COMMAND_EMIT)
+        return checked(session, yoke_emit(session->engine, step, options->plugin, stdout));
+    YOKE_TRY(checked(session, yoke_compile(session->engine, step, options->plugin, options->arch)));
+    return sum_up(session, (struct timing){setup_seconds(session), 0});
+}
+
+static void print_device(const yoke_found *found, void *context)
+{
+    (void)context;
+    printf("%-8s %s%s\n%-8s from %s\n", found->plugin,
+           found->device ? "" : "unusable: ", found->device ? found->device : found->problem, "",
+           found->path);
+}
+
+static yoke_status obey(struct session *session)
+{
+    switch (session->options.command) {
+    case COMMAND_RUN:
+        return run(session);
+    case COMMAND_EMIT:
+    case COMMAND_COMPILE:
+        return generate(session);
+    case COMMAND_DEVICES:
+        return checked(session, yoke_list_devices(session->engine, print_device, NULL));
+    case COMMAND_VERSION:
+        printf("yoke %s\n", yoke_version());
+        return YOKE_OK;
+    default:
+        fputs(usage, stdout);
+        return YOKE_OK;
+    }
+}
+
+int main(int argc, char **argv)
+{
+    /* By default GNU OpenMP's idle threads spin for milliseconds, which on busy cores slows a run
+     * tenfold. It reads this when a plugin loads it. */
+    if (!getenv("OMP_WAIT_POLICY"))
+        setenv("GOMP_SPINCOUNT", "2000", 0);
+
+    struct session session = {.started = seconds_now()};
+    yoke_status status = options_parse(argc, argv, &session.options, &session.error);
+    if (status == YOKE_OK)
+        status = checked(&session, yoke_open(&session.engine));
+    if (status == YOKE_OK) {
+        terminal_open(&session.terminal, session.engine);
+        status = obey(&session);
+        terminal_close(&session.terminal);
+    }
+    if (status != YOKE_OK)
+        fprintf(stderr, "yoke: %s\n", session.error.message);
+    yoke_close(session.engine);
+    options_free(&session.options);
+    return status == YOKE_OK ? 0 : status == YOKE_INVALID ? 2 : 1;
+}

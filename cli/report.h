@@ -1,0 +1,18 @@
+/* Where a run's time went: as a table, and as JSON. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "yoke.h"
+
+struct timing {
+    double setup, program; /* seconds, each less compiling */
+};
+
+void report_print(const yoke_engine *engine, struct timing timing, FILE *to);
+
+/* Fails early, rather than after the run, if the report could not be written. */
+yoke_status report_check_path(const char *path, yoke_error *error);
+yoke_status report_write(const yoke_engine *engine, struct timing timing, const char *path,
+                         yoke_error *error);
+
+#endif

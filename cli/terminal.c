@@ -1,0 +1,103 @@
+#include "cli/terminal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#define REDRAW_SECONDS 0.1
+
+double seconds_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+int terminal_columns(void)
+{
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+void terminal_clear_bar(struct terminal *terminal)
+{
+    if (terminal->has_bar)
+        fputs("\r\033[K", stderr);
+    terminal->has_bar = false;
+}
+
+static void draw_bar(double done, void *context)
+{
+    static const char full[] = "########################################";
+    struct terminal *terminal = context;
+    const double now = seconds_now();
+    if (terminal->started == 0)
+        terminal->started = terminal->drawn = now;
+    if (now - terminal->drawn < REDRAW_SECONDS)
+        return;
+    const int room = terminal_columns() - 36, most = (int)sizeof full - 1;
+    const int width = room < 0 ? 0 : room < most ? room : most;
+    const double spent = now - terminal->started;
+    fprintf(stderr, "\r[%-*.*s] %3.0f%%  %.0f s, up to %.0f s more\033[K", width,
+            (int)(done * width), full, 100 * done, spent, done > 0 ? spent * (1 - done) / done : 0);
+    terminal->drawn = now;
+    terminal->has_bar = true;
+}
+
+static ssize_t write_out(void *terminal, const char *bytes, size_t size)
+{
+    terminal_clear_bar(terminal);
+    return fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0 ? (ssize_t)size : 0;
+}
+
+static void show_warning(const char *text, void *terminal)
+{
+    terminal_clear_bar(terminal);
+    fprintf(stderr, "yoke: warning: %s\n", text);
+}
+
+static void note_file(const char *path, void *context)
+{
+    struct terminal *terminal = context;
+    const int kept = sizeof terminal->last_files / sizeof *terminal->last_files;
+    const char *extension = strrchr(path, '.');
+    snprintf(terminal->last_files[terminal->files_written++ % kept], PATH_MAX, "%s", path);
+    if (extension && strcasecmp(extension, ".png") == 0)
+        snprintf(terminal->last_picture, PATH_MAX, "%s", path);
+}
+
+void terminal_list_files(const struct terminal *terminal)
+{
+    const int kept = sizeof terminal->last_files / sizeof *terminal->last_files;
+    const int64_t count = terminal->files_written, first = count > kept ? count - kept : 0;
+    if (first > 0)
+        fprintf(stderr, "wrote %" PRId64 " files, last ", count);
+    for (int64_t i = first; i < count; i++)
+        fprintf(stderr, "%s%s%s", i ? "" : "wrote ", terminal->last_files[i % kept],
+                i + 1 < count ? ", " : "\n");
+}
+
+void terminal_open(struct terminal *terminal, yoke_engine *engine)
+{
+    const char *kind = getenv("TERM");
+    *terminal = (struct terminal){.out = stdout};
+    yoke_on_warning(engine, show_warning, terminal);
+    yoke_on_output(engine, note_file, terminal);
+    if (!isatty(STDERR_FILENO) || (kind && strcmp(kind, "dumb") == 0))
+        return;
+    FILE *out = fopencookie(terminal, "w", (cookie_io_functions_t){.write = write_out});
+    if (!out)
+        return;
+    terminal->out = out;
+    yoke_on_progress(engine, draw_bar, terminal);
+}
+
+void terminal_close(struct terminal *terminal)
+{
+    terminal_clear_bar(terminal);
+    if (terminal->out != stdout)
+        fclose(terminal->out);
+}

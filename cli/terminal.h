@@ -1,0 +1,32 @@
+/* What the user sees while a case runs: a progress bar on a terminal, warnings and printed lines.
+ */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <limits.h>
+
+#include "yoke.h"
+
+struct terminal {
+    FILE *out; /* standard output, which takes the bar away before each line */
+    bool has_bar;
+    double started, drawn;
+    int64_t files_written;
+    char last_files[3][PATH_MAX], last_picture[PATH_MAX];
+};
+
+/* Makes the terminal the engine's listener. It must stay where it is until terminal_close. */
+void terminal_open(struct terminal *terminal, yoke_engine *engine);
+void terminal_clear_bar(struct terminal *terminal);
+void terminal_list_files(const struct terminal *terminal);
+void terminal_close(struct terminal *terminal);
+
+/* Of standard error's terminal. */
+int terminal_columns(void);
+
+double seconds_now(void);
+
+/* Draws a PNG file with coloured blocks, if standard error is a terminal. */
+void picture_show(const char *path);
+
+#endif

@@ -1,0 +1,114 @@
+#include <inttypes.h>
+#include <strings.h>
+
+#include "core/base/names.h"
+#include "core/base/numbers.h"
+#include "core/config/settings.h"
+
+const yoke_setting *yoke_setting_member(const yoke_setting *group, const char *name)
+{
+    if (!group || group->kind != YOKE_SETTING_GROUP)
+        return NULL;
+    const yoke_setting *member = group->first;
+    while (member && strcmp(member->name, name) != 0)
+        member = member->next;
+    return member;
+}
+
+/* As in "program[2].do[0]". */
+static void append_key(const yoke_setting *setting, yoke_error *key)
+{
+    if (!setting->parent)
+        return;
+    append_key(setting->parent, key);
+    if (setting->name)
+        yoke_error_append(key, "%s%s", *key->message ? "." : "", setting->name);
+    else
+        yoke_error_append(key, "[%td]", setting - setting->parent->first);
+}
+
+void yoke_setting_blame(const yoke_setting *setting, yoke_error *error)
+{
+    yoke_error key = {""};
+    append_key(setting, &key);
+    if (setting->file)
+        yoke_error_prefix(error, "%s:%d: %s", setting->file, setting->line, key.message);
+    else if (*key.message)
+        yoke_error_prefix(error, "--set %s", key.message);
+}
+
+yoke_status yoke_setting_check_kind(const yoke_setting *setting, yoke_setting_kind kind,
+                                    yoke_error *error)
+{
+    static const char *const words[] = {"a group { }",   "a list",        "an integer",
+                                        "a real number", "true or false", "text in quotes"};
+    if (setting->kind == kind)
+        return YOKE_OK;
+    return SETTING_FAIL(setting, error, "expected %s, not %s", words[kind], words[setting->kind]);
+}
+
+static bool offer(const char *const *keys, struct suggestion *suggestion)
+{
+    for (; keys && *keys; keys++) {
+        if (strcmp(*keys, suggestion->wanted) == 0)
+            return true;
+        suggestion_consider(suggestion, *keys);
+    }
+    return false;
+}
+
+yoke_status setting_check_keys(const yoke_setting *group, const char *const *keys,
+                               const char *const *more, yoke_error *error)
+{
+    YOKE_TRY(yoke_setting_check_kind(group, YOKE_SETTING_GROUP, error));
+    for (const yoke_setting *member = group->first; member; member = member->next) {
+        struct suggestion suggestion = {.wanted = member->name};
+        if (offer(more, &suggestion) || offer(keys, &suggestion))
+            continue;
+        suggestion_report(&suggestion, "key", error);
+        yoke_setting_blame(member, error);
+        return YOKE_INVALID;
+    }
+    return YOKE_OK;
+}
+
+yoke_status yoke_setting_check_keys(const yoke_setting *group, const char *const *keys,
+                                    yoke_error *error)
+{
+    return setting_check_keys(group, keys, NULL, error);
+}
+
+yoke_status setting_optional(const yoke_setting *group, const char *name, yoke_setting_kind kind,
+                             const yoke_setting **member, yoke_error *error)
+{
+    *member = yoke_setting_member(group, name);
+    return *member ? yoke_setting_check_kind(*member, kind, error) : YOKE_OK;
+}
+
+static double unit_size(const char *unit)
+{
+    static const struct {
+        const char *name;
+        double size;
+    } units[] = {{"", 1},      {"B", 1},        {"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9},
+                 {"TB", 1e12}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40}};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++)
+        if (strcasecmp(unit, units[i].name) == 0)
+            return units[i].size;
+    return -1;
+}
+
+yoke_status setting_bytes(const yoke_setting *setting, int64_t *bytes, yoke_error *error)
+{
+    double value = setting->kind == YOKE_SETTING_INTEGER ? (double)setting->integer : -1;
+    if (setting->kind == YOKE_SETTING_TEXT) {
+        char *unit;
+        const double number = number_parse(setting->text, &unit);
+        const double size = unit_size(unit + strspn(unit, " \t"));
+        value = unit > setting->text && size > 0 ? number * size : -1;
+    }
+    if (!(value >= 0 && value < 0x1p62))
+        return SETTING_FAIL(setting, error, "expected a size, such as \"512 MiB\"");
+    *bytes = (int64_t)value;
+    return YOKE_OK;
+}

@@ -1,0 +1,34 @@
+/* Files and assignments merged into one tree, whose every setting knows where it came from. */
+#ifndef CORE_CONFIG_SETTINGS_H
+#define CORE_CONFIG_SETTINGS_H
+
+#include "core/base/alloc.h"
+#include "yoke_settings.h"
+
+/* Zeroed, it is an empty group. */
+struct settings {
+    yoke_setting root;
+    int layers;
+    struct arena arena;
+};
+
+/* A failure leaves the tree as it was. */
+yoke_status settings_merge_file(struct settings *settings, const char *path, yoke_error *error);
+yoke_status settings_assign(struct settings *settings, const char *assignment, yoke_error *error);
+
+/* Sets a message that begins with the setting's place, and yields YOKE_INVALID. */
+#define SETTING_FAIL(setting, error, ...) \
+    (yoke_error_set(error, __VA_ARGS__), yoke_setting_blame(setting, error), YOKE_INVALID)
+
+/* Like yoke_setting_check_keys, for keys in two lists. `more` may be NULL. */
+yoke_status setting_check_keys(const yoke_setting *group, const char *const *keys,
+                               const char *const *more, yoke_error *error);
+
+/* Leaves `member` NULL if the group lacks it, and refuses one of another kind. */
+yoke_status setting_optional(const yoke_setting *group, const char *name, yoke_setting_kind kind,
+                             const yoke_setting **member, yoke_error *error);
+
+/* A count of bytes, or text such as "8 GiB". */
+yoke_status setting_bytes(const yoke_setting *setting, int64_t *bytes, yoke_error *error);
+
+#endif

@@ -1,0 +1,244 @@
+#include "core/config/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <strings.h>
+
+#include "core/base/file.h"
+#include "core/base/names.h"
+
+enum {
+    SIZE_LIMIT = 64 << 20,
+    NESTING_LIMIT = 100,
+    INCLUDE_DEPTH_LIMIT = 10,
+    INCLUDE_LIMIT = 1000
+};
+
+/* From `line` of the text on, lines come from `file`. */
+struct stretch {
+    int line, file_line;
+    const char *file;
+};
+
+struct reader {
+    struct config_text *out;
+    const char *file, *at;
+    int line, nesting, depth;
+};
+
+static yoke_status append_file(struct config_text *text, const char *path, int depth);
+
+static yoke_status append(struct config_text *text, const char *piece, size_t length)
+{
+    if (text->size + length > SIZE_LIMIT)
+        return YOKE_FAIL(text->error, YOKE_INVALID,
+                         "settings are limited to %d bytes; load large arrays from HDF5",
+                         SIZE_LIMIT);
+    YOKE_TRY(RESERVE(text->text, text->capacity, text->size + (int64_t)length + 1, text->error));
+    for (size_t i = 0; i < length; i++)
+        text->line += (text->text[text->size++] = piece[i]) == '\n';
+    text->text[text->size] = '\0';
+    return YOKE_OK;
+}
+
+static yoke_status pass(struct reader *reader, size_t length)
+{
+    const int before = reader->out->line;
+    YOKE_TRY(append(reader->out, reader->at, length));
+    reader->line += reader->out->line - before;
+    reader->at += length;
+    return YOKE_OK;
+}
+
+static yoke_status begin_stretch(const struct reader *reader)
+{
+    struct config_text *text = reader->out;
+    YOKE_TRY(
+        RESERVE(text->stretches, text->stretch_capacity, text->stretch_count + 1, text->error));
+    text->stretches[text->stretch_count++] =
+        (struct stretch){text->line, reader->line, reader->file};
+    return YOKE_OK;
+}
+
+static yoke_status refuse(const struct reader *reader, const char *cause)
+{
+    yoke_error_set(reader->out->error, "%s", cause);
+    if (reader->file)
+        yoke_error_prefix(reader->out->error, "%s:%d", reader->file, reader->line);
+    return YOKE_INVALID;
+}
+
+/* With its quotes; 0 if it never ends. */
+static size_t string_length(const char *start)
+{
+    const char *at = start + 1;
+    while (*at && *at != '"')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return *at ? at + 1 - start : 0;
+}
+
+static yoke_status pass_string(struct reader *reader)
+{
+    const size_t length = string_length(reader->at);
+    return length ? pass(reader, length) : refuse(reader, "a string has no closing quote");
+}
+
+static yoke_status pass_block_comment(struct reader *reader)
+{
+    const char *end = strstr(reader->at + 2, "*/");
+    return end ? pass(reader, end + 2 - reader->at) : refuse(reader, "a comment has no closing */");
+}
+
+static size_t number_length(const char *start)
+{
+    const char *at = start + 1;
+    while (isalnum((unsigned char)*at) || *at == '.' ||
+           ((*at == '-' || *at == '+') && tolower((unsigned char)at[-1]) == 'e'))
+        at++;
+    return at - start;
+}
+
+/* Gives every integer the suffix of 64 bits. */
+static yoke_status pass_number(struct reader *reader)
+{
+    const char *start = reader->at;
+    const size_t length = number_length(start);
+    char *end;
+    errno = 0;
+    (void)!strtoll(start, &end, strncasecmp(start, "0x", 2) == 0 ? 16 : 10);
+    const bool is_integer = end > start && end + strspn(end, "L") == start + length;
+    if (is_integer && errno == ERANGE)
+        return refuse(reader,
+                      "an integer needs more than 64 bits; write it as a real, with a point");
+    YOKE_TRY(pass(reader, length));
+    return append(reader->out, "L", is_integer && *end != 'L');
+}
+
+static yoke_status include(struct reader *reader)
+{
+    struct config_text *text = reader->out;
+    const char *quote = reader->at + strlen("@include"), *name, *path;
+    quote += strspn(quote, " \t");
+    const size_t length = *quote == '"' ? string_length(quote) : 0;
+    if (!length || !reader->file)
+        return refuse(reader, "write @include \"FILE\" on a line of a file");
+    if (reader->depth == INCLUDE_DEPTH_LIMIT || text->stretch_count > 2 * INCLUDE_LIMIT)
+        return refuse(reader, "too many includes; does a file include itself?");
+    YOKE_TRY(arena_format(text->arena, &name, text->error, "%.*s", (int)length - 2, quote + 1));
+    YOKE_TRY(path_beside(text->arena, reader->file, name, &path, text->error));
+    YOKE_TRY(append(text, "\n", 1));
+    YOKE_TRY_IN(append_file(text, path, reader->depth + 1), text->error, "%s:%d", reader->file,
+                reader->line);
+    reader->at = quote + length;
+    return begin_stretch(reader);
+}
+
+static yoke_status pass_token(struct reader *reader)
+{
+    const char *at = reader->at;
+    if (*at == '"')
+        return pass_string(reader);
+    if (*at == '#' || strncmp(at, "//", 2) == 0)
+        return pass(reader, strcspn(at, "\n"));
+    if (strncmp(at, "/*", 2) == 0)
+        return pass_block_comment(reader);
+    if (strncmp(at, "@include", strlen("@include")) == 0)
+        return include(reader);
+    if (strchr("+-.0123456789", *at))
+        return pass_number(reader);
+    reader->nesting += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+    if (reader->nesting > NESTING_LIMIT)
+        return refuse(reader, "brackets are nested more than 100 deep");
+    const size_t name = name_length(at);
+    return pass(reader, name ? name : 1);
+}
+
+static yoke_status append_all(struct reader reader)
+{
+    reader.line = 1;
+    YOKE_TRY(begin_stretch(&reader));
+    while (*reader.at)
+        YOKE_TRY(pass_token(&reader));
+    return append(reader.out, "\n", 1);
+}
+
+static yoke_status append_file(struct config_text *text, const char *path, int depth)
+{
+    struct contents contents;
+    YOKE_TRY(file_read_text(path, SIZE_LIMIT, &contents, text->error));
+    const yoke_status status = append_all(
+        (struct reader){.out = text, .file = path, .at = contents.bytes, .depth = depth});
+    free(contents.bytes);
+    return status;
+}
+
+yoke_status config_text_from_file(struct config_text *text, const char *path)
+{
+    text->line = 1;
+    YOKE_TRY(arena_copy(text->arena, path, &path, text->error));
+    return append_file(text, path, 0);
+}
+
+yoke_status config_text_from_string(struct config_text *text, const char *string)
+{
+    text->line = 1;
+    return append_all((struct reader){.out = text, .at = string});
+}
+
+void config_text_free(struct config_text *text)
+{
+    free(text->text);
+    free(text->stretches);
+}
+
+const char *config_text_locate(const struct config_text *text, int *line)
+{
+    const struct stretch *stretch = &text->stretches[text->stretch_count - 1];
+    while (stretch > text->stretches && stretch->line > *line)
+        stretch--;
+    *line += stretch->file_line - stretch->line;
+    return stretch->file;
+}
+
+static const char *start_of_line(const char *text, int line)
+{
+    for (; *text && line > 1; text++)
+        line -= *text == '\n';
+    return text;
+}
+
+static bool follows_comma(const char *text, const char *at)
+{
+    while (at > text && isspace((unsigned char)at[-1]))
+        at--;
+    return at > text && at[-1] == ',';
+}
+
+const char *config_text_hint(const struct config_text *text, int line)
+{
+    const char *at = start_of_line(text->text, line);
+    if (!at[strspn(at, " \t\n")])
+        return " at the end of the file; is a bracket left open?";
+    for (; *at && *at != '\n'; at += *at == '"' && string_length(at) ? string_length(at) : 1) {
+        const char *next = at + 1 + strspn(at + 1, " \t");
+        if ((*at == ']' || *at == ')') && follows_comma(text->text, at))
+            return "; remove the comma before the closing bracket";
+        if (*at == '[' && (*next == '[' || *next == '(' || *next == '{'))
+            return "; [ ] holds only plain values, so write the outer list with ( )";
+        if (*at == '\'' || *at & 0x80)
+            return "; write text in straight double quotes";
+        if (*at == '=' && name_length(next) && strncasecmp(next, "true", 4) != 0 &&
+            strncasecmp(next, "false", 5) != 0)
+            return "; a name or a path needs double quotes";
+    }
+    return "";
+}
+
+yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
+                        const char **path, yoke_error *error)
+{
+    const char *slash = beside && name[0] != '/' ? strrchr(beside, '/') : NULL;
+    return arena_format(arena, path, error, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0,
+                        slash ? beside : "", name);
+}

@@ -1,0 +1,33 @@
+/* A file's text made safe for libconfig, which would wrap large integers, look for included files
+ * in the wrong folder, and exit on some of them. */
+#ifndef CORE_CONFIG_TEXT_H
+#define CORE_CONFIG_TEXT_H
+
+#include "core/base/alloc.h"
+
+struct config_text {
+    char *text;
+    int64_t size, capacity;
+    int line; /* the one being written, from 1 */
+    struct stretch *stretches;
+    int64_t stretch_count, stretch_capacity;
+    struct arena *arena; /* for the names of included files */
+    yoke_error *error;
+};
+
+/* Each fills a struct that has only `arena` and `error` set, and that must then be freed. */
+yoke_status config_text_from_file(struct config_text *text, const char *path);
+yoke_status config_text_from_string(struct config_text *text, const char *string);
+void config_text_free(struct config_text *text);
+
+/* The file that a line of the text came from. Changes `line` to its number there. */
+const char *config_text_locate(const struct config_text *text, int *line);
+
+/* What to write instead, if the syntax error at this line is a common one; else "". */
+const char *config_text_hint(const struct config_text *text, int line);
+
+/* `name` as seen from the folder of the file `beside`, which may be NULL. */
+yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
+                        const char **path, yoke_error *error);
+
+#endif

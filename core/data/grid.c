@@ -1,0 +1,85 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "core/data/set.h"
+
+enum {
+    ALIGNMENT = 16,        /* elements: a cache line of the smallest type */
+    SHORTEST_ALIGNED = 64, /* shorter rows would be mostly padding */
+    ALIASING_PERIOD = 256  /* rows a multiple of this apart compete for the same cache sets */
+};
+
+static yoke_status check_axis(int axis, int64_t length, double spacing, double origin,
+                              yoke_error *error)
+{
+    if (length < 0)
+        return YOKE_FAIL(error, YOKE_INVALID, "axis %d cannot have %" PRId64 " nodes", axis,
+                         length);
+    if (!(spacing > 0 && isfinite(spacing) && isfinite(origin)))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "axis %d needs a positive spacing and a finite origin, not %g and %g",
+                         axis, spacing, origin);
+    return YOKE_OK;
+}
+
+yoke_status grid_add(struct model *model, const char *name, int axes, const int64_t *shape,
+                     const bool *periodic, const double *spacing, const double *origin)
+{
+    if (axes < 1 || axes > 3)
+        return YOKE_FAIL(model->error, YOKE_INVALID, "a grid has 1 to 3 axes, not %d", axes);
+    double extent = 1;
+    int64_t size = 1;
+    for (int a = 0; a < axes; a++) {
+        YOKE_TRY(check_axis(a, shape[a], spacing ? spacing[a] : 1, origin ? origin[a] : 0,
+                            model->error));
+        extent *= fmax((double)shape[a], 1);
+        if (extent > (double)SET_SIZE_LIMIT)
+            return YOKE_FAIL(model->error, YOKE_INVALID, "a grid has at most 2^46 nodes");
+        size *= shape[a];
+    }
+    struct set *grid;
+    YOKE_TRY(set_add(model, name, size, &grid));
+    grid->space.axes = axes;
+    for (int a = 0, axis = 3 - axes; a < axes; a++, axis++) {
+        grid->space.shape[axis] = shape[a];
+        grid->periodic[axis] = periodic && periodic[a];
+        grid->spacing[axis] = spacing ? spacing[a] : 1;
+        grid->origin[axis] = origin ? origin[a] : 0;
+    }
+    grid_pad(grid, 0);
+    return YOKE_OK;
+}
+
+yoke_status grid_find(const struct model *model, const char *name, struct set **grid)
+{
+    YOKE_TRY(FIND(&model->sets, name, *grid, model->error));
+    if (!set_is_grid(*grid))
+        return YOKE_FAIL(model->error, YOKE_INVALID, "the set '%s' is not a grid", name);
+    return YOKE_OK;
+}
+
+static int64_t aligned(int64_t count)
+{
+    return (count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+static int64_t padded(int64_t count)
+{
+    if (count < SHORTEST_ALIGNED)
+        return count;
+    return aligned(count) + (aligned(count) % ALIASING_PERIOD == 0 ? ALIGNMENT : 0);
+}
+
+void grid_pad(struct set *grid, int halo)
+{
+    yoke_space *space = &grid->space;
+    int64_t extent = 1, before = 0;
+    for (int axis = 2; axis >= grid_first_axis(grid); axis--) {
+        space->stride[axis] = extent;
+        before += halo * extent;
+        extent = padded(extent * (space->shape[axis] + 2 * halo));
+    }
+    grid->halo = halo;
+    space->origin = aligned(before);
+    space->span = space->origin - before + extent;
+}

@@ -1,0 +1,115 @@
+#include "core/data/map.h"
+
+#include <inttypes.h>
+
+#include "core/base/numbers.h"
+#include "core/data/set.h"
+
+static yoke_status make_positions(const void *context, void *values, yoke_error *error)
+{
+    (void)error;
+    const struct map *map = context;
+    const bool is_narrow = map->positions->array.type == YOKE_INT;
+    for (int64_t element = 0, i = 0; element < map->from->size; element++)
+        for (int slot = 0; slot < map->arity; slot++, i++) {
+            const int64_t position = set_position(map->to, map_target(map, element, slot));
+            if (is_narrow)
+                ((int32_t *)values)[i] = (int32_t)position;
+            else
+                ((int64_t *)values)[i] = position;
+        }
+    return YOKE_OK;
+}
+
+yoke_status map_create(struct model *model, const char *name, struct set *from, struct set *to,
+                       int arity, struct map **created)
+{
+    struct map *map;
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, map, 1, model->error));
+    const yoke_type type = to->size <= INT32_MAX ? YOKE_INT : YOKE_LONG;
+    *map = (struct map){.from = from, .to = to, .arity = arity, .type = type};
+    YOKE_TRY(arena_copy(&model->arena, name, &map->name, model->error));
+    /* Padding may yet take a grid's positions past 32 bits. */
+    YOKE_TRY(model_add_store(model, map->name, from, set_is_grid(to) ? YOKE_LONG : type, arity,
+                             &map->positions));
+    map->positions->make = make_positions;
+    map->positions->context = map;
+    map->positions->target = to;
+    map->positions->is_derived = true;
+    *created = map;
+    return YOKE_OK;
+}
+
+yoke_status map_declare(struct model *model, const char *name, const char *from, const char *to,
+                        int arity, struct map **map)
+{
+    struct set *source, *target;
+    YOKE_TRY(registry_admit(&model->maps, name, model->error));
+    YOKE_TRY(FIND(&model->sets, from, source, model->error));
+    YOKE_TRY(FIND(&model->sets, to, target, model->error));
+    if (arity < 1 || arity > DIM_LIMIT)
+        return YOKE_FAIL(model->error, YOKE_INVALID, "an arity is from 1 to %d, not %d", DIM_LIMIT,
+                         arity);
+    return map_create(model, name, source, target, arity, map);
+}
+
+static yoke_status check_entries(const struct map *map, yoke_error *error)
+{
+    for (int64_t element = 0; element < map->from->size; element++)
+        for (int slot = 0; slot < map->arity; slot++) {
+            const int64_t target = map_target(map, element, slot);
+            if (target >= 0 && target < map->to->size)
+                continue;
+            return YOKE_FAIL(error, YOKE_INVALID,
+                             "map '%s' has the entry %" PRId64 " in row %" PRId64 ", slot %d, but "
+                             "'%s' has %" PRId64 " elements, counted from 0",
+                             map->name, target, element, slot, map->to->name, map->to->size);
+        }
+    return YOKE_OK;
+}
+
+static yoke_status take_entries(struct map *map, yoke_type type, int64_t count, const void *entries,
+                                yoke_error *error)
+{
+    map->entries = map->owned = allocate(count, yoke_type_size(map->type), error);
+    if (!map->owned)
+        return YOKE_NO_MEMORY;
+    YOKE_TRY_IN(numbers_convert(type, entries, map->type, map->owned, count, error), error,
+                "an entry of map '%s' is no element of '%s'", map->name, map->to->name);
+    return check_entries(map, error);
+}
+
+yoke_status map_check_count(const struct map *map, int64_t count, yoke_error *error)
+{
+    if (count == map->from->size * map->arity)
+        return YOKE_OK;
+    return YOKE_FAIL(error, YOKE_INVALID,
+                     "map '%s' has %" PRId64 " entries (%d for each of the %" PRId64
+                     " in '%s'), not %" PRId64,
+                     map->name, map->from->size * map->arity, map->arity, map->from->size,
+                     map->from->name, count);
+}
+
+yoke_status map_define(struct model *model, struct map *map, yoke_type type, int64_t count,
+                       const void *entries)
+{
+    YOKE_TRY(map_check_count(map, count, model->error));
+    yoke_status status = take_entries(map, type, count, entries, model->error);
+    if (status == YOKE_OK)
+        status = registry_add(&model->maps, map, model->error);
+    if (status != YOKE_OK)
+        free(map->owned);
+    return status;
+}
+
+yoke_status map_require(struct model *model, struct map *map)
+{
+    if (map->entries)
+        return YOKE_OK;
+    YOKE_TRY(mesh_find_faces(model->mesh, model->error));
+    int32_t *entries;
+    YOKE_TRY(ALLOCATE(entries, map->from->size * map->arity, model->error));
+    memcpy(entries, *map->mesh_table, map->from->size * map->arity * sizeof *entries);
+    map->entries = map->owned = entries;
+    return YOKE_OK;
+}

@@ -1,0 +1,112 @@
+/* All that a user has declared about data, in the user's own numbering. */
+#ifndef CORE_DATA_MODEL_H
+#define CORE_DATA_MODEL_H
+
+#include "core/base/alloc.h"
+#include "core/base/names.h"
+#include "core/mesh/mesh.h"
+#include "yoke.h"
+#include "yoke_plugin.h"
+
+enum {
+    DIM_LIMIT = 4096, /* also of a map's arity */
+    RADIUS_LIMIT = 1024
+};
+
+#define SET_SIZE_LIMIT ((int64_t)1 << 46)
+
+struct model {
+    yoke_engine *engine;
+    yoke_error *error;
+    struct arena arena;
+    struct registry sets, maps, fields, constants, aliases, sources;
+    struct set *single;   /* of one element, for globals */
+    struct store *stores; /* all of them, chained */
+    int64_t layout;       /* counts the times that a set has been laid out */
+    struct mesh *mesh;
+    struct set *mesh_nodes, *mesh_parts[MESH_PARTS];
+};
+
+/* Values for each element of a set. */
+struct store {
+    yoke_array array;
+    struct set *set;
+    const char *name; /* for messages */
+
+    /* Until it has a buffer, it holds `values` if there are any, else what `make` fills in, else
+     * zeros. So a store that nothing uses costs no memory. */
+    void *values;
+    bool is_uniform; /* `values` is one element's, and stands for all */
+    yoke_status (*make)(const void *context, void *values, yoke_error *error);
+    const void *context;
+    const struct set *target; /* the set whose positions it holds, if it is a map's */
+    bool is_derived;          /* never changed, so `make` can always make it again */
+
+    struct device *device;
+    yoke_buffer *buffer;
+    bool halo_is_fresh; /* the far sides of periodic axes are copied in */
+    struct store *next;
+};
+
+struct marker {
+    const char *name; /* or NULL */
+    bool has_number;
+    int64_t number, count;
+    const int32_t *elements;
+    struct marker *next;
+};
+
+struct set {
+    const char *name;
+    int64_t size;
+    yoke_space space;
+    struct marker *markers;
+
+    /* A renumbered set's permutation and its inverse; NULL where the order is the user's. */
+    int32_t *position_of, *element_at;
+    struct store *numbers; /* each element's own number, for `index` */
+
+    /* A grid. As in `space`, axes that it lacks come first. */
+    bool periodic[3];
+    double spacing[3], origin[3];
+    int halo;
+
+    /* Points in a grid. */
+    double *at;
+    struct map *corners; /* to the nodes around each point */
+    struct store *weights;
+};
+
+struct map {
+    const char *name;
+    struct set *from, *to;
+    int arity;
+    yoke_type type;      /* of the entries: int, unless the target is too large */
+    const void *entries; /* [from][arity]; a mesh's are NULL until map_require */
+    void *owned;
+    int32_t *const *mesh_table;
+    struct store *positions; /* the entries as a device needs them */
+};
+
+struct yoke_field {
+    const char *name;
+    struct model *model;
+    struct store *store;
+    bool is_global;
+};
+
+yoke_status model_init(struct model *model, yoke_engine *engine, yoke_error *error);
+
+/* The stores' buffers must have been released. */
+void model_free(struct model *model);
+
+yoke_status model_add_store(struct model *model, const char *name, struct set *set, yoke_type type,
+                            int dim, struct store **store);
+yoke_status check_type(yoke_type type, yoke_error *error);
+
+static inline size_t store_element_size(const struct store *store)
+{
+    return store->array.dim * yoke_type_size(store->array.type);
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* Parts of a grid, in Python's notation. */
+#ifndef CORE_DATA_SLICE_H
+#define CORE_DATA_SLICE_H
+
+#include "core/data/cursor.h"
+
+struct slice {
+    int64_t start[3], count[3], step[3];
+};
+
+struct slice slice_whole(const struct set *set);
+
+/* Reads "[1:-1, ::2]" if a bracket is next. Axes that it leaves out are whole. */
+yoke_status slice_parse(struct cursor *cursor, const struct set *grid, struct slice *slice);
+
+/* The same nodes, with every step positive. */
+struct slice slice_ascending(struct slice slice);
+
+/* Its positions under the grid's present padding. Axes of length 1 are moved to the front. */
+yoke_region slice_region(const struct slice *slice, const struct set *grid);
+
+#endif

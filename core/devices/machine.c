@@ -1,0 +1,157 @@
+#include "core/devices/machine.h"
+
+#include "core/config/settings.h"
+#include "core/config/text.h"
+
+static yoke_status add_device(struct machine *machine, const struct plugin *plugin,
+                              const yoke_setting *settings, int index)
+{
+    struct device *device;
+    YOKE_TRY(ARENA_ALLOCATE(&machine->arena, device, 1, machine->error));
+    YOKE_TRY(device_open(device, plugin, settings, (yoke_request){.index = index}, machine->error));
+    yoke_status status = YOKE_OK;
+    if (index > 0)
+        status = arena_format(&machine->arena, &device->name, machine->error, "%s%d", plugin->name,
+                              index);
+    if (status == YOKE_OK)
+        status = registry_add(&machine->devices, device, machine->error);
+    if (status != YOKE_OK)
+        device_close(device);
+    return status;
+}
+
+/* A device without a `plugin` is named after its plugin. */
+static yoke_status plugin_wanted(struct machine *machine, const yoke_setting *device,
+                                 const char **name)
+{
+    const yoke_setting *setting;
+    YOKE_TRY(yoke_setting_check_kind(device, YOKE_SETTING_GROUP, machine->error));
+    YOKE_TRY(setting_optional(device, "plugin", YOKE_SETTING_TEXT, &setting, machine->error));
+    *name = setting ? setting->text : device->name;
+    if (!setting || !plugin_is_path(*name))
+        return YOKE_OK;
+    return path_beside(&machine->arena, setting->file, *name, name, machine->error);
+}
+
+static yoke_status add_configured(struct machine *machine, const yoke_setting *device)
+{
+    const char *name;
+    const yoke_setting *optional;
+    struct plugin *plugin;
+    YOKE_TRY(plugin_wanted(machine, device, &name));
+    YOKE_TRY(setting_optional(device, "optional", YOKE_SETTING_BOOL, &optional, machine->error));
+    yoke_status status = plugins_get(&machine->plugins, name, &plugin, machine->error);
+    bool is_missing = status == YOKE_INVALID;
+    if (status == YOKE_OK) {
+        status = add_device(machine, plugin, device, 0);
+        is_missing = status == YOKE_FAILED;
+    } else {
+        const yoke_setting *place = yoke_setting_member(device, "plugin");
+        yoke_setting_blame(place ? place : device, machine->error);
+    }
+    if (!is_missing || !optional || !optional->integer)
+        return status;
+    warn_user(machine->warnings, "going without an optional device: %s", machine->error->message);
+    return YOKE_OK;
+}
+
+static yoke_status add_found(struct machine *machine, struct plugin *plugin)
+{
+    int count;
+    if (plugin_load(plugin, machine->error) != YOKE_OK) {
+        warn_user(machine->warnings, "%s", machine->error->message);
+        return YOKE_OK;
+    }
+    if (plugin->table.probe(&count, machine->error) != YOKE_OK)
+        return YOKE_OK;
+    for (int index = 0; index < count; index++)
+        YOKE_TRY(add_device(machine, plugin, NULL, index));
+    return YOKE_OK;
+}
+
+static yoke_status add_all(struct machine *machine, const yoke_setting *devices)
+{
+    if (devices) {
+        for (const yoke_setting *device = devices->first; device; device = device->next)
+            YOKE_TRY(add_configured(machine, device));
+    } else {
+        YOKE_TRY(plugins_look(&machine->plugins, machine->error));
+        for (int64_t i = 0; i < machine->plugins.found.count; i++)
+            YOKE_TRY(add_found(machine, machine->plugins.found.items[i]));
+    }
+    if (machine->devices.count > 0)
+        return YOKE_OK;
+    if (devices)
+        return SETTING_FAIL(devices, machine->error, "there is no device to run on");
+    return YOKE_FAIL(machine->error, YOKE_FAILED,
+                     "there is no device to run on; `yoke devices` says why");
+}
+
+static void close_devices(struct machine *machine)
+{
+    while (machine->devices.count > 0)
+        device_close(machine->devices.items[--machine->devices.count]);
+}
+
+yoke_status machine_start(struct machine *machine, const yoke_setting *devices)
+{
+    const yoke_status status = add_all(machine, devices);
+    if (status != YOKE_OK)
+        close_devices(machine);
+    return status;
+}
+
+yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *devices,
+                                  const char *name, const char *arch, struct device *device)
+{
+    struct plugin *plugin;
+    YOKE_TRY(plugins_get(&machine->plugins, name, &plugin, machine->error));
+    const yoke_setting *settings = devices ? devices->first : NULL;
+    for (const char *wanted; settings; settings = settings->next) {
+        YOKE_TRY(plugin_wanted(machine, settings, &wanted));
+        if (strcmp(wanted, name) == 0)
+            break;
+    }
+    const yoke_request request = {.compile_only = true, .arch = arch};
+    return device_open(device, plugin, settings, request, machine->error);
+}
+
+static void survey_plugin(struct plugin *plugin,
+                          void (*listener)(const yoke_found *found, void *context), void *context)
+{
+    yoke_error error = {"it has no device to offer by itself"};
+    const yoke_found unusable = {plugin->name, plugin->path, NULL, error.message};
+    int count = 0;
+    if (plugin_load(plugin, &error) != YOKE_OK || plugin->table.probe(&count, &error) != YOKE_OK ||
+        count == 0) {
+        listener(&unusable, context);
+        return;
+    }
+    for (int index = 0; index < count; index++) {
+        struct device device;
+        if (device_open(&device, plugin, NULL, (yoke_request){.index = index}, &error) != YOKE_OK) {
+            listener(&unusable, context);
+            continue;
+        }
+        const char *description = device.table->describe(device.handle)->description;
+        listener(&(yoke_found){plugin->name, plugin->path, description, NULL}, context);
+        device_close(&device);
+    }
+}
+
+yoke_status machine_survey(struct machine *machine,
+                           void (*listener)(const yoke_found *found, void *context), void *context)
+{
+    YOKE_TRY(plugins_look(&machine->plugins, machine->error));
+    for (int64_t i = 0; i < machine->plugins.found.count; i++)
+        survey_plugin(machine->plugins.found.items[i], listener, context);
+    return YOKE_OK;
+}
+
+void machine_free(struct machine *machine)
+{
+    close_devices(machine);
+    free(machine->devices.items);
+    plugins_free(&machine->plugins);
+    arena_free(&machine->arena);
+}

@@ -1,0 +1,196 @@
+#include "core/devices/plugin.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <elf.h>
+#include <link.h>
+
+#include "core/config/text.h"
+
+#define SUFFIX ".so"
+
+static bool has_suffix(const char *name)
+{
+    return strlen(name) > strlen(SUFFIX) &&
+           strcmp(name + strlen(name) - strlen(SUFFIX), SUFFIX) == 0;
+}
+
+bool plugin_is_path(const char *name)
+{
+    return strchr(name, '/') || has_suffix(name);
+}
+
+static yoke_status add(struct plugins *plugins, struct registry *registry, const char *name,
+                       const char *path, yoke_error *error)
+{
+    struct plugin *plugin;
+    if (registry_lookup(registry, name))
+        return YOKE_OK;
+    YOKE_TRY(ARENA_ALLOCATE(&plugins->arena, plugin, 1, error));
+    *plugin = (struct plugin){.name = name, .path = path};
+    return registry_add(registry, plugin, error);
+}
+
+static yoke_status add_file(struct plugins *plugins, const char *folder, const char *file,
+                            yoke_error *error)
+{
+    const char *name, *path;
+    YOKE_TRY(arena_format(&plugins->arena, &name, error, "%.*s",
+                          (int)(strlen(file) - strlen(SUFFIX)), file));
+    YOKE_TRY(arena_format(&plugins->arena, &path, error, "%s/%s", folder, file));
+    return add(plugins, &plugins->found, name, path, error);
+}
+
+static yoke_status look_in(struct plugins *plugins, const char *folder, yoke_error *error)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    yoke_status status = YOKE_OK;
+    for (int i = 0; i < count; i++) {
+        if (status == YOKE_OK && has_suffix(entries[i]->d_name))
+            status = add_file(plugins, folder, entries[i]->d_name, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return status;
+}
+
+yoke_status plugins_look(struct plugins *plugins, yoke_error *error)
+{
+    if (plugins->has_looked)
+        return YOKE_OK;
+    plugins->found.kind = "plugin";
+    const char *folder;
+    for (const char *list = getenv("YOKE_PLUGIN_PATH"); list && *list; list += *list == ':') {
+        const size_t length = strcspn(list, ":");
+        YOKE_TRY(arena_format(&plugins->arena, &folder, error, "%.*s", (int)length, list));
+        YOKE_TRY(look_in(plugins, folder, error));
+        list += length;
+    }
+    Dl_info library = {0};
+    dladdr(SUFFIX, &library);
+    YOKE_TRY(path_beside(&plugins->arena, library.dli_fname, "yoke", &folder, error));
+    YOKE_TRY(look_in(plugins, folder, error));
+    plugins->has_looked = true;
+    return YOKE_OK;
+}
+
+static const char *missing_slot(const yoke_plugin *table)
+{
+#define REQUIRE(slot) \
+    if (!table->slot) \
+    return #slot
+    REQUIRE(name);
+    REQUIRE(probe);
+    REQUIRE(open);
+    REQUIRE(close);
+    REQUIRE(describe);
+    REQUIRE(allocate);
+    REQUIRE(release);
+    REQUIRE(pack);
+    REQUIRE(unpack);
+    REQUIRE(copy);
+    REQUIRE(identify);
+    REQUIRE(emit);
+    REQUIRE(compile);
+    REQUIRE(load);
+    REQUIRE(unload);
+    REQUIRE(launch);
+#undef REQUIRE
+    return NULL;
+}
+
+static yoke_status read_table(struct plugin *plugin, void *library, yoke_error *error)
+{
+    const yoke_plugin *(*entry)(void) =
+        (const yoke_plugin *(*)(void))dlsym(library, "yoke_plugin_entry");
+    if (!entry)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "%s is not a Yoke plugin: it lacks the symbol yoke_plugin_entry",
+                         plugin->path);
+    const yoke_plugin *table = entry();
+    if (!table)
+        return YOKE_FAIL(error, YOKE_INVALID, "the plugin %s gives no table", plugin->path);
+    if (table->abi != YOKE_PLUGIN_ABI)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "the plugin %s is for ABI version %d, and this engine has version %d; "
+                         "rebuild it against this engine's headers",
+                         plugin->path, table->abi, YOKE_PLUGIN_ABI);
+    memcpy(&plugin->table, table, table->size < sizeof *table ? table->size : sizeof *table);
+    const char *slot = missing_slot(&plugin->table);
+    if (slot)
+        return YOKE_FAIL(error, YOKE_INVALID, "the plugin %s lacks the required slot '%s'",
+                         plugin->path, slot);
+    return YOKE_OK;
+}
+
+/* The loader maps a file that is cut short without complaint, and dies on touching it. */
+static bool is_cut_short(const char *path)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    ElfW(Ehdr) header;
+    const bool is_short =
+        fread(&header, sizeof header, 1, file) == 1 && !memcmp(header.e_ident, ELFMAG, SELFMAG) &&
+        fseek(file, 0, SEEK_END) == 0 &&
+        (uint64_t)ftell(file) < header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
+    fclose(file);
+    return is_short;
+}
+
+yoke_status plugin_load(struct plugin *plugin, yoke_error *error)
+{
+    if (plugin->library)
+        return YOKE_OK;
+    if (is_cut_short(plugin->path))
+        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a plugin: the file is cut short",
+                         plugin->path);
+    /* Never unmapped, since a runtime's threads may outlive the engine. */
+    void *library = dlopen(plugin->path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    if (!library)
+        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a plugin: %s", plugin->path,
+                         dlerror());
+    const yoke_status status = read_table(plugin, library, error);
+    if (status == YOKE_OK)
+        plugin->library = library;
+    else
+        dlclose(library);
+    return status;
+}
+
+yoke_status plugins_get(struct plugins *plugins, const char *name, struct plugin **plugin,
+                        yoke_error *error)
+{
+    if (plugin_is_path(name)) {
+        /* Without a slash the loader would search the system's folders. */
+        YOKE_TRY(arena_format(&plugins->arena, &name, error, "%s%s", strchr(name, '/') ? "" : "./",
+                              name));
+        YOKE_TRY(add(plugins, &plugins->given, name, name, error));
+        *plugin = registry_lookup(&plugins->given, name);
+        return plugin_load(*plugin, error);
+    }
+    YOKE_TRY(plugins_look(plugins, error));
+    if (FIND(&plugins->found, name, *plugin, error) != YOKE_OK) {
+        yoke_error_append(error, " (YOKE_PLUGIN_PATH adds folders to look in)");
+        return YOKE_INVALID;
+    }
+    return plugin_load(*plugin, error);
+}
+
+static void close_all(struct registry *registry)
+{
+    for (int64_t i = 0; i < registry->count; i++) {
+        const struct plugin *plugin = registry->items[i];
+        if (plugin->library)
+            dlclose(plugin->library);
+    }
+    free(registry->items);
+}
+
+void plugins_free(struct plugins *plugins)
+{
+    close_all(&plugins->found);
+    close_all(&plugins->given);
+    arena_free(&plugins->arena);
+}

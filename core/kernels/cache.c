@@ -1,0 +1,157 @@
+#include "core/kernels/cache.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "core/base/alloc.h"
+
+#define SUFFIX ".kernel"
+
+enum {
+    DEFAULT_LIMIT = 512 << 20,
+    ENTRY_SIZE_LIMIT = 1 << 30,
+    KEY_DIGITS = 2 * sizeof(struct cache_key),
+    PATH_SIZE = PATH_MAX + KEY_DIGITS + 16,
+    ABANDONED_AFTER = 3600 /* seconds; a draft this old belongs to a process that was killed */
+};
+
+void cache_init(struct cache *cache)
+{
+    static const char *const places[][2] = {{"YOKE_CACHE_DIR", "kernels"},
+                                            {"XDG_CACHE_HOME", "yoke/kernels"},
+                                            {"HOME", ".cache/yoke/kernels"}};
+    *cache = (struct cache){.limit = DEFAULT_LIMIT};
+    for (size_t i = 0; i < sizeof places / sizeof *places && !*cache->folder; i++) {
+        const char *root = getenv(places[i][0]);
+        if (root && *root)
+            snprintf(cache->folder, sizeof cache->folder, "%s/%s", root, places[i][1]);
+    }
+}
+
+static struct cache_key hash(const void *bytes, size_t size)
+{
+    XXH128_canonical_t digest;
+    XXH128_canonicalFromHash(&digest, XXH3_128bits(bytes, size));
+    struct cache_key key;
+    memcpy(key.bytes, digest.digest, sizeof key.bytes);
+    return key;
+}
+
+struct cache_key cache_key_extend(struct cache_key base, const char *text, size_t size)
+{
+    const struct cache_key parts[] = {base, hash(text, size)};
+    return hash(parts, sizeof parts);
+}
+
+static void entry_path(const struct cache *cache, struct cache_key key, char path[PATH_SIZE])
+{
+    path += sprintf(path, "%s/", cache->folder);
+    for (size_t i = 0; i < sizeof key.bytes; i++)
+        path += sprintf(path, "%02x", key.bytes[i]);
+    sprintf(path, SUFFIX);
+}
+
+/* An entry is the binary, then a checksum that also ties it to its key. */
+static bool is_whole(struct cache_key key, const struct contents *entry)
+{
+    if (entry->size < sizeof key)
+        return false;
+    const size_t size = entry->size - sizeof key;
+    const struct cache_key checksum = cache_key_extend(key, entry->bytes, size);
+    return memcmp(&checksum, entry->bytes + size, sizeof checksum) == 0;
+}
+
+bool cache_read(const struct cache *cache, struct cache_key key, struct contents *binary)
+{
+    char path[PATH_SIZE];
+    yoke_error ignored;
+    struct contents entry;
+    entry_path(cache, key, path);
+    if (!*cache->folder || file_read(path, ENTRY_SIZE_LIMIT, &entry, &ignored) != YOKE_OK)
+        return false;
+    if (!is_whole(key, &entry)) {
+        free(entry.bytes);
+        return false;
+    }
+    /* Marks it as used. In a read-only cache this fails, and nothing is trimmed either. */
+    utimensat(AT_FDCWD, path, NULL, 0);
+    *binary = (struct contents){entry.bytes, entry.size - sizeof key};
+    return true;
+}
+
+yoke_status cache_write(const struct cache *cache, struct cache_key key,
+                        const struct contents *binary, yoke_error *error)
+{
+    if (!*cache->folder)
+        return YOKE_FAIL(error, YOKE_FAILED, "HOME is not set");
+    YOKE_TRY(file_make_folders(cache->folder, 0700, error));
+    const struct cache_key checksum = cache_key_extend(key, binary->bytes, binary->size);
+    char path[PATH_SIZE], *entry;
+    YOKE_TRY(ALLOCATE(entry, (int64_t)(binary->size + sizeof checksum), error));
+    memcpy(entry, binary->bytes, binary->size);
+    memcpy(entry + binary->size, &checksum, sizeof checksum);
+    entry_path(cache, key, path);
+    const yoke_status status = file_replace(path, entry, binary->size + sizeof checksum, error);
+    free(entry);
+    return status;
+}
+
+struct entry {
+    char name[KEY_DIGITS + sizeof SUFFIX];
+    double used;
+    int64_t size;
+};
+
+struct listing {
+    struct entry *entries;
+    int64_t count, capacity, bytes;
+};
+
+/* Only files with the cache's own kind of name are ever removed. */
+static void consider(struct listing *listing, int folder, const char *name)
+{
+    struct stat facts;
+    yoke_error ignored;
+    if (strspn(name, "0123456789abcdef") != KEY_DIGITS ||
+        strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX)) != 0 ||
+        fstatat(folder, name, &facts, 0) != 0)
+        return;
+    if (strlen(name) >= sizeof listing->entries->name) {
+        if (time(NULL) - facts.st_mtime > ABANDONED_AFTER)
+            unlinkat(folder, name, 0);
+    } else if (RESERVE(listing->entries, listing->capacity, listing->count + 1, &ignored) ==
+               YOKE_OK) {
+        struct entry *entry = &listing->entries[listing->count++];
+        memcpy(entry->name, name, sizeof entry->name);
+        entry->used = (double)facts.st_mtim.tv_sec + 1e-9 * (double)facts.st_mtim.tv_nsec;
+        listing->bytes += entry->size = facts.st_size;
+    }
+}
+
+static int by_use(const void *a, const void *b)
+{
+    const double first = ((const struct entry *)a)->used, second = ((const struct entry *)b)->used;
+    return (first > second) - (first < second);
+}
+
+void cache_trim(const struct cache *cache)
+{
+    DIR *folder = opendir(cache->folder);
+    if (!folder)
+        return;
+    struct listing listing = {0};
+    for (const struct dirent *file; (file = readdir(folder));)
+        consider(&listing, dirfd(folder), file->d_name);
+    if (listing.entries)
+        qsort(listing.entries, listing.count, sizeof *listing.entries, by_use);
+    for (int64_t i = 0; i < listing.count && listing.bytes > cache->limit; i++) {
+        unlinkat(dirfd(folder), listing.entries[i].name, 0);
+        listing.bytes -= listing.entries[i].size;
+    }
+    free(listing.entries);
+    closedir(folder);
+}

@@ -1,0 +1,92 @@
+#include "core/kernels/jobs.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+enum {
+    THREAD_LIMIT = 32
+};
+
+struct pool {
+    struct job *jobs;
+    const struct device *device;
+    pthread_mutex_t lock; /* for all that follows */
+    int64_t next, end;    /* a failure moves the end down to its job */
+    yoke_status status;
+    yoke_error *error;
+};
+
+FILE *capture_begin(struct contents *contents, yoke_error *error)
+{
+    FILE *stream = open_memstream(&contents->bytes, &contents->size);
+    if (!stream)
+        yoke_error_set(error, "out of memory for generated code");
+    return stream;
+}
+
+yoke_status capture_end(FILE *stream, yoke_status status, yoke_error *error)
+{
+    const bool is_whole = !ferror(stream);
+    if ((fclose(stream) != 0 || !is_whole) && status == YOKE_OK)
+        return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory for generated code");
+    return status;
+}
+
+static yoke_status compile(const struct device *device, struct job *job, yoke_error *error)
+{
+    FILE *binary = capture_begin(&job->binary, error);
+    if (!binary)
+        return YOKE_NO_MEMORY;
+    const yoke_status status =
+        device->table->compile(device->handle, &job->order->unit, job->source.bytes, binary, error);
+    YOKE_TRY_IN(capture_end(binary, status, error), error, "loop '%s'", job->order->name);
+    return YOKE_OK;
+}
+
+static void *work(void *context)
+{
+    struct pool *pool = context;
+    yoke_error error;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->next < pool->end) {
+        const int64_t i = pool->next++;
+        if (!pool->jobs[i].needs_compiling)
+            continue;
+        pthread_mutex_unlock(&pool->lock);
+        const yoke_status status = compile(pool->device, &pool->jobs[i], &error);
+        pthread_mutex_lock(&pool->lock);
+        if (status != YOKE_OK && i < pool->end) {
+            pool->end = i;
+            pool->status = status;
+            *pool->error = error;
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static int64_t threads_for(const struct job *jobs, int64_t count)
+{
+    cpu_set_t allowed;
+    const int processors =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : THREAD_LIMIT;
+    int64_t threads = 0;
+    for (int64_t i = 0; i < count && threads < processors && threads < THREAD_LIMIT; i++)
+        threads += jobs[i].needs_compiling;
+    return threads;
+}
+
+yoke_status jobs_compile(struct job *jobs, int64_t count, const struct device *device,
+                         yoke_error *error)
+{
+    struct pool pool = {jobs, device, PTHREAD_MUTEX_INITIALIZER, 0, count, YOKE_OK, error};
+    pthread_t helpers[THREAD_LIMIT];
+    const int64_t threads = threads_for(jobs, count);
+    int started = 0;
+    while (started + 1 < threads && pthread_create(&helpers[started], NULL, work, &pool) == 0)
+        started++;
+    work(&pool);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+    return pool.status;
+}

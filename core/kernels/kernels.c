@@ -1,0 +1,193 @@
+#include "core/kernels/kernels.h"
+
+#include <time.h>
+
+#include "core/kernels/jobs.h"
+
+struct loaded {
+    struct cache_key key;
+    const struct device *device;
+    yoke_kernel *kernel;
+};
+
+struct batch {
+    struct kernels *kernels;
+    struct device *device;
+    struct job *jobs;
+    int64_t count;
+    bool loads;
+};
+
+static bool same_key(struct cache_key a, struct cache_key b)
+{
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static yoke_kernel *find_loaded(const struct batch *batch, struct cache_key key)
+{
+    const struct kernels *kernels = batch->kernels;
+    for (int64_t i = 0; i < kernels->count; i++)
+        if (kernels->loaded[i].device == batch->device && same_key(kernels->loaded[i].key, key))
+            return kernels->loaded[i].kernel;
+    return NULL;
+}
+
+/* The key of all that the batch's kernels depend on besides their sources. */
+static yoke_status identify(const struct batch *batch, struct cache_key *key)
+{
+    const struct device *device = batch->device;
+    const yoke_code *code = batch->jobs->order->unit.code;
+    yoke_error *error = batch->kernels->error;
+    struct contents identity = {0};
+    FILE *out = capture_begin(&identity, error);
+    if (!out)
+        return YOKE_NO_MEMORY;
+    fprintf(out, "yoke %s %s %u\n", YOKE_VERSION, device->table->name, code->numerics);
+    const yoke_status status =
+        capture_end(out, device->table->identify(device->handle, code, out, error), error);
+    *key = cache_key_extend((struct cache_key){{0}}, identity.bytes, identity.size);
+    free(identity.bytes);
+    return status;
+}
+
+static yoke_status emit(const struct batch *batch, struct job *job)
+{
+    const struct device *device = batch->device;
+    yoke_error *error = batch->kernels->error;
+    FILE *out = capture_begin(&job->source, error);
+    if (!out)
+        return YOKE_NO_MEMORY;
+    const yoke_status status = device->table->emit(device->handle, &job->order->unit, out, error);
+    YOKE_TRY_IN(capture_end(out, status, error), error, "loop '%s'", job->order->name);
+    return YOKE_OK;
+}
+
+static bool repeats_earlier_job(const struct batch *batch, const struct job *job)
+{
+    for (const struct job *earlier = batch->jobs; earlier < job; earlier++)
+        if (same_key(earlier->key, job->key))
+            return true;
+    return false;
+}
+
+static yoke_status look_up(const struct batch *batch, struct cache_key identity, bool *has_misses)
+{
+    for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++) {
+        YOKE_TRY(emit(batch, job));
+        job->key = cache_key_extend(identity, job->source.bytes, job->source.size);
+        if (find_loaded(batch, job->key) || repeats_earlier_job(batch, job))
+            continue;
+        job->needs_compiling = !cache_read(&batch->kernels->cache, job->key, &job->binary);
+        batch->kernels->cached += !job->needs_compiling;
+        *has_misses |= job->needs_compiling;
+    }
+    return YOKE_OK;
+}
+
+static yoke_status write_all(const struct batch *batch)
+{
+    struct kernels *kernels = batch->kernels;
+    for (const struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
+        if (job->needs_compiling)
+            YOKE_TRY_IN(cache_write(&kernels->cache, job->key, &job->binary, kernels->error),
+                        kernels->error,
+                        "kernels cannot be cached (YOKE_CACHE_DIR moves the cache)");
+    cache_trim(&kernels->cache);
+    return YOKE_OK;
+}
+
+static yoke_status compile_misses(const struct batch *batch, struct cache_key identity)
+{
+    struct kernels *kernels = batch->kernels;
+    YOKE_TRY(jobs_compile(batch->jobs, batch->count, batch->device, kernels->error));
+    for (int64_t i = 0; i < batch->count; i++)
+        kernels->compiled += batch->jobs[i].needs_compiling;
+    struct cache_key now;
+    YOKE_TRY(identify(batch, &now));
+    if (!same_key(now, identity))
+        return YOKE_FAIL(
+            kernels->error, YOKE_FAILED,
+            "a header or the compiler changed while the kernels were compiled; run again");
+    const yoke_status status = write_all(batch);
+    if (status == YOKE_OK || !batch->loads)
+        return status;
+    if (!kernels->has_warned)
+        warn_user(kernels->warnings, "%s", kernels->error->message);
+    kernels->has_warned = true;
+    return YOKE_OK;
+}
+
+static yoke_status load(const struct batch *batch, const struct job *job)
+{
+    struct kernels *kernels = batch->kernels;
+    const struct device *device = batch->device;
+    struct kernel_order *order = job->order;
+    order->kernel = find_loaded(batch, job->key);
+    if (order->kernel)
+        return YOKE_OK;
+    YOKE_TRY(RESERVE(kernels->loaded, kernels->capacity, kernels->count + 1, kernels->error));
+    YOKE_TRY_IN(device->table->load(device->handle, &order->unit, job->binary.bytes,
+                                    job->binary.size, &order->kernel, kernels->error),
+                kernels->error, "loop '%s'", order->name);
+    kernels->loaded[kernels->count++] = (struct loaded){job->key, device, order->kernel};
+    return YOKE_OK;
+}
+
+static yoke_status serve(const struct batch *batch)
+{
+    struct cache_key identity;
+    bool has_misses = false;
+    YOKE_TRY(identify(batch, &identity));
+    YOKE_TRY(look_up(batch, identity, &has_misses));
+    if (has_misses)
+        YOKE_TRY(compile_misses(batch, identity));
+    for (int64_t i = 0; batch->loads && i < batch->count; i++)
+        YOKE_TRY(load(batch, &batch->jobs[i]));
+    return YOKE_OK;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static yoke_status serve_orders(struct batch batch, struct kernel_order *orders)
+{
+    if (batch.count == 0)
+        return YOKE_OK;
+    YOKE_TRY(ALLOCATE(batch.jobs, batch.count, batch.kernels->error));
+    for (int64_t i = 0; i < batch.count; i++)
+        batch.jobs[i].order = &orders[i];
+    const double start = now();
+    const yoke_status status = serve(&batch);
+    batch.kernels->seconds += now() - start;
+    for (int64_t i = 0; i < batch.count; i++) {
+        free(batch.jobs[i].source.bytes);
+        free(batch.jobs[i].binary.bytes);
+    }
+    free(batch.jobs);
+    return status;
+}
+
+yoke_status kernels_obtain(struct kernels *kernels, struct device *device,
+                           struct kernel_order *orders, int64_t count)
+{
+    return serve_orders((struct batch){kernels, device, NULL, count, true}, orders);
+}
+
+yoke_status kernels_precompile(struct kernels *kernels, struct device *device,
+                               struct kernel_order *orders, int64_t count)
+{
+    return serve_orders((struct batch){kernels, device, NULL, count, false}, orders);
+}
+
+void kernels_free(struct kernels *kernels)
+{
+    for (int64_t i = 0; i < kernels->count; i++) {
+        const struct device *device = kernels->loaded[i].device;
+        device->table->unload(device->handle, kernels->loaded[i].kernel);
+    }
+    free(kernels->loaded);
+}

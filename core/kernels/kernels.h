@@ -1,0 +1,36 @@
+/* Finds or compiles the kernel for each unit on a device: in memory, on disk, or from source. */
+#ifndef CORE_KERNELS_KERNELS_H
+#define CORE_KERNELS_KERNELS_H
+
+#include "core/base/warning.h"
+#include "core/devices/device.h"
+#include "core/kernels/cache.h"
+
+struct kernels {
+    struct cache cache;
+    struct loaded *loaded;
+    int64_t count, capacity;
+    int64_t compiled, cached;
+    double seconds;
+    bool has_warned;
+    const struct warnings *warnings;
+    yoke_error *error;
+};
+
+struct kernel_order {
+    const char *name; /* for messages */
+    yoke_unit unit;   /* all orders of a call share its code */
+    yoke_kernel *kernel;
+};
+
+/* Sets each order's kernel, which lives as long as `kernels`. Compiles in parallel. */
+yoke_status kernels_obtain(struct kernels *kernels, struct device *device,
+                           struct kernel_order *orders, int64_t count);
+
+/* Only fills the disk cache, so the device may be open for compiling alone. */
+yoke_status kernels_precompile(struct kernels *kernels, struct device *device,
+                               struct kernel_order *orders, int64_t count);
+
+void kernels_free(struct kernels *kernels);
+
+#endif

@@ -1,0 +1,148 @@
+#include "core/loops/footprint.h"
+
+#include <math.h>
+
+#include "core/data/map.h"
+#include "core/data/set.h"
+
+static void walk_element(const struct footprint *footprint, const int64_t at[3],
+                         void (*visit)(const struct touch *, void *), void *context)
+{
+    const struct set *set = footprint->loop->over.set;
+    const struct arg *arg = footprint->arg;
+    const int64_t element = set_element(set, at);
+    if (!arg->map) {
+        visit(&(struct touch){element, element, yoke_position(&set->space, at)}, context);
+        return;
+    }
+    for (int slot = 0; slot < arg->form.slots; slot++) {
+        const int64_t target = map_target(arg->map, element, arg->form.first_slot + slot);
+        visit(&(struct touch){element, target, set_position(arg->map->to, target)}, context);
+    }
+}
+
+void footprint_walk(struct footprint footprint, void (*visit)(const struct touch *, void *context),
+                    void *context)
+{
+    const int64_t *start = footprint.box->start, *count = footprint.box->count;
+    const int64_t *step = footprint.loop->signature.step;
+    for (int64_t i = 0; i < count[0]; i++)
+        for (int64_t j = 0; j < count[1]; j++)
+            for (int64_t k = 0; k < count[2]; k++) {
+                const int64_t at[] = {start[0] + i * step[0], start[1] + j * step[1],
+                                      start[2] + k * step[2]};
+                walk_element(&footprint, at, visit, context);
+            }
+}
+
+static int64_t least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* How many nodes of an axis lie within the radius of the slice's. */
+static int64_t reach_along(const struct selection *over, int axis, int64_t radius)
+{
+    const struct slice *slice = &over->slice;
+    const int64_t gaps = slice->count[axis] - 1, first = slice->start[axis];
+    const int64_t after = over->set->space.shape[axis] - 1 - (first + gaps * slice->step[axis]);
+    const int64_t ends = over->set->periodic[axis] ? least(first + after, 2 * radius)
+                                                   : least(first, radius) + least(after, radius);
+    return 1 + gaps * least(slice->step[axis], 2 * radius + 1) + ends;
+}
+
+static double stencil_reach(const struct selection *over, const yoke_arg *stencil)
+{
+    const double centres = (double)yoke_volume(over->slice.count);
+    double nodes = centres;
+    for (int axis = 0; axis < 3 && centres > 0; axis++) {
+        const double growth =
+            (double)reach_along(over, axis, stencil->radius) / (double)over->slice.count[axis];
+        nodes = stencil->is_star ? nodes + centres * (growth - 1) : nodes * growth;
+    }
+    return round(nodes);
+}
+
+struct tally {
+    bool *is_seen;
+    int64_t count;
+};
+
+static void count_once(const struct touch *touch, void *context)
+{
+    struct tally *tally = context;
+    tally->count += !tally->is_seen[touch->position];
+    tally->is_seen[touch->position] = true;
+}
+
+static yoke_status mapped_reach(const struct loop *loop, const yoke_field *field,
+                                const struct boxes *boxes, double *reach, yoke_error *error)
+{
+    struct tally tally = {0};
+    YOKE_TRY(ALLOCATE(tally.is_seen, field->store->set->space.span, error));
+    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+        for (int64_t i = 0; arg->field == field && i < boxes->count; i++)
+            footprint_walk((struct footprint){loop, arg, &boxes->items[i]}, count_once, &tally);
+    free(tally.is_seen);
+    *reach = fmax(*reach, (double)tally.count);
+    return YOKE_OK;
+}
+
+/* The elements of `first`'s field that any of the loop's arguments reaches. */
+static yoke_status field_reach(const struct loop *loop, const struct arg *first,
+                               const struct boxes *boxes, double *reach, yoke_error *error)
+{
+    bool is_mapped = false;
+    *reach = 0;
+    for (const struct arg *arg = first; arg < loop->args + loop->arg_count; arg++) {
+        if (arg->field != first->field)
+            continue;
+        is_mapped |= arg->map != NULL;
+        *reach =
+            fmax(*reach, arg->form.access == YOKE_GLOBAL    ? 1
+                         : arg->form.access == YOKE_DIRECT  ? (double)boxes->elements
+                         : arg->form.access == YOKE_STENCIL ? stencil_reach(&loop->over, &arg->form)
+                                                            : 0);
+    }
+    return is_mapped ? mapped_reach(loop, first->field, boxes, reach, error) : YOKE_OK;
+}
+
+static bool is_read_and_written(const yoke_arg *form)
+{
+    if (form->mode == YOKE_UPDATE || form->mode == YOKE_INC)
+        return true;
+    return yoke_mode_reduces(form->mode) && form->access != YOKE_GLOBAL;
+}
+
+/* What one row of `first`'s map costs, in the slots that any argument uses. */
+static double row_bytes(const struct loop *loop, const struct arg *first)
+{
+    int used = 0;
+    for (int slot = 0; slot < first->map->arity; slot++) {
+        bool is_used = false;
+        for (const struct arg *arg = first; arg < loop->args + loop->arg_count; arg++)
+            is_used |= arg->map == first->map && slot >= arg->form.first_slot &&
+                       slot < arg->form.first_slot + arg->form.slots;
+        used += is_used;
+    }
+    return used *
+           (double)(yoke_type_size(first->form.map->type) + (first->weights ? sizeof(double) : 0));
+}
+
+yoke_status footprint_bytes(const struct loop *loop, const struct boxes *boxes, double *bytes,
+                            yoke_error *error)
+{
+    *bytes = 0;
+    for (int i = 0; i < loop->arg_count; i++) {
+        const struct arg *arg = &loop->args[i];
+        if (arg->map && arg->form.same_map == i)
+            *bytes += (double)boxes->elements * row_bytes(loop, arg);
+        if (!arg->field || arg->form.same_data != i)
+            continue;
+        double reach;
+        YOKE_TRY(field_reach(loop, arg, boxes, &reach, error));
+        *bytes += reach * (double)store_element_size(arg->data) *
+                  (is_read_and_written(&arg->form) ? 2 : 1);
+    }
+    return YOKE_OK;
+}

@@ -1,0 +1,88 @@
+#include "core/loops/loop.h"
+
+#include "core/data/code.h"
+
+static yoke_status parse_args(struct model *model, const char *text, struct loop *loop)
+{
+    struct cursor cursor = {text, model};
+    if (list_capacity(text) > ARG_LIMIT)
+        return YOKE_FAIL(model->error, YOKE_INVALID, "a loop has at most %d arguments", ARG_LIMIT);
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, loop->args, list_capacity(text), model->error));
+    if (!cursor_peek(&cursor))
+        return YOKE_OK;
+    do {
+        struct arg *arg = &loop->args[loop->arg_count++];
+        cursor_peek(&cursor);
+        YOKE_TRY(arena_format(&model->arena, &arg->text, model->error, "%.*s",
+                              (int)strcspn(cursor.at, ","), cursor.at));
+        YOKE_TRY_IN(arg_parse(&cursor, loop, arg), model->error, "argument \"%s\"", arg->text);
+    } while (cursor_accept(&cursor, ','));
+    return YOKE_OK;
+}
+
+static yoke_status check_private_size(const struct loop *loop, yoke_error *error)
+{
+    int64_t values = 0;
+    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+        if (arg->field)
+            values +=
+                (arg->form.access == YOKE_MAPPED ? arg->form.slots : 1) * arg->data->array.dim;
+    if (values > PRIVATE_VALUE_LIMIT)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "its arguments hold more than the limit of %d values for one element",
+                         PRIVATE_VALUE_LIMIT);
+    return YOKE_OK;
+}
+
+static void find_twins(struct loop *loop, int i)
+{
+    struct arg *arg = &loop->args[i];
+    arg->form.same_data = arg->form.same_map = i;
+    for (int earlier = i - 1; earlier >= 0; earlier--) {
+        if (arg->field && arg->field == loop->args[earlier].field)
+            arg->form.same_data = earlier;
+        if (arg->map && arg->map == loop->args[earlier].map)
+            arg->form.same_map = earlier;
+    }
+}
+
+static yoke_status sign(struct model *model, struct loop *loop)
+{
+    const yoke_arg **forms;
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, forms, loop->arg_count, model->error));
+    for (int i = 0; i < loop->arg_count; i++) {
+        find_twins(loop, i);
+        forms[i] = &loop->args[i].form;
+    }
+    loop->signature.arg_count = loop->arg_count;
+    loop->signature.args = forms;
+    memcpy(loop->signature.step, loop->over.slice.step, sizeof loop->signature.step);
+    return YOKE_OK;
+}
+
+yoke_status loop_declare(struct model *model, const char *name, const char *over,
+                         const char *kernel, const char *args, struct loop *loop)
+{
+    yoke_error *error = model->error;
+    YOKE_TRY(arena_copy(&model->arena, name, &loop->name, error));
+    YOKE_TRY(arena_copy(&model->arena, kernel ? kernel : name, &loop->signature.kernel, error));
+    YOKE_TRY(check_c_name(loop->signature.kernel, "kernel", error));
+    YOKE_TRY_IN(selection_parse(model, over, &loop->over), error, "over \"%s\"", over);
+    loop->signature.space = over ? &loop->over.set->space : NULL;
+    YOKE_TRY(parse_args(model, args ? args : "", loop));
+    YOKE_TRY(check_private_size(loop, error));
+    YOKE_TRY(sign(model, loop));
+    return loop_check_races(loop, error);
+}
+
+/* In a renumbered set a position says nothing, so `index` reads the numbers like a field. */
+void loop_follow_layout(struct loop *loop)
+{
+    const struct set *set = loop->over.set;
+    for (struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+        if (!arg->field && set->element_at) {
+            arg->data = set->numbers;
+            arg->form.access = YOKE_DIRECT;
+            arg->form.data = &set->numbers->array;
+        }
+}

@@ -1,0 +1,45 @@
+/* A declared loop: a kernel, the elements that it runs over, and what it reads and writes. */
+#ifndef CORE_LOOPS_LOOP_H
+#define CORE_LOOPS_LOOP_H
+
+#include "core/data/selection.h"
+
+enum {
+    ARG_LIMIT = 256,
+    PRIVATE_VALUE_LIMIT = 1 << 16 /* that one element's arguments hold together, on a stack */
+};
+
+struct arg {
+    const char *text;
+    yoke_arg form;     /* as plugins see it */
+    yoke_field *field; /* NULL for `index` */
+    struct map *map;
+    struct store *data, *positions, *weights; /* each NULL if it has none */
+};
+
+struct loop {
+    const char *name;
+    struct selection over;
+    int arg_count;
+    struct arg *args;
+    yoke_signature signature;
+};
+
+/* Parses and checks a declaration. */
+yoke_status loop_declare(struct model *model, const char *name, const char *over,
+                         const char *kernel, const char *args, struct loop *loop);
+
+/* Brings the signature up to date with the layout. */
+void loop_follow_layout(struct loop *loop);
+
+yoke_status arg_parse(struct cursor *cursor, const struct loop *loop, struct arg *arg);
+
+/* Refuses a loop whose result could depend on the order of its elements. */
+yoke_status loop_check_races(const struct loop *loop, yoke_error *error);
+
+static inline bool loop_runs_once(const struct loop *loop)
+{
+    return !loop->signature.space;
+}
+
+#endif

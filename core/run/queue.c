@@ -1,0 +1,21 @@
+#include "core/run/queue.h"
+
+#include "core/run/step.h"
+
+yoke_status queue_push(struct queue *queue, struct work work)
+{
+    queue->items[queue->count++] = work;
+    return queue->count == QUEUE_CAPACITY ? queue_flush(queue) : YOKE_OK;
+}
+
+yoke_status queue_flush(struct queue *queue)
+{
+    const struct work *end = queue->items + queue->count;
+    queue->count = 0;
+    for (const struct work *work = queue->items; work < end; work++) {
+        YOKE_TRY(work->step->perform(work->step, work->pass));
+        if (queue->listener)
+            queue->listener(work->progress, queue->context);
+    }
+    return YOKE_OK;
+}

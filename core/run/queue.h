@@ -1,0 +1,29 @@
+/* Steps wait here, in order, until a result is needed or the queue is full. */
+#ifndef CORE_RUN_QUEUE_H
+#define CORE_RUN_QUEUE_H
+
+#include "yoke.h"
+
+enum {
+    QUEUE_CAPACITY = 256
+};
+
+struct work {
+    yoke_step *step;
+    int64_t pass;
+    double progress; /* of its run, once it is done */
+};
+
+struct queue {
+    struct work items[QUEUE_CAPACITY];
+    int count;
+    void (*listener)(double done, void *context);
+    void *context;
+};
+
+yoke_status queue_push(struct queue *queue, struct work work);
+
+/* Hands all work to the devices. After a failure the rest is dropped. */
+yoke_status queue_flush(struct queue *queue);
+
+#endif

@@ -1,0 +1,166 @@
+#include "core/run/sequence.h"
+
+#include <inttypes.h>
+
+#include "core/data/field.h"
+#include "core/memory/store.h"
+#include "core/run/condition.h"
+#include "core/run/prepare.h"
+
+struct repeat {
+    yoke_step step;
+    yoke_field *counter;
+    struct condition until; /* its text is NULL if there is none */
+    bool has_warned;
+};
+
+yoke_status sequence_create(yoke_engine *engine, yoke_step **step)
+{
+    return STEP_CREATE(*step, .engine = engine, .kind = STEP_SEQUENCE);
+}
+
+static yoke_status set_counter(yoke_step *step, int64_t pass)
+{
+    return store_write(((struct repeat *)step)->counter->store, &pass, &step->engine->error);
+}
+
+static yoke_status take_counter(struct model *model, const char *name, struct repeat *repeat)
+{
+    repeat->counter = registry_lookup(&model->fields, name);
+    if (!repeat->counter)
+        YOKE_TRY(field_add(model, name, model->single, YOKE_LONG, 1, &repeat->counter));
+    const yoke_array *array = &repeat->counter->store->array;
+    if (!repeat->counter->is_global || array->type != YOKE_LONG || array->dim != 1)
+        return YOKE_FAIL(model->error, YOKE_INVALID,
+                         "the counter '%s' is declared already, and not as a long global", name);
+    repeat->step.fields = &repeat->counter;
+    repeat->step.field_count = 1;
+    return YOKE_OK;
+}
+
+yoke_status repeat_create(yoke_engine *engine, int64_t passes, const char *counter,
+                          const char *until, yoke_step **step)
+{
+    if (passes < 0)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID, "cannot repeat %" PRId64 " times", passes);
+    struct repeat *repeat;
+    YOKE_TRY(STEP_CREATE(repeat, .engine = engine, .kind = STEP_REPEAT, .perform = set_counter));
+    repeat->step.passes = passes;
+    if (counter)
+        YOKE_TRY(take_counter(&engine->model, counter, repeat));
+    if (until)
+        YOKE_TRY_IN(condition_parse(&engine->model, until, &repeat->until), &engine->error,
+                    "until \"%s\"", until);
+    *step = &repeat->step;
+    return YOKE_OK;
+}
+
+static yoke_status refuse_if_same(yoke_step *step, void *sequence)
+{
+    if (step == sequence)
+        return YOKE_FAIL(&step->engine->error, YOKE_INVALID, "a sequence cannot hold itself");
+    return YOKE_OK;
+}
+
+yoke_status sequence_append(yoke_step *sequence, yoke_step *step, int64_t every)
+{
+    yoke_engine *engine = sequence->engine;
+    if (sequence->kind != STEP_SEQUENCE && sequence->kind != STEP_REPEAT)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID,
+                         "only a sequence or a repeat can hold steps");
+    if (every < 1)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID, "'every' is at least 1, not %" PRId64,
+                         every);
+    YOKE_TRY(step_walk(step, refuse_if_same, sequence));
+    struct child *child;
+    YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, child, 1, &engine->error));
+    *child = (struct child){step, every, NULL};
+    *(sequence->last ? &sequence->last->next : &sequence->first) = child;
+    sequence->last = child;
+    engine->appends++;
+    return YOKE_OK;
+}
+
+/* A step's part of its run's progress. */
+struct share {
+    double start, length;
+};
+
+static yoke_status run(yoke_step *step, int64_t pass, struct share share);
+
+static yoke_status run_children(const yoke_step *step, int64_t pass, struct share whole)
+{
+    struct share share = {whole.start, 0};
+    for (const struct child *child = step->first; child; child = child->next) {
+        const double weight =
+            child->step->weight * (double)child->step->passes / (double)child->every;
+        share.start += share.length;
+        share.length = weight > 0 ? whole.length * weight / step->weight : 0;
+        if (pass % child->every == 0)
+            YOKE_TRY(run(child->step, pass, share));
+    }
+    return YOKE_OK;
+}
+
+static yoke_status is_done(struct repeat *repeat, int64_t pass, bool *done)
+{
+    yoke_engine *engine = repeat->step.engine;
+    struct condition *until = &repeat->until;
+    YOKE_TRY(engine_wait(engine));
+    YOKE_TRY_IN(condition_test(until, done, &engine->error), &engine->error,
+                "until \"%s\", after pass %" PRId64, until->text, pass);
+    if (*done || pass < repeat->step.passes || repeat->has_warned)
+        return YOKE_OK;
+    const struct operand *shown = until->left.global ? &until->left : &until->right;
+    warn_user(&engine->warnings, "all %" PRId64 " passes ran and \"%s\" never held: %s is %Lg",
+              pass, until->text, shown->global->name, shown->value);
+    repeat->has_warned = true;
+    return YOKE_OK;
+}
+
+static yoke_status run_repeat(struct repeat *repeat, struct share whole)
+{
+    yoke_step *step = &repeat->step;
+    bool done = false;
+    for (int64_t passed = 0; passed < step->passes && !done; passed++) {
+        const double length = whole.length / (double)step->passes;
+        const struct share share = {whole.start + (double)passed * length, length};
+        if (repeat->counter)
+            YOKE_TRY(
+                queue_push(&step->engine->queue, (struct work){step, passed + 1, share.start}));
+        YOKE_TRY(run_children(step, passed + 1, share));
+        if (repeat->until.text)
+            YOKE_TRY(is_done(repeat, passed + 1, &done));
+    }
+    return YOKE_OK;
+}
+
+static yoke_status run(yoke_step *step, int64_t pass, struct share share)
+{
+    if (step->kind == STEP_SEQUENCE)
+        return run_children(step, pass, share);
+    if (step->kind == STEP_REPEAT)
+        return run_repeat((struct repeat *)step, share);
+    if (step->kind == STEP_OUTPUT)
+        YOKE_TRY(engine_wait(step->engine));
+    struct queue *queue = &step->engine->queue;
+    YOKE_TRY(queue_push(queue, (struct work){step, pass, share.start + share.length}));
+    return step->kind == STEP_OUTPUT ? queue_flush(queue) : YOKE_OK;
+}
+
+static bool has_stray_every(const yoke_step *step)
+{
+    for (const struct child *child = step->first; child && step->kind == STEP_SEQUENCE;
+         child = child->next)
+        if (child->every > 1 || has_stray_every(child->step))
+            return true;
+    return false;
+}
+
+yoke_status step_run(yoke_step *step)
+{
+    if (has_stray_every(step))
+        return YOKE_FAIL(&step->engine->error, YOKE_INVALID, "'every' needs a repeat around it");
+    YOKE_TRY(prepare_step(step));
+    return run(step, 1, (struct share){0, 1});
+}

@@ -1,0 +1,14 @@
+/* Sequences and repeats, and running any step. */
+#ifndef CORE_RUN_SEQUENCE_H
+#define CORE_RUN_SEQUENCE_H
+
+#include "core/run/step.h"
+
+yoke_status sequence_create(yoke_engine *engine, yoke_step **step);
+yoke_status repeat_create(yoke_engine *engine, int64_t passes, const char *counter,
+                          const char *until, yoke_step **step);
+yoke_status sequence_append(yoke_step *sequence, yoke_step *step, int64_t every);
+
+yoke_status step_run(yoke_step *step);
+
+#endif

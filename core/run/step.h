@@ -1,0 +1,47 @@
+/* What all steps have in common. Each kind is a struct that begins with this one. */
+#ifndef CORE_RUN_STEP_H
+#define CORE_RUN_STEP_H
+
+#include "core/run/engine.h"
+
+struct child {
+    yoke_step *step;
+    int64_t every;
+    struct child *next;
+};
+
+struct yoke_step {
+    yoke_engine *engine;
+    enum {
+        STEP_LOOP,     /* queued */
+        STEP_MOVE,     /* queued */
+        STEP_OUTPUT,   /* waits for the queue */
+        STEP_SEQUENCE, /* runs its children */
+        STEP_REPEAT    /* runs them in passes; performing it sets its counter */
+    } kind;
+    yoke_status (*perform)(yoke_step *step, int64_t pass);
+
+    /* What it needs on a device, besides a loop's arguments. */
+    yoke_field **fields;
+    int field_count;
+
+    struct child *first, *last;
+    int64_t passes;
+    double weight; /* the work of one pass, in steps, for progress */
+
+    int64_t walk;     /* the last that came by */
+    int64_t prepared; /* the engine's state when it was */
+};
+
+/* Allocates a kind of step, of `size` bytes, that begins as `common`. */
+void *step_create(yoke_step common, size_t size);
+
+#define STEP_CREATE(pointer, ...)                                                     \
+    (((pointer) = step_create((yoke_step){__VA_ARGS__}, sizeof *(pointer))) ? YOKE_OK \
+                                                                            : YOKE_NO_MEMORY)
+
+/* Visits each step under `root` once, children first, until a visit fails. */
+yoke_status step_walk(yoke_step *root, yoke_status (*visit)(yoke_step *step, void *context),
+                      void *context);
+
+#endif

@@ -1,0 +1,109 @@
+/* The CPU backend: OpenMP threads, and vector code from the system's C compiler. */
+#ifndef PLUGINS_CPU_CPU_H
+#define PLUGINS_CPU_CPU_H
+
+#include "yoke_plugin.h"
+
+enum {
+    CACHE_LINE = 64
+};
+
+struct yoke_device {
+    yoke_device_info info; /* a worker is a thread */
+    char description[256];
+    char *compiler, *flags, *arch;
+    bool is_gcc;         /* known once `identify` has run */
+    int64_t block_bytes; /* of cache that a stencil may count on */
+    unsigned buffers_made;
+    void *scratch; /* for the launch under way */
+    size_t scratch_size;
+};
+
+/* How far apart an array's values lie. A grid keeps each component together, so that stencils
+ * vectorise. Any other set keeps each element together, so that a gather costs one cache line. */
+struct pitch {
+    int64_t position, component;
+};
+
+struct yoke_buffer {
+    char *values;
+    struct pitch pitch;
+    int dim;
+    size_t value_size;
+    void *block;   /* what was allocated */
+    size_t mapped; /* its size, if it is a mapping */
+};
+
+/* A generated loop. Argument i has its pointers at POINTERS * i. */
+typedef void loop_function(void *const *pointers, const yoke_box *box);
+
+enum {
+    DATA, /* for a reduction to a global, the worker's totals: [component][lane] */
+    MAP,
+    WEIGHTS,
+    POINTERS
+};
+
+struct reduction {
+    int arg; /* in the launch */
+    yoke_mode mode;
+    yoke_type type;
+    int dim, lanes;
+    int64_t offset; /* in a worker's totals */
+};
+
+struct compiled_loop {
+    loop_function *run;
+    int first_arg;
+    int64_t row_step;
+    int64_t column_bytes; /* that a stencil wants cached for each (j, k), or 0 */
+};
+
+struct yoke_kernel {
+    void *library;
+    int file;
+    bool keeps_denormals;
+    int arg_count, reduction_count;
+    struct compiled_loop *loops;
+    struct reduction *reductions;
+    int64_t total_count;        /* of one worker */
+    double seconds_per_element; /* as last measured; 0 until then */
+};
+
+/* Totals are kept wide, whatever the global's type. */
+union total {
+    double real;
+    int64_t whole;
+};
+
+yoke_status cpu_probe(int *count, yoke_error *error);
+yoke_status cpu_open(const yoke_request *request, yoke_device **device, yoke_error *error);
+void cpu_close(yoke_device *device);
+const yoke_device_info *cpu_describe(yoke_device *device);
+extern const yoke_key cpu_keys[];
+
+struct pitch cpu_pitch(const yoke_array *array);
+int64_t cpu_available(yoke_device *device);
+yoke_status cpu_allocate(yoke_device *device, const yoke_array *array, yoke_buffer **buffer,
+                         yoke_error *error);
+void cpu_release(yoke_device *device, yoke_buffer *buffer);
+yoke_status cpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
+                     void *values, yoke_error *error);
+yoke_status cpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                       const void *values, yoke_error *error);
+yoke_status cpu_copy(yoke_device *device, const yoke_buffer *from, const yoke_region *source,
+                     yoke_buffer *to, const yoke_region *target, yoke_error *error);
+
+yoke_status cpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error);
+yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, yoke_error *error);
+yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *source,
+                        FILE *binary, yoke_error *error);
+yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
+                     yoke_kernel **kernel, yoke_error *error);
+void cpu_unload(yoke_device *device, yoke_kernel *kernel);
+
+yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
+
+#define OUT_OF_MEMORY(error) YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host")
+
+#endif

@@ -1,0 +1,99 @@
+#include <inttypes.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "plugins/cpu/cpu.h"
+
+enum {
+    THREADS,
+    COMPILER,
+    FLAGS,
+    ARCH
+};
+
+enum {
+    THREAD_LIMIT = 1024,
+    USUAL_L2_SIZE = 512 << 10
+};
+
+const yoke_key cpu_keys[] = {[THREADS] = {"threads", YOKE_KEY_INTEGER},
+                             [COMPILER] = {"compiler", YOKE_KEY_TEXT},
+                             [FLAGS] = {"flags", YOKE_KEY_TEXT},
+                             [ARCH] = {"arch", YOKE_KEY_TEXT},
+                             {0}};
+
+yoke_status cpu_probe(int *count, yoke_error *error)
+{
+    (void)error;
+    *count = 1;
+    return YOKE_OK;
+}
+
+static void describe(yoke_device *device)
+{
+    struct utsname system = {0};
+    char line[256], model[128] = "";
+    FILE *facts = fopen("/proc/cpuinfo", "re");
+    while (facts && !*model && fgets(line, sizeof line, facts))
+        sscanf(line, "model name : %127[^\n]", model);
+    if (facts)
+        fclose(facts);
+    uname(&system);
+    snprintf(device->description, sizeof device->description, "%s, %d thread%s",
+             *model ? model : system.machine, device->info.workers,
+             device->info.workers > 1 ? "s" : "");
+    device->info.description = device->description;
+}
+
+static char *copy_option(const yoke_option *option, const char *otherwise)
+{
+    return strdup(option ? option->text : otherwise);
+}
+
+static const char *default_compiler(void)
+{
+    const char *chosen = getenv("CC");
+    return chosen && *chosen ? chosen : "cc";
+}
+
+yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_error *error)
+{
+    const yoke_option *const *options = request->options;
+    /* OpenMP counts the processors in the affinity mask, unless OMP_NUM_THREADS says otherwise. */
+    const int64_t threads = options[THREADS] ? options[THREADS]->integer : omp_get_max_threads();
+    if (threads < 1 || threads > THREAD_LIMIT)
+        return YOKE_FAIL(error, YOKE_INVALID, "threads must be from 1 to %d, not %" PRId64,
+                         THREAD_LIMIT, threads);
+    yoke_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return OUT_OF_MEMORY(error);
+    const long cache_size = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    device->info.workers = (int)threads;
+    device->block_bytes = (cache_size > 0 ? cache_size : USUAL_L2_SIZE) / 2;
+    device->compiler = copy_option(options[COMPILER], default_compiler());
+    device->flags = copy_option(options[FLAGS], "");
+    device->arch = request->arch ? strdup(request->arch) : copy_option(options[ARCH], "native");
+    if (!device->compiler || !device->flags || !device->arch) {
+        cpu_close(device);
+        return OUT_OF_MEMORY(error);
+    }
+    describe(device);
+    *opened = device;
+    return YOKE_OK;
+}
+
+void cpu_close(yoke_device *device)
+{
+    free(device->compiler);
+    free(device->flags);
+    free(device->arch);
+    free(device->scratch);
+    free(device);
+}
+
+const yoke_device_info *cpu_describe(yoke_device *device)
+{
+    return &device->info;
+}

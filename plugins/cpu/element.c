@@ -1,0 +1,208 @@
+#include "plugins/cpu/element.h"
+
+#include <inttypes.h>
+
+#include "yoke_kit.h"
+
+void line(struct generator *generator, const char *format, ...)
+{
+    generator->depth -= *format == '}';
+    fprintf(generator->out, "%*s", 4 * generator->depth, "");
+    va_list values;
+    va_start(values, format);
+    vfprintf(generator->out, format, values);
+    va_end(values);
+    fputc('\n', generator->out);
+    generator->depth += format[strlen(format) - 1] == '{';
+}
+
+__attribute__((format(printf, 1, 2))) static struct text text(const char *format, ...)
+{
+    struct text result;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(result.text, sizeof result.text, format, values);
+    va_end(values);
+    return result;
+}
+
+bool is_batched(const yoke_arg *arg)
+{
+    return arg->access == YOKE_MAPPED ||
+           (arg->access == YOKE_DIRECT && cpu_pitch(arg->data).position > 1);
+}
+
+/* Where the element's entry for slot `yoke_slot` is in a map, or in its weights. */
+static struct text entry_offset(const yoke_arg *arg)
+{
+    const struct pitch pitch = cpu_pitch(arg->map);
+    return text("yoke_at * %" PRId64 " + (%d + yoke_slot) * %" PRId64 "L", pitch.position,
+                arg->first_slot, pitch.component);
+}
+
+struct text row_offset(const yoke_arg *arg)
+{
+    const int64_t pitch = cpu_pitch(arg->data).position;
+    if (arg->map)
+        return text("yoke_map%d[%s] * %" PRId64 "L", arg->same_map, entry_offset(arg).text, pitch);
+    return arg->access == YOKE_GLOBAL ? text("0") : text("yoke_at * %" PRId64, pitch);
+}
+
+const char *merge_name(yoke_mode mode)
+{
+    return mode == YOKE_MIN          ? "YOKE_LEAST"
+           : mode == YOKE_MAX        ? "YOKE_GREATEST"
+           : yoke_mode_reduces(mode) ? "YOKE_ADD"
+                                     : "YOKE_SET";
+}
+
+void emit_position(struct generator *generator)
+{
+    line(generator, "const long yoke_at = yoke_row + (yoke_n + yoke_lane) * %" PRId64 ";",
+         generator->loop->step[2]);
+}
+
+static bool uses_batch(const struct generator *generator, const yoke_arg *arg)
+{
+    return generator->lanes && is_batched(arg);
+}
+
+/* Where component `yoke_c` of slot `yoke_slot` comes from, and goes to. */
+static struct text home(const struct generator *generator, int i)
+{
+    const yoke_arg *arg = generator->loop->args[i];
+    if (uses_batch(generator, arg))
+        return text("yoke_batch%d[yoke_slot][yoke_c][yoke_lane]", i);
+    if (is_total(arg))
+        return text("yoke_total%d[yoke_c * %d + yoke_lane]", i, total_lanes(generator->loop));
+    return text("yoke_data%d[%s + yoke_c * %" PRId64 "L]", arg->same_data, row_offset(arg).text,
+                cpu_pitch(arg->data).component);
+}
+
+/* The kernel gets a pointer into the buffer itself where a copy would gain nothing. */
+static bool is_in_place(const struct generator *generator, const yoke_arg *arg)
+{
+    if (arg->access == YOKE_STENCIL || (arg->access == YOKE_GLOBAL && arg->mode == YOKE_READ))
+        return true;
+    return arg->access == YOKE_DIRECT && !uses_batch(generator, arg) &&
+           arg->data->dim > FEW_VALUES && cpu_pitch(arg->data).component == 1 &&
+           (arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE);
+}
+
+/* Opens loops over the slots and the components. */
+static void each_value(struct generator *generator, int slots, int dim)
+{
+    const char *unrolled = slots * dim <= 4 * FEW_VALUES ? "YOKE_UNROLLED " : "";
+    line(generator, "%sfor (int yoke_slot = 0; yoke_slot < %d; yoke_slot++)", unrolled, slots);
+    line(generator, "    %sfor (int yoke_c = 0; yoke_c < %d; yoke_c++)", unrolled, dim);
+}
+
+static void emit_index(struct generator *generator, int i)
+{
+    static const char *const outer[] = {"", "", "yoke_j, ", "yoke_i, yoke_j, "};
+    line(generator, "const long yoke_arg%d[] = {%syoke_box[2] + (yoke_at - yoke_row)};", i,
+         outer[generator->loop->space->axes]);
+}
+
+static struct text weight(const yoke_arg *arg)
+{
+    return text("yoke_weights%d[%s]", arg->same_map, entry_offset(arg).text);
+}
+
+/* A node of weight zero is left out, so that an infinity there does no harm. */
+static void emit_interpolation(struct generator *generator, int i)
+{
+    const yoke_arg *arg = generator->loop->args[i];
+    line(generator, "double yoke_sum%d[%d] = {0};", i, arg->data->dim);
+    each_value(generator, arg->slots, arg->data->dim);
+    line(generator, "        yoke_sum%d[yoke_c] += %s != 0 ? %s * %s : 0;", i, weight(arg).text,
+         weight(arg).text, home(generator, i).text);
+}
+
+static bool has_rows(const yoke_arg *arg)
+{
+    return arg->access == YOKE_MAPPED && arg->slots > 1 && arg->data->dim > 1;
+}
+
+static struct text private_value(const yoke_arg *arg, int i)
+{
+    if (has_rows(arg))
+        return text("yoke_arg%d[yoke_slot][yoke_c]", i);
+    return text("yoke_arg%d[%s]", i,
+                arg->access == YOKE_MAPPED && arg->slots > 1 ? "yoke_slot" : "yoke_c");
+}
+
+static void emit_private(struct generator *generator, int i)
+{
+    const yoke_arg *arg = generator->loop->args[i];
+    const bool is_weighted = arg->access == YOKE_WEIGHTED;
+    const bool is_read = arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE;
+    const int slots = is_weighted ? 1 : arg->slots;
+    if (is_weighted && is_read)
+        emit_interpolation(generator, i);
+    const struct text start = !is_read ? text("%s", yoke_kit_identity(arg->mode, arg->data->type))
+                              : is_weighted ? text("yoke_sum%d[yoke_c]", i)
+                                            : home(generator, i);
+    const char *type = yoke_type_name(arg->data->type);
+    if (has_rows(arg))
+        line(generator, "%s yoke_arg%d[%d][%d];", type, i, slots, arg->data->dim);
+    else
+        line(generator, "%s yoke_arg%d[%d];", type, i, slots * arg->data->dim);
+    each_value(generator, slots, arg->data->dim);
+    line(generator, "        %s = %s;", private_value(arg, i).text, start.text);
+}
+
+static void emit_result(struct generator *generator, int i)
+{
+    const yoke_arg *arg = generator->loop->args[i];
+    const struct text to = home(generator, i), value = private_value(arg, i);
+    yoke_type type = arg->data->type;
+    if (is_total(arg))
+        type = yoke_type_is_real(type) ? YOKE_DOUBLE : YOKE_LONG;
+    each_value(generator, arg->slots, arg->data->dim);
+    if (arg->access == YOKE_WEIGHTED)
+        line(generator, "        %s += %s != 0 ? %s * %s : 0;", to.text, weight(arg).text,
+             weight(arg).text, value.text);
+    else if (uses_batch(generator, arg) || !yoke_mode_reduces(arg->mode))
+        line(generator, "        %s = %s;", to.text, value.text);
+    else
+        line(generator, "        %s = yoke_combine_%s(%s, %s, %s);", to.text, yoke_type_name(type),
+             merge_name(arg->mode), to.text, value.text);
+}
+
+static struct text actual(const struct generator *generator, int i)
+{
+    const yoke_arg *arg = generator->loop->args[i];
+    if (!is_in_place(generator, arg))
+        return text("yoke_arg%d", i);
+    if (arg->access == YOKE_GLOBAL)
+        return text("yoke_%s%d", arg->data->dim > FEW_VALUES ? "data" : "global", arg->same_data);
+    return text("(yoke_data%d + %s)", arg->same_data, row_offset(arg).text);
+}
+
+static void emit_call(struct generator *generator)
+{
+    const yoke_signature *loop = generator->loop;
+    fprintf(generator->out, "%*s%s(", 4 * generator->depth, "", loop->kernel);
+    for (int i = 0; i < loop->arg_count; i++) {
+        fputs(i ? ", (" : "(", generator->out);
+        yoke_kit_parameter(generator->out, loop->args[i]);
+        fprintf(generator->out, ")%s", actual(generator, i).text);
+    }
+    fputs(");\n", generator->out);
+}
+
+void emit_element(struct generator *generator)
+{
+    const yoke_signature *loop = generator->loop;
+    emit_position(generator);
+    for (int i = 0; i < loop->arg_count; i++)
+        if (loop->args[i]->access == YOKE_INDEX)
+            emit_index(generator, i);
+        else if (!is_in_place(generator, loop->args[i]))
+            emit_private(generator, i);
+    emit_call(generator);
+    for (int i = 0; i < loop->arg_count; i++)
+        if (loop->args[i]->mode != YOKE_READ && !is_in_place(generator, loop->args[i]))
+            emit_result(generator, i);
+}

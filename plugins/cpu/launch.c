@@ -1,0 +1,155 @@
+#include <omp.h>
+#include <stdlib.h>
+
+#include "plugins/cpu/float_state.h"
+#include "plugins/cpu/totals.h"
+
+/* Seconds of work below which waking the threads costs more than they save. */
+#define WORTH_THREADS 5e-6
+
+enum {
+    FEWEST_ROWS = 8 /* in a block; with fewer, its rim costs more than the block saves */
+};
+
+/* Each worker's scratch is its totals, then its table of pointers. */
+struct run {
+    const yoke_device *device;
+    const yoke_launch *launch;
+    int64_t stride; /* between workers, in totals */
+};
+
+static union total *totals_of(const struct run *run, int worker)
+{
+    return (union total *)run->device->scratch + worker * run->stride;
+}
+
+static void **pointers_of(const struct run *run, int worker)
+{
+    return (void **)(totals_of(run, worker) + run->launch->kernel->total_count);
+}
+
+static void *values_of(const yoke_buffer *buffer)
+{
+    return buffer ? buffer->values : NULL;
+}
+
+static void begin_worker(const struct run *run, int worker)
+{
+    const yoke_kernel *kernel = run->launch->kernel;
+    void **pointers = pointers_of(run, worker);
+    for (int i = 0; i < kernel->arg_count; i++) {
+        const yoke_binding *binding = &run->launch->bindings[i];
+        pointers[POINTERS * i + DATA] = values_of(binding->data);
+        pointers[POINTERS * i + MAP] = values_of(binding->map);
+        pointers[POINTERS * i + WEIGHTS] = values_of(binding->weights);
+    }
+    for (int r = 0; r < kernel->reduction_count; r++)
+        pointers[POINTERS * kernel->reductions[r].arg + DATA] =
+            totals_of(run, worker) + kernel->reductions[r].offset;
+    totals_begin(kernel, totals_of(run, worker));
+}
+
+/* A 3-D stencil runs in blocks of rows, so that the planes it reads again are still in cache. */
+static void run_task(const struct run *run, const yoke_task *task, void *const *pointers)
+{
+    const struct compiled_loop *loop = &run->launch->kernel->loops[task->loop];
+    yoke_box block = task->box;
+    int64_t left = block.count[1], rows = left;
+    if (loop->column_bytes)
+        rows = run->device->block_bytes / (loop->column_bytes * block.count[2]);
+    rows = rows < FEWEST_ROWS ? FEWEST_ROWS : rows;
+    for (; left > 0; left -= rows, block.start[1] += rows * loop->row_step) {
+        block.count[1] = left < rows ? left : rows;
+        loop->run(pointers + POINTERS * loop->first_arg, &block);
+    }
+}
+
+static void run_phase(const struct run *run, int phase, int worker)
+{
+    const yoke_schedule *schedule = run->launch->schedule;
+    const int64_t *first = schedule->first + phase * schedule->workers + worker;
+    if (phase == 0)
+        begin_worker(run, worker);
+    for (int64_t task = first[0]; task < first[1]; task++)
+        run_task(run, &schedule->tasks[task], pointers_of(run, worker));
+    if (phase == schedule->phases - 1)
+        totals_fold(run->launch->kernel, totals_of(run, worker));
+}
+
+/* Any number of threads can stand in for the workers, with the same result. Returns the time that
+ * this thread was busy. */
+static double run_workers(const struct run *run, int thread, int threads)
+{
+    const yoke_schedule *schedule = run->launch->schedule;
+    const float_state callers = float_state_enter(run->launch->kernel->keeps_denormals);
+    double busy = 0;
+    for (int phase = 0; phase < schedule->phases; phase++) {
+        if (phase > 0 && threads > 1) {
+#pragma omp barrier
+        }
+        busy -= threads > 1 ? omp_get_wtime() : 0;
+        for (int worker = thread; worker < schedule->workers; worker += threads)
+            run_phase(run, phase, worker);
+        busy += threads > 1 ? omp_get_wtime() : 0;
+    }
+    float_state_leave(callers);
+    return busy;
+}
+
+static double run_in_parallel(const struct run *run)
+{
+    double busy = 0;
+#pragma omp parallel num_threads(run->device->info.workers) reduction(+ : busy)
+    busy += run_workers(run, omp_get_thread_num(), omp_get_num_threads());
+    return busy;
+}
+
+static yoke_status reserve_scratch(yoke_device *device, size_t size, yoke_error *error)
+{
+    if (size <= device->scratch_size)
+        return YOKE_OK;
+    free(device->scratch);
+    device->scratch = aligned_alloc(CACHE_LINE, size);
+    device->scratch_size = device->scratch ? size : 0;
+    return device->scratch ? YOKE_OK : OUT_OF_MEMORY(error);
+}
+
+static double count_elements(const yoke_schedule *schedule)
+{
+    int64_t elements = 0;
+    for (int64_t task = 0; task < schedule->first[schedule->phases * schedule->workers]; task++)
+        elements += yoke_volume(schedule->tasks[task].box.count);
+    return (double)elements;
+}
+
+static void finish(const struct run *run)
+{
+    if (run->launch->kernel->reduction_count == 0)
+        return;
+    const float_state callers = float_state_enter(run->launch->kernel->keeps_denormals);
+    totals_finish(run->launch, totals_of(run, 0), run->stride);
+    float_state_leave(callers);
+}
+
+yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
+{
+    yoke_kernel *kernel = launch->kernel;
+    const int workers = launch->schedule->workers;
+    /* Two lines at a time, since processors fetch them in pairs. */
+    const int64_t grain = 2 * CACHE_LINE / sizeof(union total);
+    const struct run run = {
+        device, launch, ((kernel->total_count + POINTERS * kernel->arg_count) / grain + 1) * grain};
+    YOKE_TRY(reserve_scratch(device, workers * run.stride * sizeof(union total), error));
+
+    const double start = omp_get_wtime(),
+                 elements = workers > 1 ? count_elements(launch->schedule) : 0;
+    const double expected = kernel->seconds_per_element * elements;
+    const bool is_parallel = elements > 0 && (expected == 0 || expected > WORTH_THREADS);
+    const double busy = is_parallel ? run_in_parallel(&run) : run_workers(&run, 0, 1);
+    finish(&run);
+    const double seconds = omp_get_wtime() - start;
+    if (elements > 0)
+        kernel->seconds_per_element = (busy > 0 ? busy : seconds) / elements;
+    *launch->seconds += seconds;
+    return YOKE_OK;
+}

@@ -1,0 +1,117 @@
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "plugins/cpu/emit.h"
+#include "plugins/cpu/process.h"
+
+/* The loader knows a library by its path, so the file stays open to keep that path its own. */
+static yoke_status open_library(yoke_kernel *kernel, const void *binary, size_t size,
+                                yoke_error *error)
+{
+    char path[32];
+    kernel->file = memory_file("yoke-kernel", binary, size);
+    if (kernel->file < 0)
+        return YOKE_FAIL(error, YOKE_FAILED, "cannot load the kernel: %s", strerror(errno));
+    snprintf(path, sizeof path, "/proc/self/fd/%d", kernel->file);
+    kernel->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!kernel->library)
+        return YOKE_FAIL(error, YOKE_FAILED, "cannot load the kernel: %s", dlerror());
+    return YOKE_OK;
+}
+
+static yoke_status check_processor(const yoke_device *device, const yoke_kernel *kernel,
+                                   yoke_error *error)
+{
+    const char *(*find_missing)(void) =
+        (const char *(*)(void))dlsym(kernel->library, "yoke_missing_feature");
+    const char *missing = find_missing ? find_missing() : NULL;
+    if (missing)
+        return YOKE_FAIL(error, YOKE_INVALID, "the arch '%s' needs %s, which this processor lacks",
+                         device->arch, missing);
+    return YOKE_OK;
+}
+
+/* A sweep along the first axis uses each plane of a stencil again, for as long as it is in reach.
+ */
+static int64_t column_bytes(const yoke_signature *loop)
+{
+    int64_t reused = 0, streamed = 0;
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        if (arg->access == YOKE_STENCIL || arg->access == YOKE_DIRECT)
+            *(arg->radius ? &reused : &streamed) +=
+                (2 * arg->radius + 1) * arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
+    }
+    return reused && loop->space->axes == 3 ? reused + streamed : 0;
+}
+
+static void add_loop(yoke_kernel *kernel, const yoke_signature *loop,
+                     struct compiled_loop *compiled)
+{
+    compiled->first_arg = kernel->arg_count;
+    compiled->row_step = loop->step[1];
+    compiled->column_bytes = column_bytes(loop);
+    for (int i = 0; i < loop->arg_count; i++, kernel->arg_count++) {
+        const yoke_arg *arg = loop->args[i];
+        if (!is_total(arg))
+            continue;
+        const int lanes = total_lanes(loop);
+        kernel->reductions[kernel->reduction_count++] =
+            (struct reduction){kernel->arg_count, arg->mode, arg->data->type,
+                               arg->data->dim,    lanes,     kernel->total_count};
+        kernel->total_count += arg->data->dim * lanes;
+    }
+}
+
+static yoke_status add_loops(yoke_kernel *kernel, const yoke_unit *unit, yoke_error *error)
+{
+    size_t args = 1;
+    for (int i = 0; i < unit->loop_count; i++)
+        args += unit->loops[i]->arg_count;
+    kernel->loops = calloc(unit->loop_count + 1, sizeof *kernel->loops);
+    kernel->reductions = calloc(args, sizeof *kernel->reductions);
+    if (!kernel->loops || !kernel->reductions)
+        return OUT_OF_MEMORY(error);
+    for (int i = 0; i < unit->loop_count; i++) {
+        char symbol[32];
+        snprintf(symbol, sizeof symbol, LOOP_SYMBOL, i);
+        kernel->loops[i].run = (loop_function *)dlsym(kernel->library, symbol);
+        if (!kernel->loops[i].run)
+            return YOKE_FAIL(error, YOKE_FAILED, "the compiled kernel lacks %s", symbol);
+        add_loop(kernel, unit->loops[i], &kernel->loops[i]);
+    }
+    return YOKE_OK;
+}
+
+yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
+                     yoke_kernel **loaded, yoke_error *error)
+{
+    yoke_kernel *kernel = calloc(1, sizeof *kernel);
+    if (!kernel)
+        return OUT_OF_MEMORY(error);
+    kernel->keeps_denormals = unit->code->numerics & YOKE_KEEP_DENORMALS;
+    yoke_status status = open_library(kernel, binary, size, error);
+    if (status == YOKE_OK)
+        status = check_processor(device, kernel, error);
+    if (status == YOKE_OK)
+        status = add_loops(kernel, unit, error);
+    if (status == YOKE_OK)
+        *loaded = kernel;
+    else
+        cpu_unload(device, kernel);
+    return status;
+}
+
+void cpu_unload(yoke_device *device, yoke_kernel *kernel)
+{
+    (void)device;
+    if (kernel->library)
+        dlclose(kernel->library);
+    if (kernel->file >= 0)
+        close(kernel->file);
+    free(kernel->loops);
+    free(kernel->reductions);
+    free(kernel);
+}
