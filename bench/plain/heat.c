@@ -16,7 +16,7 @@ enum {
         for (long j = 0; j < n; j++) \
             for (long k = 0, at = AT(i + 1, j + 1, 1); k < n; k++, at++)
 
-__attribute__((noinline)) static void step(const double *restrict u, double *restrict next)
+__attribute__((noinline, flatten)) static void step(const double *restrict u, double *restrict next)
 {
     EACH_NODE
         diffuse(u + at, next + at);

@@ -27,8 +27,8 @@ static const double ears[EARS][3] = {{171.3, 183.9, 122.4},
         for (long j = 0; j < nz; j++) \
             for (long k = 0, at = AT(i + HALO, j + HALO, HALO); k < nz; k++, at++)
 
-__attribute__((noinline)) static void advance(const real *restrict u, const real *restrict m,
-                                              real *restrict old)
+__attribute__((noinline, flatten)) static void advance(const real *restrict u,
+                                                       const real *restrict m, real *restrict old)
 {
     EACH_NODE
         propagate(u + at, m + at, old + at);

@@ -18,9 +18,10 @@
 
 /* Other kernels in the source are dropped unread, and a kernel's own short loops are unrolled so
  * that the loop over elements is the one that is vectorised. */
-#define GCC_FLAGS                                                        \
-    "-fwhole-program -fmax-errors=3 -fno-tree-loop-distribute-patterns " \
-    "--param=max-completely-peeled-insns=4000 --param=max-completely-peel-times=32"
+#define GCC_FLAGS                                                                    \
+    "-fwhole-program -fmax-errors=3 -fno-tree-loop-distribute-patterns "             \
+    "--param=max-completely-peeled-insns=4000 --param=max-completely-peel-times=32 " \
+    "--param=max-peel-branches=256"
 
 #define LINK_FLAGS "-shared -pipe -Wl,--gc-sections -Wl,-z,defs -lm"
 

@@ -12,8 +12,9 @@ struct yoke_device {
     yoke_device_info info; /* a worker is a thread */
     char description[256];
     char *compiler, *flags, *arch;
-    bool is_gcc;         /* known once `identify` has run */
-    int64_t block_bytes; /* of cache that a stencil may count on */
+    bool is_gcc;                      /* known once `identify` has run */
+    int64_t core_cache, shared_cache; /* bytes: a core's own, and the last level */
+    int64_t block_bytes;              /* of cache that one thread's stencil may count on */
     unsigned buffers_made;
     void *scratch; /* for the launch under way */
     size_t scratch_size;
@@ -34,8 +35,15 @@ struct yoke_buffer {
     size_t mapped; /* its size, if it is a mapping */
 };
 
+/* How far out a launch's data lies. */
+enum reach {
+    IN_CORE,
+    BEYOND_CORE,
+    BEYOND_CACHE
+};
+
 /* A generated loop. Argument i has its pointers at POINTERS * i. */
-typedef void loop_function(void *const *pointers, const yoke_box *box);
+typedef void loop_function(void *const *pointers, const yoke_box *box, int reach);
 
 enum {
     DATA, /* for a reduction to a global, the worker's totals: [component][lane] */
@@ -67,6 +75,7 @@ struct yoke_kernel {
     struct compiled_loop *loops;
     struct reduction *reductions;
     int64_t total_count;        /* of one worker */
+    int64_t element_bytes;      /* of contiguous data */
     double seconds_per_element; /* as last measured; 0 until then */
 };
 

@@ -15,7 +15,8 @@ enum {
 
 enum {
     THREAD_LIMIT = 1024,
-    USUAL_L2_SIZE = 512 << 10
+    USUAL_L2_SIZE = 512 << 10,
+    USUAL_L3_SIZE = 32 << 20
 };
 
 const yoke_key cpu_keys[] = {[THREADS] = {"threads", YOKE_KEY_INTEGER},
@@ -47,6 +48,20 @@ static void describe(yoke_device *device)
     device->info.description = device->description;
 }
 
+static int64_t cache_size(int level, int64_t usual)
+{
+    const long size = sysconf(level);
+    return size > 0 ? size : usual;
+}
+
+static void measure_caches(yoke_device *device)
+{
+    device->core_cache = cache_size(_SC_LEVEL2_CACHE_SIZE, USUAL_L2_SIZE);
+    device->shared_cache = cache_size(_SC_LEVEL3_CACHE_SIZE, USUAL_L3_SIZE);
+    /* Larger blocks make longer streams, which matter more than staying in the nearest cache. */
+    device->block_bytes = (device->core_cache + device->shared_cache / device->info.workers) / 4;
+}
+
 static char *copy_option(const yoke_option *option, const char *otherwise)
 {
     return strdup(option ? option->text : otherwise);
@@ -69,9 +84,8 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     yoke_device *device = calloc(1, sizeof *device);
     if (!device)
         return OUT_OF_MEMORY(error);
-    const long cache_size = sysconf(_SC_LEVEL2_CACHE_SIZE);
     device->info.workers = (int)threads;
-    device->block_bytes = (cache_size > 0 ? cache_size : USUAL_L2_SIZE) / 2;
+    measure_caches(device);
     device->compiler = copy_option(options[COMPILER], default_compiler());
     device->flags = copy_option(options[FLAGS], "");
     device->arch = request->arch ? strdup(request->arch) : copy_option(options[ARCH], "native");

@@ -26,12 +26,6 @@ __attribute__((format(printf, 1, 2))) static struct text text(const char *format
     return result;
 }
 
-bool is_batched(const yoke_arg *arg)
-{
-    return arg->access == YOKE_MAPPED ||
-           (arg->access == YOKE_DIRECT && cpu_pitch(arg->data).position > 1);
-}
-
 /* Where the element's entry for slot `yoke_slot` is in a map, or in its weights. */
 static struct text entry_offset(const yoke_arg *arg)
 {
@@ -64,7 +58,7 @@ void emit_position(struct generator *generator)
 
 static bool uses_batch(const struct generator *generator, const yoke_arg *arg)
 {
-    return generator->lanes && is_batched(arg);
+    return generator->is_buffered && generator->is_buffered(arg);
 }
 
 /* Where component `yoke_c` of slot `yoke_slot` comes from, and goes to. */
@@ -177,6 +171,8 @@ static struct text actual(const struct generator *generator, int i)
         return text("yoke_arg%d", i);
     if (arg->access == YOKE_GLOBAL)
         return text("yoke_%s%d", arg->data->dim > FEW_VALUES ? "data" : "global", arg->same_data);
+    if (arg->access == YOKE_STENCIL && generator->lanes)
+        return text("(yoke_here%d + yoke_lane * %" PRId64 ")", i, generator->loop->step[2]);
     return text("(yoke_data%d + %s)", arg->same_data, row_offset(arg).text);
 }
 
@@ -205,4 +201,28 @@ void emit_element(struct generator *generator)
     for (int i = 0; i < loop->arg_count; i++)
         if (loop->args[i]->mode != YOKE_READ && !is_in_place(generator, loop->args[i]))
             emit_result(generator, i);
+}
+
+void emit_buffer(struct generator *generator, int i)
+{
+    const yoke_arg *arg = generator->loop->args[i];
+    line(generator, "_Alignas(32) %s yoke_batch%d[%d][%d][%d];", yoke_type_name(arg->data->type), i,
+         arg->slots, arg->data->dim, generator->lanes);
+}
+
+void emit_lanes(struct generator *generator)
+{
+    const yoke_signature *loop = generator->loop;
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        if (arg->access != YOKE_STENCIL)
+            continue;
+        line(generator, "const %s *yoke_here%d = yoke_data%d + yoke_row + yoke_n * %" PRId64 ";",
+             yoke_type_name(arg->data->type), i, arg->same_data, loop->step[2]);
+        line(generator, "YOKE_OPAQUE(yoke_here%d);", i);
+    }
+    line(generator, "YOKE_LANE_BY_LANE for (long yoke_lane = 0; yoke_lane < %d; yoke_lane++) {",
+         generator->lanes);
+    emit_element(generator);
+    line(generator, "}");
 }

@@ -13,7 +13,9 @@ struct generator {
     FILE *out;
     const yoke_signature *loop;
     int depth;
-    int lanes; /* of the batch being written, or 0 outside one */
+    int lanes; /* of the batch or the chunk being written, or 0 outside one */
+    bool (*is_buffered)(
+        const yoke_arg *arg); /* which arguments pass through its buffers, or NULL */
 };
 
 enum {
@@ -24,14 +26,11 @@ enum {
 __attribute__((format(printf, 2, 3))) void line(struct generator *generator, const char *format,
                                                 ...);
 
-/* Whether the argument passes through a batch's buffer, in a loop that has batches. */
-bool is_batched(const yoke_arg *arg);
-
-/* The index of the values' first component, for slot `yoke_slot` of the element at `yoke_at`. */
 struct text {
     char text[160];
 };
 
+/* The index of the values' first component, for slot `yoke_slot` of the element at `yoke_at`. */
 struct text row_offset(const yoke_arg *arg);
 
 /* The name of the prelude's way to put the argument's values away. */
@@ -41,5 +40,31 @@ const char *merge_name(yoke_mode mode);
 void emit_position(struct generator *generator);
 
 void emit_element(struct generator *generator);
+
+/* Declares an argument's buffer in the batch or the chunk. */
+void emit_buffer(struct generator *generator, int i);
+
+/* The loop over its lanes, which the compiler is to vectorise. */
+void emit_lanes(struct generator *generator);
+
+/* Each of these takes a row on from `yoke_n`. Batches leave a remainder. */
+void emit_batches(struct generator *generator, int lanes);
+void emit_chunks(struct generator *generator);
+
+/* 0 for a loop that gains nothing from batches. */
+int batch_lanes(const yoke_signature *loop);
+
+static inline bool any_arg(const yoke_signature *loop, bool (*is_such)(const yoke_arg *arg))
+{
+    for (int i = 0; i < loop->arg_count; i++)
+        if (is_such(loop->args[i]))
+            return true;
+    return false;
+}
+
+static inline bool is_narrow(const yoke_arg *arg)
+{
+    return arg->data && yoke_type_size(arg->data->type) == 4;
+}
 
 #endif

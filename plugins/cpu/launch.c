@@ -1,4 +1,5 @@
 #include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "plugins/cpu/float_state.h"
@@ -6,6 +7,8 @@
 
 /* Seconds of work below which waking the threads costs more than they save. */
 #define WORTH_THREADS 5e-6
+
+#define PATIENCE 0.5
 
 enum {
     FEWEST_ROWS = 8 /* in a block; with fewer, its rim costs more than the block saves */
@@ -16,6 +19,7 @@ struct run {
     const yoke_device *device;
     const yoke_launch *launch;
     int64_t stride; /* between workers, in totals */
+    enum reach reach;
 };
 
 static union total *totals_of(const struct run *run, int worker)
@@ -60,7 +64,7 @@ static void run_task(const struct run *run, const yoke_task *task, void *const *
     rows = rows < FEWEST_ROWS ? FEWEST_ROWS : rows;
     for (; left > 0; left -= rows, block.start[1] += rows * loop->row_step) {
         block.count[1] = left < rows ? left : rows;
-        loop->run(pointers + POINTERS * loop->first_arg, &block);
+        loop->run(pointers + POINTERS * loop->first_arg, &block, run->reach);
     }
 }
 
@@ -76,21 +80,34 @@ static void run_phase(const struct run *run, int phase, int worker)
         totals_fold(run->launch->kernel, totals_of(run, worker));
 }
 
+/* A thread that sleeps at a barrier is slow to wake, and one that spins without end starves others
+ * on busy cores. So it first spins for a fraction of the time that it worked. */
+static void await_others(atomic_int *arrivals, int expected, double worked)
+{
+    const double deadline = omp_get_wtime() + PATIENCE * worked;
+    atomic_fetch_add_explicit(arrivals, 1, memory_order_relaxed);
+    while (atomic_load_explicit(arrivals, memory_order_relaxed) < expected &&
+           omp_get_wtime() < deadline)
+        continue;
+}
+
 /* Any number of threads can stand in for the workers, with the same result. Returns the time that
  * this thread was busy. */
-static double run_workers(const struct run *run, int thread, int threads)
+static double run_as_thread(const struct run *run, atomic_int *arrivals)
 {
     const yoke_schedule *schedule = run->launch->schedule;
+    const int threads = omp_get_num_threads();
     const float_state callers = float_state_enter(run->launch->kernel->keeps_denormals);
     double busy = 0;
     for (int phase = 0; phase < schedule->phases; phase++) {
-        if (phase > 0 && threads > 1) {
+        if (phase > 0) {
 #pragma omp barrier
         }
-        busy -= threads > 1 ? omp_get_wtime() : 0;
-        for (int worker = thread; worker < schedule->workers; worker += threads)
+        const double start = omp_get_wtime();
+        for (int worker = omp_get_thread_num(); worker < schedule->workers; worker += threads)
             run_phase(run, phase, worker);
-        busy += threads > 1 ? omp_get_wtime() : 0;
+        busy += omp_get_wtime() - start;
+        await_others(arrivals, threads * (phase + 1), busy);
     }
     float_state_leave(callers);
     return busy;
@@ -98,10 +115,18 @@ static double run_workers(const struct run *run, int thread, int threads)
 
 static double run_in_parallel(const struct run *run)
 {
+    atomic_int arrivals = 0;
     double busy = 0;
 #pragma omp parallel num_threads(run->device->info.workers) reduction(+ : busy)
-    busy += run_workers(run, omp_get_thread_num(), omp_get_num_threads());
+    busy += run_as_thread(run, &arrivals);
     return busy;
+}
+
+static void run_alone(const struct run *run)
+{
+    for (int phase = 0; phase < run->launch->schedule->phases; phase++)
+        for (int worker = 0; worker < run->launch->schedule->workers; worker++)
+            run_phase(run, phase, worker);
 }
 
 static yoke_status reserve_scratch(yoke_device *device, size_t size, yoke_error *error)
@@ -122,33 +147,40 @@ static double count_elements(const yoke_schedule *schedule)
     return (double)elements;
 }
 
-static void finish(const struct run *run)
+static enum reach reach_of(const yoke_device *device, double bytes)
 {
-    if (run->launch->kernel->reduction_count == 0)
-        return;
-    const float_state callers = float_state_enter(run->launch->kernel->keeps_denormals);
-    totals_finish(run->launch, totals_of(run, 0), run->stride);
-    float_state_leave(callers);
+    const double own = (double)device->core_cache * device->info.workers;
+    return bytes <= own                                        ? IN_CORE
+           : bytes <= 2 * (own + (double)device->shared_cache) ? BEYOND_CORE
+                                                               : BEYOND_CACHE;
+}
+
+/* Whole pairs of cache lines, since processors fetch them so. */
+static int64_t scratch_stride(const yoke_kernel *kernel)
+{
+    const int64_t grain = (int64_t)(CACHE_LINE / sizeof(union total)) * 2;
+    return ((kernel->total_count + POINTERS * kernel->arg_count) / grain + 1) * grain;
 }
 
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
 {
     yoke_kernel *kernel = launch->kernel;
     const int workers = launch->schedule->workers;
-    /* Two lines at a time, since processors fetch them in pairs. */
-    const int64_t grain = 2 * CACHE_LINE / sizeof(union total);
-    const struct run run = {
-        device, launch, ((kernel->total_count + POINTERS * kernel->arg_count) / grain + 1) * grain};
+    const double start = omp_get_wtime(), elements = count_elements(launch->schedule);
+    const struct run run = {device, launch, scratch_stride(kernel),
+                            reach_of(device, elements * (double)kernel->element_bytes)};
     YOKE_TRY(reserve_scratch(device, workers * run.stride * sizeof(union total), error));
 
-    const double start = omp_get_wtime(),
-                 elements = workers > 1 ? count_elements(launch->schedule) : 0;
     const double expected = kernel->seconds_per_element * elements;
-    const bool is_parallel = elements > 0 && (expected == 0 || expected > WORTH_THREADS);
-    const double busy = is_parallel ? run_in_parallel(&run) : run_workers(&run, 0, 1);
-    finish(&run);
+    const bool is_parallel = workers > 1 && (expected == 0 || expected > WORTH_THREADS);
+    const double busy = is_parallel ? run_in_parallel(&run) : 0;
+    const float_state callers = float_state_enter(kernel->keeps_denormals);
+    if (!is_parallel)
+        run_alone(&run);
+    totals_finish(launch, totals_of(&run, 0), run.stride);
+    float_state_leave(callers);
     const double seconds = omp_get_wtime() - start;
-    if (elements > 0)
+    if (workers > 1)
         kernel->seconds_per_element = (busy > 0 ? busy : seconds) / elements;
     *launch->seconds += seconds;
     return YOKE_OK;

@@ -55,6 +55,8 @@ static void add_loop(yoke_kernel *kernel, const yoke_signature *loop,
     compiled->column_bytes = column_bytes(loop);
     for (int i = 0; i < loop->arg_count; i++, kernel->arg_count++) {
         const yoke_arg *arg = loop->args[i];
+        if (arg->access == YOKE_DIRECT || arg->access == YOKE_STENCIL)
+            kernel->element_bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
         if (!is_total(arg))
             continue;
         const int lanes = total_lanes(loop);

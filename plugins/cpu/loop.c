@@ -1,17 +1,14 @@
-/* The loops around the element. Mesh loops run in batches: gather into [component][lane] buffers,
- * one loop over the lanes that the compiler vectorises, then a scatter. Other loops run straight
- * along the contiguous axis. */
+/* The function that runs a box of a loop. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "plugins/cpu/element.h"
 
 enum {
-    TOTAL_LANES = 64,
-    MOST_LANE_TOTALS = 16, /* components, over all of a loop's reductions */
-    MOST_BATCHED = 128     /* values of one element */
+    TOTAL_LANES = 32,     /* as many as the widest chunk has */
+    MOST_LANE_TOTALS = 32 /* components, over all of a loop's reductions */
 };
 
+/* With a total for each lane the compiler can vectorise a sum without leave to reorder it. */
 int total_lanes(const yoke_signature *loop)
 {
     int components = 0;
@@ -20,97 +17,9 @@ int total_lanes(const yoke_signature *loop)
     return loop->space && components <= MOST_LANE_TOTALS ? TOTAL_LANES : 1;
 }
 
-static bool has(const yoke_signature *loop, bool (*is_such)(const yoke_arg *arg))
-{
-    for (int i = 0; i < loop->arg_count; i++)
-        if (is_such(loop->args[i]))
-            return true;
-    return false;
-}
-
 static bool shares_targets(const yoke_arg *arg)
 {
     return arg->map && yoke_mode_reduces(arg->mode);
-}
-
-static bool is_weighted(const yoke_arg *arg)
-{
-    return arg->access == YOKE_WEIGHTED;
-}
-
-static bool is_narrow(const yoke_arg *arg)
-{
-    return arg->data && yoke_type_size(arg->data->type) == 4;
-}
-
-static bool is_mapped(const yoke_arg *arg)
-{
-    return arg->access == YOKE_MAPPED;
-}
-
-/* 0 for a loop that gains nothing from batches. */
-static int batch_lanes(const yoke_signature *loop)
-{
-    int values = 0;
-    for (int i = 0; i < loop->arg_count; i++)
-        values += is_batched(loop->args[i]) ? loop->args[i]->slots * loop->args[i]->data->dim : 0;
-    if (values == 0 || values > MOST_BATCHED || total_lanes(loop) == 1 || has(loop, is_weighted))
-        return 0;
-    if (!has(loop, is_mapped) && !getenv("YB"))
-        return 0;
-    return has(loop, is_narrow) || getenv("Y8") ? 8 : 4;
-}
-
-/* Gathers or scatters an argument's batch. */
-static void emit_move(struct generator *generator, int i, bool gathers)
-{
-    const yoke_arg *arg = generator->loop->args[i];
-    const char *type = yoke_type_name(arg->data->type);
-    const int64_t pitch = cpu_pitch(arg->data).component;
-    const int lanes = generator->lanes, dim = arg->data->dim;
-    const char *move = gathers ? "gather" : "scatter", *how = gathers ? "" : merge_name(arg->mode);
-    line(generator, "YOKE_UNROLLED for (int yoke_slot = 0; yoke_slot < %d; yoke_slot++) {",
-         arg->slots);
-    line(generator, "%s *yoke_rows[%d];", type, lanes);
-    line(generator, "YOKE_UNROLLED for (long yoke_lane = 0; yoke_lane < %d; yoke_lane++) {", lanes);
-    emit_position(generator);
-    line(generator, "yoke_rows[yoke_lane] = yoke_data%d + %s;", arg->same_data,
-         row_offset(arg).text);
-    line(generator, "}");
-    if (pitch == 1 && yoke_type_is_real(arg->data->type))
-        line(generator, "yoke_%s_%s(%s%s(%s *)yoke_batch%d[yoke_slot], yoke_rows, %d, %d);", move,
-             type, how, gathers ? "" : ", ", type, i, lanes, dim);
-    else
-        line(generator,
-             "yoke_%s_each_%s(%s%s(%s *)yoke_batch%d[yoke_slot], yoke_rows, %d, 0, %d, %" PRId64
-             ");",
-             move, type, how, gathers ? "" : ", ", type, i, lanes, dim, pitch);
-    line(generator, "}");
-}
-
-static void emit_batches(struct generator *generator, int lanes)
-{
-    const yoke_signature *loop = generator->loop;
-    generator->lanes = lanes;
-    line(generator, "for (; yoke_n + %d <= yoke_count; yoke_n += %d) {", lanes, lanes);
-    for (int i = 0; i < loop->arg_count; i++) {
-        const yoke_arg *arg = loop->args[i];
-        if (!is_batched(arg))
-            continue;
-        line(generator, "_Alignas(32) %s yoke_batch%d[%d][%d][%d];",
-             yoke_type_name(arg->data->type), i, arg->slots, arg->data->dim, lanes);
-        if (arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE)
-            emit_move(generator, i, true);
-    }
-    line(generator, "YOKE_LANE_BY_LANE for (long yoke_lane = 0; yoke_lane < %d; yoke_lane++) {",
-         lanes);
-    emit_element(generator);
-    line(generator, "}");
-    for (int i = 0; i < loop->arg_count; i++)
-        if (is_batched(loop->args[i]) && loop->args[i]->mode != YOKE_READ)
-            emit_move(generator, i, false);
-    line(generator, "}");
-    generator->lanes = 0;
 }
 
 static void emit_one_by_one(struct generator *generator)
@@ -121,26 +30,6 @@ static void emit_one_by_one(struct generator *generator)
     line(generator, "}");
 }
 
-/* With totals, the row goes in pieces whose every element has a total of its own. That lets the
- * compiler vectorise a sum without leave to reorder it. */
-static void emit_straight(struct generator *generator)
-{
-    if (has(generator->loop, is_total)) {
-        line(generator, "for (; yoke_n < yoke_count; yoke_n += %d) {", TOTAL_LANES);
-        line(generator,
-             "const long yoke_lanes = yoke_count - yoke_n < %d ? yoke_count - yoke_n : %d;",
-             TOTAL_LANES, TOTAL_LANES);
-    } else {
-        line(generator, "{");
-        line(generator, "const long yoke_lanes = yoke_count;");
-    }
-    line(generator,
-         "YOKE_INDEPENDENT for (long yoke_lane = 0; yoke_lane < yoke_lanes; yoke_lane++) {");
-    emit_element(generator);
-    line(generator, "}");
-    line(generator, "}");
-}
-
 static void emit_row(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
@@ -148,10 +37,10 @@ static void emit_row(struct generator *generator)
     line(generator, "long yoke_n = 0;");
     if (lanes)
         emit_batches(generator, lanes);
-    if (lanes || total_lanes(loop) == 1 || has(loop, shares_targets))
+    if (lanes || total_lanes(loop) == 1 || any_arg(loop, shares_targets))
         emit_one_by_one(generator);
     else
-        emit_straight(generator);
+        emit_chunks(generator);
 }
 
 static void emit_box(struct generator *generator)
@@ -199,7 +88,7 @@ static void emit_pointers(FILE *out, const yoke_signature *loop, bool declares)
             emit_pointer(out, declares, yoke_type_name(arg->data->type), "data", i, DATA);
         if (arg->map && arg->same_map == i)
             emit_pointer(out, declares, yoke_type_name(arg->map->type), "map", i, MAP);
-        if (is_weighted(arg) && arg->same_map == i)
+        if (arg->access == YOKE_WEIGHTED && arg->same_map == i)
             emit_pointer(out, declares, "double", "weights", i, WEIGHTS);
     }
 }
@@ -223,7 +112,8 @@ static void emit_global_copies(struct generator *generator)
 void emit_loop(FILE *out, const yoke_signature *loop, int number)
 {
     struct generator generator = {.out = out, .loop = loop};
-    fprintf(out, "\nYOKE_BODY void yoke_body_%d(const long *restrict yoke_box", number);
+    fprintf(out, "\nYOKE_BODY void yoke_body_%d(const long *restrict yoke_box, int yoke_reach",
+            number);
     emit_pointers(out, loop, true);
     fputs(")\n", out);
     line(&generator, "{");
@@ -232,9 +122,9 @@ void emit_loop(FILE *out, const yoke_signature *loop, int number)
     line(&generator, "}");
     fprintf(out,
             "\nYOKE_EXPORT void " LOOP_SYMBOL
-            "(void *const *yoke_pointers, const long *yoke_box)\n{\n",
+            "(void *const *yoke_pointers, const long *yoke_box, int yoke_reach)\n{\n",
             number);
-    fprintf(out, "    yoke_body_%d(yoke_box", number);
+    fprintf(out, "    yoke_body_%d(yoke_box, yoke_reach", number);
     emit_pointers(out, loop, false);
-    fputs(");\n}\n", out);
+    fputs(");\n    yoke_finish_stores(yoke_reach);\n}\n", out);
 }

@@ -26,11 +26,9 @@
 
 #ifdef __clang__
 #define YOKE_EXPORT __attribute__((__visibility__("default")))
-#define YOKE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #define YOKE_LANE_BY_LANE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 #else
 #define YOKE_EXPORT __attribute__((__visibility__("default"), __externally_visible__))
-#define YOKE_INDEPENDENT _Pragma("GCC ivdep")
 #define YOKE_LANE_BY_LANE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 __attribute__((__error__("AT takes one offset for each axis of the loop's grid")))
 #endif
@@ -38,6 +36,54 @@ long yoke_at_needs_one_offset_per_axis(void);
 
 #define YOKE_FOURTH(a, b, c, d, ...) d
 #define AT(...) YOKE_FOURTH(__VA_ARGS__, YOKE_AT3, YOKE_AT2, YOKE_AT1, 0)(__VA_ARGS__)
+
+/* Hides where a pointer came from. Otherwise each point of a stencil gets a pointer of its own, and
+ * they don't fit in the registers. */
+#define YOKE_OPAQUE(pointer) __asm__("" : "+r"(pointer))
+
+/* How far out a launch's data lies. The plugin's `enum reach` has the same order. */
+enum yoke_reach {
+    YOKE_IN_CORE,
+    YOKE_BEYOND_CORE,
+    YOKE_BEYOND_CACHE
+};
+
+YOKE_INLINE void yoke_fetch_ahead(const void *at, int size)
+{
+    YOKE_UNROLLED for (int offset = 0; offset < size; offset += 64)
+        __builtin_prefetch((const char *)at + 2048 + offset);
+}
+
+#ifdef __AVX__
+typedef double yoke_bytes __attribute__((__vector_size__(32), __may_alias__));
+#define YOKE_STREAM "vmovntpd %1, %0"
+#else
+typedef double yoke_bytes __attribute__((__vector_size__(16), __may_alias__));
+#define YOKE_STREAM "movntpd %1, %0"
+#endif
+
+/* Writes whole cache lines. Streaming them saves reading them first; Arm cores do so unasked. */
+YOKE_INLINE void yoke_put(void *to, const void *from, int size, int reach)
+{
+    const int count = size / (int)sizeof(yoke_bytes);
+#ifdef __x86_64__
+    if (reach == YOKE_BEYOND_CACHE) {
+        YOKE_UNROLLED for (int i = 0; i < count; i++) __asm__(
+            YOKE_STREAM : "=m"(((yoke_bytes *)to)[i]) : "x"(((const yoke_bytes *)from)[i]));
+        return;
+    }
+#endif
+    YOKE_UNROLLED for (int i = 0; i < count; i++)((yoke_bytes *)to)[i] =
+        ((const yoke_bytes *)from)[i];
+}
+
+YOKE_INLINE void yoke_finish_stores(int reach)
+{
+#ifdef __x86_64__
+    if (reach == YOKE_BEYOND_CACHE)
+        __asm__ volatile("sfence" : : : "memory");
+#endif
+}
 
 enum yoke_how {
     YOKE_SET,
