@@ -5,7 +5,7 @@ CFLAGS   ?= -O2 -g
 SANITIZE ?=
 WERROR   ?=
 
-MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all help setup needs test sanitize demo bench format lint clean
@@ -34,7 +34,7 @@ help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
 
 setup: ## install what is missing (Debian or Ubuntu), or list it
-	@tools/setup install build $(filter test lint bench,$(patsubst sanitize,test,$(patsubst format,lint,$(MAKECMDGOALS))))
+	@tools/setup install build $(filter test lint bench portability,$(patsubst sanitize,test,$(patsubst format,lint,$(MAKECMDGOALS))))
 
 needs: $(filter setup,$(MAKECMDGOALS))
 	@tools/setup check build
@@ -70,12 +70,13 @@ demo: all ## solve the flow past a wing section, and draw it
 	cd $(BUILD)/demo && ../bin/yoke run $$(realpath --relative-to=. "$(CURDIR)")/examples/euler/case.cfg --show
 	@echo 'The flow is in $(BUILD)/demo/mach.png, and ParaView opens $(BUILD)/demo/euler.xdmf.'
 
+PYTHON ?= /usr/bin/python3
+
 -include tests/rules.mk bench/rules.mk
 
 SOURCES  = $(shell find api bench cli core examples plugins tests -name '*.[ch]' -o -name '*.cpp')
 # Kernels get their constants from a case file, so they can't be analysed alone.
 ANALYSED = $(filter-out %kernels.c,$(filter %.c,$(SOURCES)))
-PYTHON  ?= /usr/bin/python3
 LINTERS := $(BUILD)/linters/bin
 
 format: $(filter setup,$(MAKECMDGOALS)) ## format the sources
@@ -89,7 +90,7 @@ lint: $(ANALYSED:%=$(BUILD)/tidy/%.ok) ## check format, includes, clang-tidy, ru
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(SOURCES)) .clang-tidy | needs
 	@echo '  tidy    $<'; mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) -fopenmp >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(TEST_DEFINES) -fopenmp >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
 clean: ## remove all that was built

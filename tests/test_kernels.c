@@ -1,0 +1,129 @@
+/* The C that kernels may be written in, and what a fault in it gets. */
+#include <math.h>
+
+#include "tests/support/engine.h"
+
+static double run_once(yoke_engine *engine, const char *kernel)
+{
+    add_global(engine, "result", YOKE_DOUBLE, 1, 0);
+    run_loop(engine, kernel, NULL, "write result");
+    const double result = read_number(engine, "result");
+    yoke_close(engine);
+    return result;
+}
+
+static void names_that_iso_c_leaves_free_are_free(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(1, "#include <math.h>\n#include <float.h>\n#include <stdint.h>\n"
+        "#define lane 1\n#define count 2\n"
+        "static const double table[] = {gamma, 2 * gamma};\n"
+        "inline double y1(double new) { return new + lane; }\n"
+        "double norm(double class) { return class * count; }\n"
+        "static void link(double *restrict this) { *this = norm(y1(table[1])) + cos(M_PI) + (DBL_MAX < INFINITY); }");
+    OK(yoke_add_constant(engine, "gamma", YOKE_DOUBLE, YOKE_SCALAR, &(double){1.5}));
+    assert_near(run_once(engine, "link"), 8, 0);
+}
+
+static void constants_are_exact_identifiers(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(1, "static int twice(int n) { return 2 * n; }\n"
+        "void check(double *result) {\n"
+        "    static const int sized[n] = {1, 2, 3};\n"
+        "    *result = (third == 1.0 / 3) + (tenth == 0.1f) + (sizeof tenth == 4) + (least == INT64_MIN) +\n"
+        "              (sizeof w == 24) + (w[0] == 2) + (w[1] == -INFINITY) + (w[2] != w[2]) + twice(sized[2]); }");
+    OK(yoke_add_constant(engine, "n", YOKE_INT, YOKE_SCALAR, &(int32_t){3}));
+    OK(yoke_add_constant(engine, "third", YOKE_DOUBLE, YOKE_SCALAR, &(double){1.0 / 3}));
+    OK(yoke_add_constant(engine, "tenth", YOKE_FLOAT, YOKE_SCALAR, &(float){0.1F}));
+    OK(yoke_add_constant(engine, "least", YOKE_LONG, YOKE_SCALAR, &(int64_t){INT64_MIN}));
+    OK(yoke_add_constant(engine, "w", YOKE_DOUBLE, 3, (double[]){2, -INFINITY, NAN}));
+    REFUSED(yoke_add_constant(engine, "a-b", YOKE_INT, YOKE_SCALAR, &(int32_t){3}), "identifier");
+    REFUSED(yoke_add_constant(engine, "for", YOKE_INT, YOKE_SCALAR, &(int32_t){3}), "reserved");
+    REFUSED(yoke_add_type(engine, "n", YOKE_INT), "already a constant named 'n'");
+    assert_near(run_once(engine, "check"), 14, 0);
+}
+
+static void each_source_finds_the_headers_beside_it(void **state)
+{
+    (void)state;
+    write_text("a b/value.h", "enum { first = 1 };\n");
+    write_text("a b/kernels.c", "\xEF\xBB\xBF#include \"value.h\"\r\n// no newline \\");
+    write_text("$<é>/value.h", "#include \"deep/more.h\"\n");
+    write_text("$<é>/deep/more.h", "enum { second = 20 };\n");
+    write_text("$<é>/kernels.c", " #  include \"value.h\"\n");
+    write_text("\"it's\"/own.h", "enum { third = 300 };\n");
+    write_text("\"it's\"/kernels.c", "#include \"own.h\"\nvoid add(double *sum) { *sum = first + second + third; }");
+    yoke_engine *engine = engine_with(1, NULL);
+    OK(yoke_add_source(engine, "a b/kernels.c"));
+    OK(yoke_add_source(engine, "$<é>/kernels.c"));
+    OK(yoke_add_source(engine, "\"it's\"/kernels.c"));
+    assert_near(run_once(engine, "add"), 321, 0);
+}
+
+static void check_refused(const char *source, const char *args, const char *part)
+{
+    yoke_engine *engine = engine_with(1, source);
+    yoke_step *loop;
+    OK(yoke_add_grid(engine, "g", 2, (int64_t[]){1, 1}, NULL, NULL, NULL));
+    OK(yoke_add_map(engine, "pair", "g", "g", 2, YOKE_INT, 2, (int32_t[]){0, 0}));
+    add_field(engine, "q", "g", YOKE_DOUBLE, 4, NULL);
+    add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
+    OK(yoke_add_loop(engine, "flux", "g", "listen", args, &loop));
+    REFUSED(yoke_run(loop), part);
+    yoke_close(engine);
+}
+
+static void a_signature_that_does_not_fit_is_reported_at_its_line(void **state)
+{
+    (void)state;
+    static const char *const parameters[] = {
+        "const double q[2][4]", "const float q[2][4], double *v", "double q[2][4], double *v",
+        "const double q[2][3], double *v", "const double q[2][4], const double *v",
+    };
+    for (int i = 0; i < LENGTH(parameters); i++)
+        check_refused(text("\n\nvoid listen(%s) {}", parameters[i]), "read q[pair], write v", "kernels.c:3:");
+    check_refused("void listen(void) {}", "read q[pair], write v", "args call for: void listen(const double (*)[4], double *)");
+}
+
+static void other_faults_name_their_cause(void **state)
+{
+    (void)state;
+    check_refused("void listen(double *v) {\n*v = unknown; }", "write v", "kernels.c:2:");
+    check_refused("void listen(double *v) {\n*v = missing(1); }", "write v", "kernels.c:2:");
+    check_refused("#include \"absent.h\"", "write v", "absent.h");
+    check_refused("void other(double *v) {}", "write v", "loop 'flux': no function named 'listen' is defined in kernels.c");
+    check_refused("void listen(const double *q, double *v) { *v = q[AT(1)]; }", "read q[star 1], write v", "one_offset_per_axis");
+}
+
+static void loops_with_one_signature_share_a_kernel(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(1, "void count(long *n) { *n = 1; }\n"
+                                         "void unused(const double *u, double *v) { *v = u[AT(1, 2, 3)] + u[AT(1)]; }");
+    OK(yoke_add_set(engine, "few", 3));
+    OK(yoke_add_set(engine, "many", 300));
+    add_global(engine, "a", YOKE_LONG, 1, 0);
+    add_global(engine, "b", YOKE_LONG, 1, 0);
+    yoke_step *loop;
+    run_loop(engine, "count", "few", "sum a");
+    OK(yoke_add_loop(engine, "again", "many", "count", "sum b", &loop));
+    OK(yoke_run(loop));
+    assert_near(read_number(engine, "a"), 3, 0);
+    assert_near(read_number(engine, "b"), 300, 0);
+    assert_int_equal(yoke_get_report(engine)->kernels_compiled + yoke_get_report(engine)->kernels_cached, 1);
+    yoke_close(engine);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(names_that_iso_c_leaves_free_are_free),
+        cmocka_unit_test(constants_are_exact_identifiers),
+        SCRATCH_TEST(each_source_finds_the_headers_beside_it),
+        cmocka_unit_test(a_signature_that_does_not_fit_is_reported_at_its_line),
+        cmocka_unit_test(other_faults_name_their_cause),
+        cmocka_unit_test(loops_with_one_signature_share_a_kernel),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
