@@ -27,7 +27,9 @@ class Problem:
     settings: tuple[str, ...]
     answer: str  # the printed value to compare
     tolerance: float
-    untimed: tuple[str, ...]  # loops outside the time steps, which the plain loops don't time either
+    untimed: tuple[
+        str, ...
+    ]  # loops outside the time steps, which the plain loops don't time either
 
 
 @dataclass(frozen=True)
@@ -111,17 +113,29 @@ class Bench:
         values = Job([program, str(problem.steps), *arguments], self.cores[:1]).finish().values
         return Result(float(values["answer"]), float(values["seconds"]))
 
-    def interleave(self, problem: Problem, runs: dict[str, Callable[[], Result]]) -> dict[str, list[float]]:
+    def interleave(
+        self, problem: Problem, runs: dict[str, Callable[[], Result]]
+    ) -> dict[str, list[float]]:
         times: dict[str, list[float]] = {name: [] for name in runs}
         for round_number in range(self.rounds):
             order = list(runs)[:: -1 if round_number % 2 else 1]
             results = {name: runs[name]() for name in order}
             for name, result in results.items():
-                check(f"{problem.example}, {name}", result.answer, results["plain"].answer, problem.tolerance)
+                check(
+                    f"{problem.example}, {name}",
+                    result.answer,
+                    results["plain"].answer,
+                    problem.tolerance,
+                )
                 times[name].append(result.seconds / problem.steps)
         return times
 
-    def compare(self, problem: Problem, plain_arguments: Sequence[Path] = (), shuffled: Problem | None = None) -> None:
+    def compare(
+        self,
+        problem: Problem,
+        plain_arguments: Sequence[Path] = (),
+        shuffled: Problem | None = None,
+    ) -> None:
         one, both = self.cores[:1], self.cores
         runs: dict[str, Callable[[], Result]] = {
             "plain": lambda: self.plain(problem, *plain_arguments),
@@ -138,7 +152,9 @@ class Bench:
             ratio = f"{spread(times['plain'], seconds)} x plain" if name != "plain" else ""
             print(f"  {name:18}{1e3 * statistics.median(seconds):7.1f} ms a step   {ratio}")
         if len(both) == 2:
-            print(f"  two threads reach {spread(times['two runs at once'], times['two threads'])} of two runs at once")
+            print(
+                f"  two threads reach {spread(times['two runs at once'], times['two threads'])} of two runs at once"
+            )
         else:
             print("  two threads: skipped, since only one core is allowed")
 
@@ -147,7 +163,9 @@ class Bench:
         self.compare(airfoil(ordered, 50), [ordered], airfoil(shuffled, 50))
 
     def heat(self) -> None:
-        self.compare(Problem("heat", 40, ("constants.n=384",), "energy", 1e-9, ("start", "measure")))
+        self.compare(
+            Problem("heat", 40, ("constants.n=384",), "energy", 1e-9, ("start", "measure"))
+        )
 
     def wave(self) -> None:
         settings = ("types.real=float", *(f"constants.n{axis}=384" for axis in "xyz"))
@@ -155,9 +173,15 @@ class Bench:
 
     def setup(self) -> None:
         print("\nstarting Airfoil, on all the cores above")
-        meshes = {"720,000 cells": (400, 600), "shuffled": (400, 600, 7), "7,200,000 cells": (1250, 1920)}
+        meshes = {
+            "720,000 cells": (400, 600),
+            "shuffled": (400, 600, 7),
+            "7,200,000 cells": (1250, 1920),
+        }
         for name, arguments in meshes.items():
-            jobs = (self.start_yoke(airfoil(self.mesh(*arguments), 1), self.cores) for _ in range(3))
+            jobs = (
+                self.start_yoke(airfoil(self.mesh(*arguments), 1), self.cores) for _ in range(3)
+            )
             runs = [(job.finish().peak_mb, job.report()["seconds"]["setup"]) for job in jobs]
             peak, seconds = map(statistics.median, zip(*runs))
             print(f"  {name:18}{seconds:7.2f} s to load and lay out, {peak:.0f} MB at the peak")
@@ -172,13 +196,17 @@ class Bench:
                 warm.append(self.start_yoke(small, self.cores).finish().wall)
         os.environ["YOKE_CACHE_DIR"] = str(self.build / "cache")
         print(f"  {'nine kernels':18}{statistics.median(cold):7.2f} s to compile, cold")
-        print(f"  {'1,800 cells':18}{statistics.median(warm):7.2f} s for a whole run of one step, warm")
+        print(
+            f"  {'1,800 cells':18}{statistics.median(warm):7.2f} s for a whole run of one step, warm"
+        )
 
     def residual(self) -> None:
         result = self.yoke(airfoil(self.mesh(400, 600), 1000), self.cores)
         check("Airfoil's published residual", result.answer, PUBLISHED_RESIDUAL, 1e-7)
         error = abs(result.answer / PUBLISHED_RESIDUAL - 1)
-        print(f"\nAirfoil, 1,000 steps in {result.seconds:.1f} s: {result.answer:.12e}, {error:.0e} from OP2's")
+        print(
+            f"\nAirfoil, 1,000 steps in {result.seconds:.1f} s: {result.answer:.12e}, {error:.0e} from OP2's"
+        )
 
 
 def airfoil(mesh: Path, steps: int) -> Problem:

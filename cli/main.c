@@ -1,4 +1,7 @@
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/case/case.h"
 #include "cli/options.h"
@@ -106,13 +109,23 @@ static yoke_status obey(struct session *session)
     }
 }
 
-int main(int argc, char **argv)
+static void prepare_process(void)
 {
+    /* A closed stream's number would go to the next file opened, and printed lines with it. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    /* So that a limit on file size is an error with a message. */
+    signal(SIGXFSZ, SIG_IGN);
     /* By default GNU OpenMP's idle threads spin for milliseconds, which on busy cores slows a run
      * tenfold. It reads this when a plugin loads it. */
     if (!getenv("OMP_WAIT_POLICY"))
         setenv("GOMP_SPINCOUNT", "2000", 0);
+}
 
+int main(int argc, char **argv)
+{
+    prepare_process();
     struct session session = {.started = seconds_now()};
     yoke_status status = options_parse(argc, argv, &session.options, &session.error);
     if (status == YOKE_OK)
@@ -122,6 +135,8 @@ int main(int argc, char **argv)
         status = obey(&session);
         terminal_close(&session.terminal);
     }
+    if (status == YOKE_OK && fflush(stdout) != 0)
+        status = YOKE_FAIL(&session.error, YOKE_FAILED, "cannot write to standard output");
     if (status != YOKE_OK)
         fprintf(stderr, "yoke: %s\n", session.error.message);
     yoke_close(session.engine);

@@ -90,15 +90,31 @@ static void append(const char **list, const char *item)
 
 static void take(struct options *options, int option, const char *value)
 {
-    if (option == A_FILE || option == SET)
-        append(option == SET ? options->assignments : options->files, value);
-    else if (option == SHOW)
+    switch (option) {
+    case A_FILE:
+        append(options->files, value);
+        break;
+    case SET:
+        append(options->assignments, value);
+        break;
+    case SHOW:
         options->shows_picture = true;
-    else if (option != RANKS)
-        *(option == REPORT   ? &options->report
-          : option == PLUGIN ? &options->plugin
-          : option == LOOP   ? &options->loop
-                             : &options->arch) = value;
+        break;
+    case REPORT:
+        options->report = value;
+        break;
+    case PLUGIN:
+        options->plugin = value;
+        break;
+    case LOOP:
+        options->loop = value;
+        break;
+    case ARCH:
+        options->arch = value;
+        break;
+    default:
+        break;
+    }
 }
 
 /* argv[0] is the command. */
@@ -110,6 +126,9 @@ static yoke_status read_options(int argc, char **argv, struct options *options, 
             options->command = COMMAND_HELP;
             return YOKE_OK;
         }
+        if (option == '?' && optopt > 0 && optopt < SET)
+            return YOKE_FAIL(error, YOKE_INVALID,
+                             "unknown option '-%c'; long options begin with two dashes", optopt);
         if (option == '?' || option == ':')
             return YOKE_FAIL(error, YOKE_INVALID, "%s '%s'; see `yoke help`",
                              option == '?' ? "unknown option" : "a value must follow",

@@ -83,6 +83,12 @@ static yoke_status cannot_write(const char *path, yoke_error *error)
 yoke_status report_check_path(const char *path, yoke_error *error)
 {
     char draft[PATH_MAX + 32];
+    struct stat facts;
+    const char *extension = strrchr(path, '.');
+    if (!*path || strncmp(path, "--", 2) == 0 || (extension && strcmp(extension, ".cfg") == 0) ||
+        (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "--report takes the name of a JSON file to write, not '%s'", path);
     if (!name_draft(path, draft))
         return YOKE_OK;
     FILE *file = fopen(draft, "we");

@@ -8,7 +8,8 @@ static yoke_engine *small_model(const char *source)
     yoke_engine *engine = engine_with(2, source);
     OK(yoke_add_set(engine, "nodes", 4));
     OK(yoke_add_set(engine, "edges", 3));
-    OK(yoke_add_map(engine, "ends", "edges", "nodes", 2, YOKE_INT, 6, (int32_t[]){2, 0, 0, 3, 3, 1}));
+    OK(yoke_add_map(engine, "ends", "edges", "nodes", 2, YOKE_INT, 6,
+                    (int32_t[]){2, 0, 0, 3, 3, 1}));
     OK(yoke_add_grid(engine, "line", 1, (int64_t[]){5}, NULL, NULL, NULL));
     OK(yoke_add_points(engine, "ears", "line", 1, (double[]){1.5}));
     add_field(engine, "degree", "nodes", YOKE_DOUBLE, 1, NULL);
@@ -37,7 +38,8 @@ static void wrong_loops_are_refused_with_the_reason(void **state)
         {"edges", "sum weight", "sum is for globals"},
         {"edges", "write total", "would race"},
         {"edges", "read total, inc total", "'total' is changed and appears twice"},
-        {"edges", "min degree[ends:0], max degree[ends:1]", "'degree' is changed and appears twice"},
+        {"edges", "min degree[ends:0], max degree[ends:1]",
+         "'degree' is changed and appears twice"},
         {"edges", "update degree[ends]", "reaches element 0 of 'nodes' twice, from rows 0 and 1"},
         {"edges", "read weight[star 1]", "a stencil needs a loop over the grid"},
         {"line", "read u[star 1], write u", "appears twice"},
@@ -56,7 +58,8 @@ static void wrong_loops_are_refused_with_the_reason(void **state)
         REFUSED(yoke_add_loop(engine, "bad", cases[i][0], NULL, cases[i][1], NULL), cases[i][2]);
         assert_contains(yoke_message(engine), "loop 'bad': ");
     }
-    OK(yoke_add_loop(engine, "bad", " edges ", NULL, "READ\tweight , Inc degree [ ends : 1 ]", NULL));
+    OK(yoke_add_loop(engine, "bad", " edges ", NULL, "READ\tweight , Inc degree [ ends : 1 ]",
+                     NULL));
     yoke_close(engine);
 }
 
@@ -70,15 +73,22 @@ static void wrong_data_is_refused_and_changes_nothing(void **state)
     REFUSED(yoke_add_set(engine, "a b", 1), "cannot name a set");
     REFUSED(yoke_add_set(engine, "s", -1), "not -1");
     REFUSED(yoke_add_set(engine, NULL, 1), "yoke_add_set: a NULL argument");
-    REFUSED(yoke_add_grid(engine, "g", 3, (int64_t[]){1 << 30, 1 << 30, 1 << 30}, NULL, NULL, NULL), "at most 2^46");
-    REFUSED(yoke_add_grid(engine, "g", 1, (int64_t[]){3}, NULL, (double[]){0}, NULL), "positive spacing");
-    REFUSED(yoke_add_map(engine, "m", "edges", "nodes", 1, YOKE_INT, 3, (int32_t[]){0, -1, 0}), "entry -1 in row 1");
-    REFUSED(yoke_add_map(engine, "m", "edges", "nodes", 1, YOKE_LONG, 3, (int64_t[]){0, 0, 1L << 32}), "4294967296");
-    REFUSED(yoke_add_map(engine, "m", "edges", "nodes", 1, YOKE_INT, 2, (int32_t[]){0, 0}), "has 3 entries");
+    REFUSED(yoke_add_grid(engine, "g", 3, (int64_t[]){1 << 30, 1 << 30, 1 << 30}, NULL, NULL, NULL),
+            "at most 2^46");
+    REFUSED(yoke_add_grid(engine, "g", 1, (int64_t[]){3}, NULL, (double[]){0}, NULL),
+            "positive spacing");
+    REFUSED(yoke_add_map(engine, "m", "edges", "nodes", 1, YOKE_INT, 3, (int32_t[]){0, -1, 0}),
+            "entry -1 in row 1");
+    REFUSED(
+        yoke_add_map(engine, "m", "edges", "nodes", 1, YOKE_LONG, 3, (int64_t[]){0, 0, 1L << 32}),
+        "4294967296");
+    REFUSED(yoke_add_map(engine, "m", "edges", "nodes", 1, YOKE_INT, 2, (int32_t[]){0, 0}),
+            "has 3 entries");
     REFUSED(yoke_add_field(engine, "f", "nodes", YOKE_INT, 0, NULL), "a dim is from 1");
     REFUSED(yoke_add_field(engine, "f", "nodes", (yoke_type)9, 1, NULL), "not a yoke_type");
     REFUSED(yoke_write(tag, YOKE_DOUBLE, 4, (double[4]){0}), "has 5 values");
-    REFUSED(yoke_write(tag, YOKE_DOUBLE, 5, (double[]){1, 2, 3, 4, 5.5}), "5.5 does not fit the type int");
+    REFUSED(yoke_write(tag, YOKE_DOUBLE, 5, (double[]){1, 2, 3, 4, 5.5}),
+            "5.5 does not fit the type int");
     assert_field("tag", (double[5]){0});
     OK(yoke_add_map(engine, "m", "edges", "nodes", 1, YOKE_INT, 3, (int32_t[]){0, 1, 0}));
     assert_int_equal(yoke_run(NULL), YOKE_INVALID);
@@ -100,11 +110,12 @@ static void too_little_memory_is_told_before_anything_is_allocated(void **state)
 static void later_loops_lay_the_data_out_again(void **state)
 {
     (void)state;
-    yoke_engine *engine = small_model("void twice(double *w) { *w *= 2; }\n"
-                                      "void spread(const double *w, double ends[2]) { ends[0] = ends[1] = *w; }\n"
-                                      "void near(const double *u, double *v) { *v = u[AT(1)]; }\n"
-                                      "void far(const double *u, double *v) { *v = 10 * u[AT(-3)]; }\n"
-                                      "void hear(const double *v, double *total) { *total = *v; }");
+    yoke_engine *engine =
+        small_model("void twice(double *w) { *w *= 2; }\n"
+                    "void spread(const double *w, double ends[2]) { ends[0] = ends[1] = *w; }\n"
+                    "void near(const double *u, double *v) { *v = u[AT(1)]; }\n"
+                    "void far(const double *u, double *v) { *v = 10 * u[AT(-3)]; }\n"
+                    "void hear(const double *v, double *total) { *total = *v; }");
     yoke_step *twice, *near, *hear;
     OK(yoke_add_loop(engine, "twice", "edges", NULL, "update weight", &twice));
     OK(yoke_add_loop(engine, "near", "line", NULL, "read u[star 1], inc v", &near));
@@ -129,8 +140,9 @@ static void later_loops_lay_the_data_out_again(void **state)
 static void the_report_counts_each_value_once(void **state)
 {
     (void)state;
-    yoke_engine *engine = small_model("void spread(const double *w, double *a, double *b) { *a = *b = *w; }\n"
-                                      "void near(const double *u, double *v) { *v = u[AT(1)]; }");
+    yoke_engine *engine =
+        small_model("void spread(const double *w, double *a, double *b) { *a = *b = *w; }\n"
+                    "void near(const double *u, double *v) { *v = u[AT(1)]; }");
     run_loop(engine, "spread", "edges", "read weight, inc degree[ends:0], inc degree[ends:1]");
     run_loop(engine, "near", "line[:2]", "read u[star 1], write v");
     OK(yoke_wait(engine));
@@ -155,7 +167,8 @@ static void two_engines_run_side_by_side(void **state)
     yoke_engine *engines[2];
     pthread_t threads[2];
     for (int i = 0; i < 2; i++) {
-        yoke_engine *engine = engines[i] = engine_with(2, text("void add(long *n) { *n = %d; }", i + 1));
+        yoke_engine *engine = engines[i] =
+            engine_with(2, text("void add(long *n) { *n = %d; }", i + 1));
         yoke_step *repeat, *loop;
         OK(yoke_add_set(engine, "all", 100));
         add_global(engine, "n", YOKE_LONG, 1, 0);

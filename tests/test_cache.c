@@ -14,10 +14,13 @@ static int write_case(void **state)
 {
     if (scratch_enter(state) != 0)
         return -1;
-    write_text("case.cfg", "source = \"kernels.c\"; constants = { k = 1; }; globals = { x = 0; };\n"
-                           "loops = { set = { args = [\"write x\"]; }; }; program = (\"set\", { print = \"x\"; });\n");
-    write_text("kernels.c", "#define NAME \"a/first.h\"\n#include NAME\n#ifndef FLAG\n#define FLAG 0\n#endif\n"
-                            "void set(long *x) { *x = k + DEEP + FLAG; }\n");
+    write_text(
+        "case.cfg",
+        "source = \"kernels.c\"; constants = { k = 1; }; globals = { x = 0; };\n"
+        "loops = { set = { args = [\"write x\"]; }; }; program = (\"set\", { print = \"x\"; });\n");
+    write_text("kernels.c",
+               "#define NAME \"a/first.h\"\n#include NAME\n#ifndef FLAG\n#define FLAG 0\n#endif\n"
+               "void set(long *x) { *x = k + DEEP + FLAG; }\n");
     write_text("a/first.h", "#include \"b/second.h\"\n");
     write_text("a/b/second.h", "#define DEEP 10\n");
     return setenv("YOKE_CACHE_DIR", "cache", 1);
@@ -25,7 +28,8 @@ static int write_case(void **state)
 
 static void check_run(const char *setting, const char *printed, const char *kernels)
 {
-    const struct outcome outcome = RUN_YOKE("run", "case.cfg", "--set", setting ? setting : "denormals=flush");
+    const struct outcome outcome =
+        RUN_YOKE("run", "case.cfg", "--set", setting ? setting : "denormals=flush");
     assert_prints(outcome, printed);
     assert_contains(outcome.err, kernels);
 }
@@ -54,6 +58,7 @@ static void all_that_matters_is_in_the_key(void **state)
     check_run(NULL, "x=11\n", COMPILED);
     check_run(NULL, "x=11\n", CACHED);
     check_run("devices.cpu.threads=3", "x=11\n", CACHED);
+    assert_contains(RUN_YOKE("run", "a/../case.cfg").err, CACHED);
     check_run("constants.k=2", "x=12\n", COMPILED);
     check_run("devices.cpu.flags=-DFLAG=100", "x=111\n", COMPILED);
     check_run("denormals=keep", "x=11\n", COMPILED);
@@ -116,8 +121,12 @@ static void a_killed_compile_leaves_no_entry(void **state)
     /* The script writes half an output, then ends itself or the command that started it. */
     static const char *const victims[] = {"$$", "$PPID $$"};
     for (int i = 0; i < 2; i++) {
-        write_compiler(text("case \"$*\" in *-shared*) for last; do :; done; echo half > \"$last\"; kill -9 %s;; esac", victims[i]));
-        const struct outcome outcome = run_program(WORDS("env", "TMPDIR=.", YOKE, "run", "case.cfg", "--set", "devices.cpu.compiler=./compiler"));
+        write_compiler(text("case \"$*\" in *-shared*) for last; do :; done; echo half > "
+                            "\"$last\"; kill -9 %s;; esac",
+                            victims[i]));
+        const struct outcome outcome =
+            run_program(WORDS("env", "TMPDIR=.", YOKE, "run", "case.cfg", "--set",
+                              "devices.cpu.compiler=./compiler"));
         assert_int_equal(outcome.status, i ? 128 + SIGKILL : 1);
         assert_contains(outcome.err, i ? "" : "loop 'set': './compiler' was ended by signal 9");
         assert_int_equal(count_entries(NULL), 0);
@@ -131,7 +140,8 @@ static void a_filled_cache_serves_without_writing_anywhere(void **state)
     (void)state;
     assert_contains(RUN_YOKE("compile", "case.cfg", "--plugin", "cpu").err, COMPILED);
     chmod("cache/kernels", 0500);
-    const struct outcome outcome = run_program(WORDS("env", "TMPDIR=/absent", YOKE, "run", "case.cfg"));
+    const struct outcome outcome =
+        run_program(WORDS("env", "TMPDIR=/absent", YOKE, "run", "case.cfg"));
     chmod("cache/kernels", 0700);
     assert_prints(outcome, "x=11\n");
     assert_contains(outcome.err, CACHED);

@@ -20,11 +20,16 @@ static void the_report_has_the_documented_shape(void **state)
     int ranks, compiled, cached, calls;
     double setup, compile, program, seconds, bytes;
     const char *name, *device;
-    assert_int_equal(json_unpack_ex(report, NULL, JSON_STRICT, "{si s{sf sf sf sn} s{si si} so s[]}", "ranks", &ranks, "seconds", "setup", &setup,
-                                    "compile", &compile, "program", &program, "simulated", "kernels", "compiled", &compiled,
-                                    "cached", &cached, "loops", &loops, "transfers"), 0);
-    assert_int_equal(json_unpack(json_array_get(loops, 1), "{ss ss si sf sf !}", "name", &name, "device", &device,
-                                 "calls", &calls, "seconds", &seconds, "bytes", &bytes), 0);
+    assert_int_equal(json_unpack_ex(report, NULL, JSON_STRICT,
+                                    "{si s{sf sf sf sn} s{si si} so s[]}", "ranks", &ranks,
+                                    "seconds", "setup", &setup, "compile", &compile, "program",
+                                    &program, "simulated", "kernels", "compiled", &compiled,
+                                    "cached", &cached, "loops", &loops, "transfers"),
+                     0);
+    assert_int_equal(json_unpack(json_array_get(loops, 1), "{ss ss si sf sf !}", "name", &name,
+                                 "device", &device, "calls", &calls, "seconds", &seconds, "bytes",
+                                 &bytes),
+                     0);
     assert_int_equal(ranks, 1);
     assert_int_equal(compiled + cached, 3);
     assert_string_equal(name, "diffuse");
@@ -57,6 +62,12 @@ static void a_failure_of_the_machine_has_status_one(void **state)
     outcome = RUN_YOKE("run", HEAT, "--report", HEAT "/report.json");
     assert_int_equal(outcome.status, 1);
     assert_string_equal(outcome.out, "");
+    write_text("late.cfg",
+               "program = ({ print = \"energy\"; }, { save = \"u\"; to = \"late.cfg/u.h5\"; });");
+    outcome = RUN_YOKE("run", HEAT, "late.cfg");
+    assert_int_equal(outcome.status, 1);
+    assert_string_equal(outcome.out, "");
+    assert_contains(outcome.err, "cannot write late.cfg/u.h5");
 }
 
 /* Everything that the command writes to a terminal. */
@@ -86,11 +97,16 @@ static const char *run_on_terminal(const char *const *words)
 static void only_a_terminal_gets_a_bar_and_a_picture(void **state)
 {
     (void)state;
-    write_text("kernels.c", "#include <threads.h>\nvoid nap(void) { thrd_sleep(&(struct timespec){0, 60000000}, 0); }");
-    write_text("case.cfg", "source = \"kernels.c\"; sets = { g = { shape = [3, 3]; }; }; fields = { u = { on = \"g\"; }; };\n"
+    write_text(
+        "kernels.c",
+        "#include <threads.h>\nvoid nap(void) { thrd_sleep(&(struct timespec){0, 60000000}, 0); }");
+    write_text("case.cfg", "source = \"kernels.c\"; sets = { g = { shape = [3, 3]; }; }; fields = "
+                           "{ u = { on = \"g\"; }; };\n"
                            "loops = { nap = {}; };\n"
-                           "program = ({ repeat = 4; counter = \"i\"; do = \"nap\"; }, { print = \"i\"; }, { plot = \"u\"; to = \"u.png\"; });");
-    const char *screen = run_on_terminal(WORDS("env", "TERM=xterm", YOKE, "run", "case.cfg", "--show"));
+                           "program = ({ repeat = 4; counter = \"i\"; do = \"nap\"; }, { print = "
+                           "\"i\"; }, { plot = \"u\"; to = \"u.png\"; });");
+    const char *screen =
+        run_on_terminal(WORDS("env", "TERM=xterm", YOKE, "run", "case.cfg", "--show"));
     assert_contains(screen, "\r[####");
     assert_contains(screen, "\r\033[Ki=4\r\n");
     assert_contains(screen, "\u2580");

@@ -27,9 +27,11 @@ static void check_answer(const char *printed, const char *expected)
     assert_string_equal(printed, "");
 }
 
-static void check_example(const char *name, const char *answer, const char *setting, const char *picture)
+static void check_example(const char *name, const char *answer, const char *setting,
+                          const char *picture)
 {
-    const struct outcome outcome = RUN_YOKE("run", text(EXAMPLES "/%s/case.cfg", name), "--set", setting);
+    const struct outcome outcome =
+        RUN_YOKE("run", text(EXAMPLES "/%s/case.cfg", name), "--set", setting);
     if (outcome.status != 0 || strstr(outcome.err, "warning"))
         fail_msg("%s", outcome.err);
     char *expected = read_text(text(EXAMPLES "/%s/%s.expect", name, answer));
@@ -41,7 +43,8 @@ static void check_example(const char *name, const char *answer, const char *sett
 static void small_examples_are_right_on_one_to_three_threads(void **state)
 {
     (void)state;
-    static const char *const settings[] = {"devices.cpu.threads=1", "devices.cpu.threads=2", "devices.cpu.threads=3"};
+    static const char *const settings[] = {"devices.cpu.threads=1", "devices.cpu.threads=2",
+                                           "devices.cpu.threads=3"};
     for (int i = 0; i < LENGTH(settings); i++) {
         check_example("heat", "case", settings[i], "heat.png");
         check_example("wave", "double", settings[i], "wave.png");
@@ -54,7 +57,8 @@ static void small_examples_are_right_on_one_to_three_threads(void **state)
 static void a_shuffled_airfoil_mesh_gives_the_same_residuals(void **state)
 {
     (void)state;
-    const pid_t child = start_program(WORDS(BUILD_FOLDER "/bin/airfoil-mesh", "20", "30", "7"), "mesh");
+    const pid_t child =
+        start_program(WORDS(BUILD_FOLDER "/bin/airfoil-mesh", "20", "30", "7"), "mesh");
     assert_int_equal(link("mesh.out", "shuffled.su2"), 0);
     assert_int_equal(finish_program(child, "mesh").status, 0);
     check_example("airfoil", "case", "mesh.file=shuffled.su2", "density.png");
@@ -64,22 +68,30 @@ static void euler_converges_and_meshio_reads_what_it_saves(void **state)
 {
     (void)state;
     check_example("euler", "case", "devices.cpu.threads=2", "mach.png");
-    assert_prints(run_program(WORDS(PYTHON, SOURCE_FOLDER "/tests/fixtures/read_euler.py", "euler.xdmf",
-                                    EXAMPLES "/euler/naca0012.msh")), "agrees\n");
+    assert_prints(run_program(WORDS(PYTHON, SOURCE_FOLDER "/tests/fixtures/read_euler.py",
+                                    "euler.xdmf", EXAMPLES "/euler/naca0012.msh")),
+                  "agrees\n");
 }
 
 /* The start is a product of two boxes, and each sine mode shrinks by its own factor a step. */
 static void the_c_example_agrees_with_a_sine_series(void **state)
 {
     (void)state;
-    enum { N = 128, STEPS = 500 };
+    enum {
+        N = 128,
+        STEPS = 500
+    };
     double modes[2][N + 1] = {{0}}, middle = 0;
     for (int k = 1; k <= N; k++)
         for (int i = 0; i < 2 * 40; i++)
-            modes[i / 40][k] += 2.0 / (N + 1) * sin(M_PI * k * ((i < 40 ? 20 : 10) + i + 1) / (N + 1)) * sin(M_PI * k * 65 / (N + 1));
+            modes[i / 40][k] += 2.0 / (N + 1) *
+                                sin(M_PI * k * ((i < 40 ? 20 : 10) + i + 1) / (N + 1)) *
+                                sin(M_PI * k * 65 / (N + 1));
     for (int k = 1; k <= N; k++)
         for (int l = 1; l <= N; l++)
-            middle += 100 * modes[0][k] * modes[1][l] * pow(0.2 + 0.4 * cos(M_PI * k / (N + 1)) + 0.4 * cos(M_PI * l / (N + 1)), STEPS);
+            middle +=
+                100 * modes[0][k] * modes[1][l] *
+                pow(0.2 + 0.4 * cos(M_PI * k / (N + 1)) + 0.4 * cos(M_PI * l / (N + 1)), STEPS);
     const struct outcome outcome = run_program(WORDS(BUILD_FOLDER "/bin/heat-api"));
     assert_int_equal(outcome.status, 0);
     check_answer(outcome.out, text("# within: 1e-10 0\nmiddle=%.17g\n", middle));

@@ -54,8 +54,9 @@ static void no_elements_give_the_identity(void **state)
 static void a_nan_anywhere_survives(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(3, "void spoil(const long *i, const long *bad, double *low, float *high) {\n"
-                                         "    *low = *high = *i == *bad ? NAN : *i; }");
+    yoke_engine *engine =
+        engine_with(3, "void spoil(const long *i, const long *bad, double *low, float *high) {\n"
+                       "    *low = *high = *i == *bad ? NAN : *i; }");
     yoke_field *bad;
     yoke_step *spoil;
     OK(yoke_add_set(engine, "all", 201));
@@ -75,7 +76,8 @@ static void a_nan_anywhere_survives(void **state)
 static void a_histogram_and_a_global_named_twice_add_up(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(3, "void bin(const long *i, int bins[100], long *a, long *b) { bins[*i % 100]++; *a = 1; *b = 2; }");
+    yoke_engine *engine = engine_with(3, "void bin(const long *i, int bins[100], long *a, long *b) "
+                                         "{ bins[*i % 100]++; *a = 1; *b = 2; }");
     double expected[100];
     for (int bin = 0; bin < 100; bin++)
         expected[bin] = bin < 34 ? 13 : 12;
@@ -88,11 +90,28 @@ static void a_histogram_and_a_global_named_twice_add_up(void **state)
     yoke_close(engine);
 }
 
+static void one_kernel_can_sum_in_one_loop_and_inc_in_another(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(1, "void count(double *g) { *g = 1; }");
+    yoke_step *again;
+    OK(yoke_add_set(engine, "all", 10));
+    add_global(engine, "a", YOKE_DOUBLE, 1, 100);
+    add_global(engine, "b", YOKE_DOUBLE, 1, 100);
+    run_loop(engine, "count", "all", "sum a");
+    OK(yoke_add_loop(engine, "again", "all", "count", "inc b", &again));
+    OK(yoke_run(again));
+    assert_near(read_number(engine, "a"), 10, 0);
+    assert_near(read_number(engine, "b"), 110, 0);
+    yoke_close(engine);
+}
+
 /* Summed in floats, this would stick at 2^24. */
 static void a_float_sum_keeps_its_small_terms(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(1, "void count(const long *i, float *total) { *total = *i < 32 ? 0x1p24f : 1; }");
+    yoke_engine *engine = engine_with(
+        1, "void count(const long *i, float *total) { *total = *i < 32 ? 0x1p24f : 1; }");
     OK(yoke_add_set(engine, "all", 32 + 6400));
     add_global(engine, "total", YOKE_FLOAT, 1, 0);
     run_loop(engine, "count", "all", "index, sum total");
@@ -103,8 +122,9 @@ static void a_float_sum_keeps_its_small_terms(void **state)
 static void a_loop_without_over_runs_once(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(3, "void once(const int *a, double b[2], float *c, long *d) {\n"
-                                         "    b[0] = *a; b[1] = -*a; *c *= 2; *d += 5; }");
+    yoke_engine *engine =
+        engine_with(3, "void once(const int *a, double b[2], float *c, long *d) {\n"
+                       "    b[0] = *a; b[1] = -*a; *c *= 2; *d += 5; }");
     add_global(engine, "a", YOKE_INT, 1, 3);
     add_global(engine, "b", YOKE_DOUBLE, 2, 0);
     add_global(engine, "c", YOKE_FLOAT, 1, 1.25);
@@ -118,7 +138,8 @@ static void a_loop_without_over_runs_once(void **state)
 
 static double halve_the_least_normal(const char *setting)
 {
-    yoke_engine *engine = engine_with(2, "void halve(const double *x, double *half) { *half = *x / 2; }");
+    yoke_engine *engine =
+        engine_with(2, "void halve(const double *x, double *half) { *half = *x / 2; }");
     OK(yoke_configure(engine, setting));
     OK(yoke_add_set(engine, "all", 1000));
     add_global(engine, "x", YOKE_DOUBLE, 1, DBL_MIN);
@@ -148,7 +169,8 @@ static void fmin_and_fmax_pass_over_a_nan(void **state)
 {
     (void)state;
     yoke_engine *engine = engine_with(1, "#include <math.h>\n"
-        "void bound(const double v[2], double out[2]) { out[0] = fmin(v[0], v[1]); out[1] = fmaxf(v[0], v[1]); }");
+                                         "void bound(const double v[2], double out[2]) { out[0] = "
+                                         "fmin(v[0], v[1]); out[1] = fmaxf(v[0], v[1]); }");
     OK(yoke_add_set(engine, "all", 5));
     add_field(engine, "v", "all", YOKE_DOUBLE, 2, (double[]){1, 2, NAN, 3, 4, NAN, NAN, NAN, 6, 5});
     add_field(engine, "out", "all", YOKE_DOUBLE, 2, NULL);
@@ -164,6 +186,7 @@ int main(void)
         cmocka_unit_test(no_elements_give_the_identity),
         cmocka_unit_test(a_nan_anywhere_survives),
         cmocka_unit_test(a_histogram_and_a_global_named_twice_add_up),
+        cmocka_unit_test(one_kernel_can_sum_in_one_loop_and_inc_in_another),
         cmocka_unit_test(a_float_sum_keeps_its_small_terms),
         cmocka_unit_test(a_loop_without_over_runs_once),
         cmocka_unit_test(denormals_are_flushed_or_kept_and_the_caller_is_left_alone),

@@ -14,7 +14,8 @@ struct stencil_case {
     int64_t first[3], end[3], step[3]; /* what `over` stands for */
 };
 
-static double value_at(const struct stencil_case *grid, const double *values, const int64_t at[3], int c)
+static double value_at(const struct stencil_case *grid, const double *values, const int64_t at[3],
+                       int c)
 {
     int64_t node = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -36,7 +37,8 @@ static void blend(const struct stencil_case *grid, const double *u, double *v)
                 for (int c = 0; c < grid->dim; c++)
                     v[((i * grid->shape[1] + j) * grid->shape[2] + k) * grid->dim + c] =
                         value_at(grid, u, (int64_t[]){i - ri, j + rj, k - r}, c) -
-                        2 * value_at(grid, u, (int64_t[]){i + ri, j - rj, k + r}, grid->dim - 1 - c) +
+                        2 * value_at(grid, u, (int64_t[]){i + ri, j - rj, k + r},
+                                     grid->dim - 1 - c) +
                         (double)(k + (grid->axes > 1) * j + (grid->axes > 2) * 3 * i);
 }
 
@@ -46,15 +48,18 @@ static yoke_engine *engine_for(const struct stencil_case *grid)
                                            {"r, -r", "-r, r", "at[1] + at[0]"},
                                            {"-r, r, -r", "r, -r, r", "at[2] + at[1] + 3 * at[0]"}};
     const char *const *part = parts[grid->axes - 1];
-    yoke_engine *engine = engine_with(grid->threads, text(
-        "void blend(const long at[], const T *u, T v[]) {\n"
-        "    for (int c = 0; c < dim; c++)\n"
-        "        v[c] = u[AT(%s) + COMP(c)] - 2 * u[AT(%s) + COMP(dim - 1 - c)] + (int)(%s);\n"
-        "}\n", part[0], part[1], part[2]));
+    yoke_engine *engine = engine_with(
+        grid->threads,
+        text("void blend(const long at[], const T *u, T v[]) {\n"
+             "    for (int c = 0; c < dim; c++)\n"
+             "        v[c] = u[AT(%s) + COMP(c)] - 2 * u[AT(%s) + COMP(dim - 1 - c)] + (int)(%s);\n"
+             "}\n",
+             part[0], part[1], part[2]));
     OK(yoke_add_type(engine, "T", grid->type));
     OK(yoke_add_constant(engine, "dim", YOKE_INT, YOKE_SCALAR, &grid->dim));
     OK(yoke_add_constant(engine, "r", YOKE_INT, YOKE_SCALAR, &grid->radius));
-    OK(yoke_add_grid(engine, "g", grid->axes, grid->shape + 3 - grid->axes, grid->periodic + 3 - grid->axes, NULL, NULL));
+    OK(yoke_add_grid(engine, "g", grid->axes, grid->shape + 3 - grid->axes,
+                     grid->periodic + 3 - grid->axes, NULL, NULL));
     return engine;
 }
 
@@ -86,12 +91,42 @@ static void stencils_match_a_serial_loop(void **state)
     static const struct stencil_case grids[] = {
         {1, 7, 1, 1, YOKE_INT, {1, 1, 3}, {0, 0, 1}, "g", {0}, {1, 1, 3}, {1, 1, 1}},
         {1, 2, 2, 3, YOKE_DOUBLE, {1, 1, 1001}, {0}, "g[3:-5]", {0, 0, 3}, {1, 1, 996}, {1, 1, 1}},
-        {2, 1, 3, 2, YOKE_FLOAT, {1, 7, 131}, {0, 1, 1}, "g[:, 1:]", {0, 0, 1}, {1, 7, 131}, {1, 1, 1}},
-        {2, 3, 1, 3, YOKE_LONG, {1, 50, 90}, {0, 1, 0}, "g[::-3, 1:999:2]", {0, 1, 1}, {1, 50, 90}, {1, 3, 2}},
+        {2,
+         1,
+         3,
+         2,
+         YOKE_FLOAT,
+         {1, 7, 131},
+         {0, 1, 1},
+         "g[:, 1:]",
+         {0, 0, 1},
+         {1, 7, 131},
+         {1, 1, 1}},
+        {2,
+         3,
+         1,
+         3,
+         YOKE_LONG,
+         {1, 50, 90},
+         {0, 1, 0},
+         "g[::-3, 1:999:2]",
+         {0, 1, 1},
+         {1, 50, 90},
+         {1, 3, 2}},
         {2, 1, 1, 2, YOKE_DOUBLE, {1, 70, 5}, {0}, "g[:, -1]", {0, 0, 4}, {1, 70, 5}, {1, 1, 1}},
         {2, 1, 1, 2, YOKE_DOUBLE, {1, 4, 5}, {0}, "g[3:1]", {0}, {1, 0, 0}, {1, 1, 1}},
         {3, 2, 2, 3, YOKE_DOUBLE, {5, 1, 77}, {1, 1, 1}, "g", {0}, {5, 1, 77}, {1, 1, 1}},
-        {3, 1, 1, 7, YOKE_FLOAT, {9, 30, 20}, {0, 1, 0}, "g[1:-1, ::2]", {1, 0, 0}, {8, 30, 20}, {1, 2, 1}},
+        {3,
+         1,
+         1,
+         7,
+         YOKE_FLOAT,
+         {9, 30, 20},
+         {0, 1, 0},
+         "g[1:-1, ::2]",
+         {1, 0, 0},
+         {8, 30, 20},
+         {1, 2, 1}},
     };
     for (int i = 0; i < LENGTH(grids); i++)
         check_stencil(&grids[i], i + 1);
@@ -101,17 +136,24 @@ static void stencils_match_a_serial_loop(void **state)
 static void a_large_stencil_matches_a_serial_loop(void **state)
 {
     (void)state;
-    const struct stencil_case grid = {3, 1, 1, 2, YOKE_DOUBLE, {6, 1250, 1250}, {0}, "g[:, :, 1:-1]", {0, 0, 1}, {6, 1250, 1249}, {1, 1, 1}};
+    const struct stencil_case grid = {3,           1,
+                                      1,           2,
+                                      YOKE_DOUBLE, {6, 1250, 1250},
+                                      {0},         "g[:, :, 1:-1]",
+                                      {0, 0, 1},   {6, 1250, 1249},
+                                      {1, 1, 1}};
     check_stencil(&grid, 1);
 }
 
 static void points_interpolate_a_multilinear_field_exactly(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(2,
-        "void fill(const long i[3], double u[2]) { u[0] = i[0] * i[1] * i[2]; u[1] = i[0] + 10 * i[1] + 100 * i[2]; }\n"
-        "void hear(const double u[2], double heard[2]) { heard[0] = u[0]; heard[1] = u[1]; }");
-    OK(yoke_add_grid(engine, "g", 3, (int64_t[]){4, 5, 6}, NULL, (double[]){0.5, 1, 2}, (double[]){-1, 0, 10}));
+    yoke_engine *engine = engine_with(
+        2, "void fill(const long i[3], double u[2]) { u[0] = i[0] * i[1] * i[2]; u[1] = i[0] + 10 "
+           "* i[1] + 100 * i[2]; }\n"
+           "void hear(const double u[2], double heard[2]) { heard[0] = u[0]; heard[1] = u[1]; }");
+    OK(yoke_add_grid(engine, "g", 3, (int64_t[]){4, 5, 6}, NULL, (double[]){0.5, 1, 2},
+                     (double[]){-1, 0, 10}));
     const double at[][3] = {{0.5, 4, 20}, {-1, 0, 10}, {-0.25, 2.25, 13}};
     OK(yoke_add_points(engine, "ears", "g", 3, (const double *)at));
     add_field(engine, "u", "g", YOKE_DOUBLE, 2, NULL);
@@ -119,7 +161,8 @@ static void points_interpolate_a_multilinear_field_exactly(void **state)
     run_loop(engine, "fill", "g", "index, write u");
     run_loop(engine, "hear", "ears", "read u, write heard");
     assert_field("heard", ((double[]){60, 543, 0, 0, 1.5 * 2.25 * 1.5, 174}));
-    REFUSED(yoke_add_points(engine, "far", "g", 2, (double[]){0, 0, 10, 0, 4.001, 10}), "point 1 is outside the grid 'g'");
+    REFUSED(yoke_add_points(engine, "far", "g", 2, (double[]){0, 0, 10, 0, 4.001, 10}),
+            "point 1 is outside the grid 'g'");
     REFUSED(yoke_add_points(engine, "far", "g", 1, (double[]){NAN, 0, 10}), "point 0 is outside");
     yoke_close(engine);
 }
@@ -127,8 +170,11 @@ static void points_interpolate_a_multilinear_field_exactly(void **state)
 static void points_spread_around_a_periodic_axis(void **state)
 {
     (void)state;
-    enum { SHOTS = 400 };
-    yoke_engine *engine = engine_with(3, "void shoot(const long *i, float *u) { *u = *i % 2 ? 8 : 4; }");
+    enum {
+        SHOTS = 400
+    };
+    yoke_engine *engine =
+        engine_with(3, "void shoot(const long *i, float *u) { *u = *i % 2 ? 8 : 4; }");
     double at[SHOTS][2];
     for (int i = 0; i < SHOTS; i++)
         memcpy(at[i], i % 2 ? (double[]){2.25, 0.5} : (double[]){1, 1}, sizeof *at);
@@ -143,7 +189,8 @@ static void points_spread_around_a_periodic_axis(void **state)
 static void a_point_on_the_last_node_is_inside_despite_rounding(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(1, "void hear(const double *u, double *heard) { *heard = *u; }");
+    yoke_engine *engine =
+        engine_with(1, "void hear(const double *u, double *heard) { *heard = *u; }");
     OK(yoke_add_grid(engine, "g", 1, (int64_t[]){4}, NULL, (double[]){0.7}, NULL));
     OK(yoke_add_points(engine, "ears", "g", 2, (double[]){2.1, 0})); /* 2.1 / 0.7 is above 3 */
     add_field(engine, "u", "g", YOKE_DOUBLE, 1, (double[]){1, INFINITY, INFINITY, 4});

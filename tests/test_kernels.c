@@ -15,12 +15,16 @@ static double run_once(yoke_engine *engine, const char *kernel)
 static void names_that_iso_c_leaves_free_are_free(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(1, "#include <math.h>\n#include <float.h>\n#include <stdint.h>\n"
-        "#define lane 1\n#define count 2\n"
-        "static const double table[] = {gamma, 2 * gamma};\n"
-        "inline double y1(double new) { return new + lane; }\n"
-        "double norm(double class) { return class * count; }\n"
-        "static void link(double *restrict this) { *this = norm(y1(table[1])) + cos(M_PI) + (DBL_MAX < INFINITY); }");
+    yoke_engine *engine =
+        engine_with(1, "#include <math.h>\n#include <float.h>\n#include <stdint.h>\n"
+                       "static const double M_E = 0;\n#define loop(i) i\n"
+                       "double sincos(double x) { return sin(x) * cos(x); }\n"
+                       "#define lane 1\n#define count 2\n"
+                       "static const double table[] = {gamma, 2 * gamma};\n"
+                       "inline double y1(double new) { return new + lane; }\n"
+                       "double norm(double class) { return class * count; }\n"
+                       "static void link(double *restrict this) { *this = sincos(*this + M_E) + "
+                       "norm(y1(table[1])) + cos(M_PI) + (DBL_MAX < INFINITY); }");
     OK(yoke_add_constant(engine, "gamma", YOKE_DOUBLE, YOKE_SCALAR, &(double){1.5}));
     assert_near(run_once(engine, "link"), 8, 0);
 }
@@ -29,10 +33,12 @@ static void constants_are_exact_identifiers(void **state)
 {
     (void)state;
     yoke_engine *engine = engine_with(1, "static int twice(int n) { return 2 * n; }\n"
-        "void check(double *result) {\n"
-        "    static const int sized[n] = {1, 2, 3};\n"
-        "    *result = (third == 1.0 / 3) + (tenth == 0.1f) + (sizeof tenth == 4) + (least == INT64_MIN) +\n"
-        "              (sizeof w == 24) + (w[0] == 2) + (w[1] == -INFINITY) + (w[2] != w[2]) + twice(sized[2]); }");
+                                         "void check(double *result) {\n"
+                                         "    static const int sized[n] = {1, 2, 3};\n"
+                                         "    *result = (third == 1.0 / 3) + (tenth == 0.1f) + "
+                                         "(sizeof tenth == 4) + (least == INT64_MIN) +\n"
+                                         "              (sizeof w == 24) + (w[0] == 2) + (w[1] == "
+                                         "-INFINITY) + (w[2] != w[2]) + twice(sized[2]); }");
     OK(yoke_add_constant(engine, "n", YOKE_INT, YOKE_SCALAR, &(int32_t){3}));
     OK(yoke_add_constant(engine, "third", YOKE_DOUBLE, YOKE_SCALAR, &(double){1.0 / 3}));
     OK(yoke_add_constant(engine, "tenth", YOKE_FLOAT, YOKE_SCALAR, &(float){0.1F}));
@@ -53,7 +59,8 @@ static void each_source_finds_the_headers_beside_it(void **state)
     write_text("$<é>/deep/more.h", "enum { second = 20 };\n");
     write_text("$<é>/kernels.c", " #  include \"value.h\"\n");
     write_text("\"it's\"/own.h", "enum { third = 300 };\n");
-    write_text("\"it's\"/kernels.c", "#include \"own.h\"\nvoid add(double *sum) { *sum = first + second + third; }");
+    write_text("\"it's\"/kernels.c",
+               "#include \"own.h\"\nvoid add(double *sum) { *sum = first + second + third; }");
     yoke_engine *engine = engine_with(1, NULL);
     OK(yoke_add_source(engine, "a b/kernels.c"));
     OK(yoke_add_source(engine, "$<é>/kernels.c"));
@@ -78,12 +85,48 @@ static void a_signature_that_does_not_fit_is_reported_at_its_line(void **state)
 {
     (void)state;
     static const char *const parameters[] = {
-        "const double q[2][4]", "const float q[2][4], double *v", "double q[2][4], double *v",
-        "const double q[2][3], double *v", "const double q[2][4], const double *v",
+        "const double q[2][4]",
+        "const float q[2][4], double *v",
+        "double q[2][4], double *v",
+        "const double q[2][3], double *v",
+        "const double q[2][4], const double *v",
     };
     for (int i = 0; i < LENGTH(parameters); i++)
-        check_refused(text("\n\nvoid listen(%s) {}", parameters[i]), "read q[pair], write v", "kernels.c:3:");
-    check_refused("void listen(void) {}", "read q[pair], write v", "args call for: void listen(const double (*)[4], double *)");
+        check_refused(text("\n\nvoid listen(%s) {}", parameters[i]), "read q[pair], write v",
+                      "kernels.c:3:");
+    check_refused("void listen(void) {}", "read q[pair], write v",
+                  "args call for: void listen(const double (*)[4], double *)");
+}
+
+static void an_extent_that_is_constant_only_to_cpp_is_checked_too(void **state)
+{
+    (void)state;
+    const char *source =
+        "static const int width = %d;\n"
+        "void listen(const double new[2][width], double *restrict v) { *v = new[1][0]; }";
+    yoke_engine *engine = engine_with(1, text(source, 4));
+    OK(yoke_add_set(engine, "one", 1));
+    OK(yoke_add_map(engine, "pair", "one", "one", 2, YOKE_INT, 2, (int32_t[]){0, 0}));
+    add_field(engine, "q", "one", YOKE_DOUBLE, 4, (double[]){5, 6, 7, 8});
+    add_field(engine, "v", "one", YOKE_DOUBLE, 1, NULL);
+    run_loop(engine, "listen", "one", "read q[pair], write v");
+    assert_near(read_number(engine, "v"), 5, 0);
+    yoke_close(engine);
+    check_refused(text(source, 3), "read q[pair], write v", "kernels.c:2:");
+}
+
+static void a_table_of_offsets_may_be_for_another_grid(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(
+        1, "static const long plane[] = {AT(0, 1), AT(1, 0)}, row[] = {AT(-1), AT(1)};\n"
+           "void step(const double *u, double *v) { *v = u[row[1]] - u[row[0]]; }");
+    OK(yoke_add_grid(engine, "g", 1, (int64_t[]){3}, NULL, NULL, NULL));
+    add_field(engine, "u", "g", YOKE_DOUBLE, 1, (double[]){1, 2, 4});
+    add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
+    run_loop(engine, "step", "g", "read u[star 1], write v");
+    assert_field("v", ((double[]){2, 3, -2}));
+    yoke_close(engine);
 }
 
 static void other_faults_name_their_cause(void **state)
@@ -91,16 +134,23 @@ static void other_faults_name_their_cause(void **state)
     (void)state;
     check_refused("void listen(double *v) {\n*v = unknown; }", "write v", "kernels.c:2:");
     check_refused("void listen(double *v) {\n*v = missing(1); }", "write v", "kernels.c:2:");
+    char noisy[4000] = "", *end = noisy;
+    for (int i = 0; i < 50; i++)
+        end += sprintf(end, "static int warned%d(void) { return 1 << 40; }\n", i);
+    check_refused(text("%svoid listen(float *v) {}", noisy), "write v", "kernels.c:51:");
     check_refused("#include \"absent.h\"", "write v", "absent.h");
-    check_refused("void other(double *v) {}", "write v", "loop 'flux': no function named 'listen' is defined in kernels.c");
-    check_refused("void listen(const double *q, double *v) { *v = q[AT(1)]; }", "read q[star 1], write v", "one_offset_per_axis");
+    check_refused("void other(double *v) {}", "write v",
+                  "loop 'flux': no function named 'listen' is defined in kernels.c");
+    check_refused("void listen(const double *q, double *v) { *v = q[AT(1)]; }",
+                  "read q[star 1], write v", "one_offset_per_axis");
 }
 
 static void loops_with_one_signature_share_a_kernel(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(1, "void count(long *n) { *n = 1; }\n"
-                                         "void unused(const double *u, double *v) { *v = u[AT(1, 2, 3)] + u[AT(1)]; }");
+    yoke_engine *engine = engine_with(
+        1, "void count(long *n) { *n = 1; }\n"
+           "void unused(const double *u, double *v) { *v = u[AT(1, 2, 3)] + u[AT(1)]; }");
     OK(yoke_add_set(engine, "few", 3));
     OK(yoke_add_set(engine, "many", 300));
     add_global(engine, "a", YOKE_LONG, 1, 0);
@@ -111,7 +161,8 @@ static void loops_with_one_signature_share_a_kernel(void **state)
     OK(yoke_run(loop));
     assert_near(read_number(engine, "a"), 3, 0);
     assert_near(read_number(engine, "b"), 300, 0);
-    assert_int_equal(yoke_get_report(engine)->kernels_compiled + yoke_get_report(engine)->kernels_cached, 1);
+    assert_int_equal(
+        yoke_get_report(engine)->kernels_compiled + yoke_get_report(engine)->kernels_cached, 1);
     yoke_close(engine);
 }
 
@@ -122,6 +173,8 @@ int main(void)
         cmocka_unit_test(constants_are_exact_identifiers),
         SCRATCH_TEST(each_source_finds_the_headers_beside_it),
         cmocka_unit_test(a_signature_that_does_not_fit_is_reported_at_its_line),
+        cmocka_unit_test(an_extent_that_is_constant_only_to_cpp_is_checked_too),
+        cmocka_unit_test(a_table_of_offsets_may_be_for_another_grid),
         cmocka_unit_test(other_faults_name_their_cause),
         cmocka_unit_test(loops_with_one_signature_share_a_kernel),
     };

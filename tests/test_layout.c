@@ -8,7 +8,12 @@
 #include "core/loops/schedule.h"
 #include "tests/support/scratch.h"
 
-enum { WIDTH = 20, LENGTH = 400, CELLS = WIDTH * LENGTH, FACES = 2 * CELLS - WIDTH - LENGTH };
+enum {
+    WIDTH = 20,
+    LENGTH = 400,
+    CELLS = WIDTH * LENGTH,
+    FACES = 2 * CELLS - WIDTH - LENGTH
+};
 
 struct strip {
     yoke_error error;
@@ -30,15 +35,19 @@ static int make_strip(void **state)
     for (int cell = 0, face = 0; cell < CELLS; cell++)
         for (int step = 1; step <= WIDTH; step += WIDTH - 1)
             if (step == 1 ? (cell + 1) % WIDTH != 0 : cell + WIDTH < CELLS)
-                memcpy(entries[shuffled(face++, FACES)], (int32_t[]){shuffled(cell, CELLS), shuffled(cell + step, CELLS)}, sizeof *entries);
+                memcpy(entries[shuffled(face++, FACES)],
+                       (int32_t[]){shuffled(cell, CELLS), shuffled(cell + step, CELLS)},
+                       sizeof *entries);
     struct model *model = &strip.model;
     struct set *cells, *faces;
     struct map *map;
     strip = (struct strip){0};
     *state = &strip;
-    if (model_init(model, NULL, &strip.error) || set_add(model, "cells", CELLS, &cells) ||
-        set_add(model, "faces", FACES, &faces) || map_declare(model, "sides", "faces", "cells", 2, &map) ||
-        map_define(model, map, YOKE_INT, 2 * FACES, entries) || field_add(model, "res", cells, YOKE_DOUBLE, 1, NULL) ||
+    if (model_init(model, NULL, NULL, &strip.error) || set_add(model, "cells", CELLS, &cells) ||
+        set_add(model, "faces", FACES, &faces) ||
+        map_declare(model, "sides", "faces", "cells", 2, &map) ||
+        map_define(model, map, YOKE_INT, 2 * FACES, entries) ||
+        field_add(model, "res", cells, YOKE_DOUBLE, 1, NULL) ||
         loop_declare(model, "flux", "faces", NULL, "inc res[sides]", &strip.flux))
         return -1;
     strip.map = map;
@@ -53,7 +62,8 @@ static int free_strip(void **state)
 
 static int64_t cell_of(const struct strip *strip, int64_t face_position, int side)
 {
-    return set_position(strip->map->to, map_target(strip->map, strip->map->from->element_at[face_position], side));
+    return set_position(strip->map->to,
+                        map_target(strip->map, strip->map->from->element_at[face_position], side));
 }
 
 /* A front across the strip has at most WIDTH cells, and a face joins two neighbouring fronts. */
@@ -69,15 +79,18 @@ static void faces_sweep_the_cells_in_a_narrow_band(void **state)
 }
 
 /* Returns the elements in the phase. */
-static int64_t check_phase(const struct strip *strip, const yoke_schedule *schedule, int phase, int *runs)
+static int64_t check_phase(const struct strip *strip, const yoke_schedule *schedule, int phase,
+                           int *runs)
 {
     int owner[CELLS] = {0};
     int64_t elements = 0;
     for (int worker = 0; worker < schedule->workers; worker++) {
         const int64_t *first = schedule->first + phase * schedule->workers + worker;
-        for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1]; task++)
+        for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
+             task++)
             for (int64_t i = 0; i < 2 * task->box.count[2]; i++) {
-                const int64_t face = task->box.start[2] + i / 2, cell = cell_of(strip, face, (int)(i % 2));
+                const int64_t face = task->box.start[2] + i / 2,
+                              cell = cell_of(strip, face, (int)(i % 2));
                 assert_true(owner[cell] == 0 || owner[cell] == 1 + worker);
                 owner[cell] = 1 + worker;
                 runs[face] += (int)(i % 2);
@@ -96,7 +109,8 @@ static void workers_never_share_a_cell_in_a_phase(void **state)
     for (size_t i = 0; i < sizeof teams / sizeof *teams; i++) {
         int runs[FACES] = {0};
         yoke_schedule schedule;
-        assert_int_equal(schedule_build(&strip->flux, &boxes, teams[i], &schedule, &strip->error), YOKE_OK);
+        assert_int_equal(schedule_build(&strip->flux, &boxes, teams[i], &schedule, &strip->error),
+                         YOKE_OK);
         const int64_t at_once = check_phase(strip, &schedule, 0, runs);
         for (int phase = 1; phase < schedule.phases; phase++)
             check_phase(strip, &schedule, phase, runs);

@@ -4,7 +4,10 @@
 
 #include "tests/support/engine.h"
 
-enum { EDGES = 2999, NODES = 701 };
+enum {
+    EDGES = 2999,
+    NODES = 701
+};
 
 struct shape {
     yoke_type type;
@@ -19,7 +22,8 @@ static int32_t *add_random_map(yoke_engine *engine, uint64_t *seed, int arity)
     for (int edge = 0; edge < EDGES; edge++) {
         const int64_t base = random_below(seed, NODES);
         for (int slot = 0; slot < arity; slot++)
-            entries[edge * arity + slot] = (int32_t)((base + random_below(seed, edge % 97 ? 4 : NODES)) * 13 % NODES);
+            entries[edge * arity + slot] =
+                (int32_t)((base + random_below(seed, edge % 97 ? 4 : NODES)) * 13 % NODES);
     }
     OK(yoke_add_set(engine, "edges", EDGES));
     OK(yoke_add_set(engine, "nodes", NODES));
@@ -29,20 +33,24 @@ static int32_t *add_random_map(yoke_engine *engine, uint64_t *seed, int arity)
 
 static double combine(const char *mode, double old, double value)
 {
-    return strcmp(mode, "inc") == 0 ? old + value : strcmp(mode, "min") == 0 ? fmin(old, value) : fmax(old, value);
+    return strcmp(mode, "inc") == 0   ? old + value
+           : strcmp(mode, "min") == 0 ? fmin(old, value)
+                                      : fmax(old, value);
 }
 
 static yoke_engine *engine_for(struct shape shape)
 {
     const char *rows = shape.dim > 1 && shape.arity > 1 ? "[][dim]" : "[]";
-    yoke_engine *engine = engine_with(shape.threads, text(
-        "void spread(const long *edge, const T in%s, T own[], T out%s) {\n"
-        "    for (int slot = 0; slot < arity; slot++)\n"
-        "        for (int c = 0; c < dim; c++)\n"
-        "            ((T *)out)[slot * dim + c] = ((const T *)in)[(slot + 1) %% arity * dim + c] + own[c] + (int)*edge %% 7;\n"
-        "    for (int c = 0; c < dim; c++)\n"
-        "        own[c] += c;\n"
-        "}\n", rows, rows));
+    yoke_engine *engine = engine_with(
+        shape.threads, text("void spread(const long *edge, const T in%s, T own[], T out%s) {\n"
+                            "    for (int slot = 0; slot < arity; slot++)\n"
+                            "        for (int c = 0; c < dim; c++)\n"
+                            "            ((T *)out)[slot * dim + c] = ((const T *)in)[(slot + 1) "
+                            "%% arity * dim + c] + own[c] + (int)*edge %% 7;\n"
+                            "    for (int c = 0; c < dim; c++)\n"
+                            "        own[c] += c;\n"
+                            "}\n",
+                            rows, rows));
     OK(yoke_add_type(engine, "T", shape.type));
     OK(yoke_add_constant(engine, "dim", YOKE_INT, YOKE_SCALAR, &shape.dim));
     OK(yoke_add_constant(engine, "arity", YOKE_INT, YOKE_SCALAR, &shape.arity));
@@ -59,13 +67,16 @@ static void check_shape(struct shape shape, uint64_t seed)
     add_field(engine, "in", "nodes", shape.type, dim, in);
     add_field(engine, "out", "nodes", shape.type, dim, out);
     add_field(engine, "own", "edges", shape.type, dim, own);
-    run_loop(engine, "spread", "edges", text("index, read in[ends], update own, %s out[ends]", shape.mode));
+    run_loop(engine, "spread", "edges",
+             text("index, read in[ends], update own, %s out[ends]", shape.mode));
     for (int edge = 0; edge < EDGES; edge++)
         for (int c = 0; c < dim; c++) {
             const int32_t *row = ends + edge * arity;
             for (int slot = 0; slot < arity; slot++) {
                 double *target = &out[row[slot] * dim + c];
-                *target = combine(shape.mode, *target, in[row[(slot + 1) % arity] * dim + c] + own[edge * dim + c] + edge % 7);
+                *target =
+                    combine(shape.mode, *target,
+                            in[row[(slot + 1) % arity] * dim + c] + own[edge * dim + c] + edge % 7);
             }
             own[edge * dim + c] += c;
         }
@@ -81,10 +92,12 @@ static void reductions_through_maps_match_a_serial_loop(void **state)
 {
     (void)state;
     static const struct shape shapes[] = {
-        {YOKE_DOUBLE, 1, 2, 1, "inc"}, {YOKE_DOUBLE, 7, 2, 3, "inc"}, {YOKE_DOUBLE, 7, 1, 2, "min"},
-        {YOKE_DOUBLE, 6, 3, 7, "max"}, {YOKE_DOUBLE, 50, 2, 2, "inc"}, {YOKE_FLOAT, 5, 2, 3, "inc"},
-        {YOKE_FLOAT, 4, 1, 2, "min"},  {YOKE_FLOAT, 1, 4, 40, "max"}, {YOKE_INT, 3, 2, 3, "inc"},
-        {YOKE_INT, 1, 1, 2, "max"},    {YOKE_LONG, 2, 3, 5, "min"},   {YOKE_LONG, 1, 2, 2, "inc"},
+        {YOKE_DOUBLE, 1, 2, 1, "inc"},  {YOKE_DOUBLE, 7, 2, 3, "inc"},
+        {YOKE_DOUBLE, 7, 1, 2, "min"},  {YOKE_DOUBLE, 6, 3, 7, "max"},
+        {YOKE_DOUBLE, 50, 2, 2, "inc"}, {YOKE_FLOAT, 5, 2, 3, "inc"},
+        {YOKE_FLOAT, 4, 1, 2, "min"},   {YOKE_FLOAT, 1, 4, 40, "max"},
+        {YOKE_INT, 3, 2, 3, "inc"},     {YOKE_INT, 1, 1, 2, "max"},
+        {YOKE_LONG, 2, 3, 5, "min"},    {YOKE_LONG, 1, 2, 2, "inc"},
     };
     for (int i = 0; i < LENGTH(shapes); i++)
         check_shape(shapes[i], i + 1);
@@ -93,9 +106,12 @@ static void reductions_through_maps_match_a_serial_loop(void **state)
 static void writes_and_updates_go_through_a_permutation(void **state)
 {
     (void)state;
-    enum { SIZE = 103 };
-    yoke_engine *engine = engine_with(3, "void put(const long *i, double a[3], float *b) {\n"
-                                         "    a[0] = *i; a[1] = -*i; a[2] = 1; *b = 2 * *b + *i; }");
+    enum {
+        SIZE = 103
+    };
+    yoke_engine *engine =
+        engine_with(3, "void put(const long *i, double a[3], float *b) {\n"
+                       "    a[0] = *i; a[1] = -*i; a[2] = 1; *b = 2 * *b + *i; }");
     int64_t pairs[SIZE][2];
     double a[SIZE][3], b[SIZE];
     for (int i = 0; i < SIZE; i++) {
@@ -124,8 +140,11 @@ static void writes_and_updates_go_through_a_permutation(void **state)
 static void a_field_may_take_the_same_reduction_twice(void **state)
 {
     (void)state;
-    enum { SIZE = 5000 };
-    yoke_engine *engine = engine_with(40, "void pass(long *own, long *next, long *hub) { *own = 1; *next = 10; *hub = 100; }");
+    enum {
+        SIZE = 5000
+    };
+    yoke_engine *engine = engine_with(
+        40, "void pass(long *own, long *next, long *hub) { *own = 1; *next = 10; *hub = 100; }");
     static int32_t links[SIZE][2];
     static double expected[SIZE];
     for (int i = 0; i < SIZE; i++) {
@@ -144,10 +163,13 @@ static void a_field_may_take_the_same_reduction_twice(void **state)
 static void a_nan_survives_min_and_max_through_a_map(void **state)
 {
     (void)state;
-    enum { SIZE = 64 };
-    yoke_engine *engine = engine_with(2, "void bound(const long *i, double low[7], float high[5]) {\n"
-        "    for (int c = 0; c < 7; c++) low[c] = *i == 20 ? NAN : -(double)*i;\n"
-        "    for (int c = 0; c < 5; c++) high[c] = *i == 20 ? NAN : (float)*i; }");
+    enum {
+        SIZE = 64
+    };
+    yoke_engine *engine =
+        engine_with(2, "void bound(const long *i, double low[7], float high[5]) {\n"
+                       "    for (int c = 0; c < 7; c++) low[c] = *i == 20 ? NAN : -(double)*i;\n"
+                       "    for (int c = 0; c < 5; c++) high[c] = *i == 20 ? NAN : (float)*i; }");
     int32_t parity[SIZE];
     double low[2][7], high[2][5];
     for (int i = 0; i < SIZE; i++) {
@@ -170,7 +192,8 @@ static void markers_choose_each_element_once(void **state)
 {
     (void)state;
     uint64_t seed = 5;
-    yoke_engine *engine = engine_with(3, "void mark(const long *i, long *own, int *ends) { *own = *i; ends[0] = ends[1] = 1; }");
+    yoke_engine *engine = engine_with(
+        3, "void mark(const long *i, long *own, int *ends) { *own = *i; ends[0] = ends[1] = 1; }");
     int32_t *ends = add_random_map(engine, &seed, 2);
     static int64_t twos[EDGES], threes[EDGES];
     static double own[EDGES], degree[NODES];
@@ -186,7 +209,8 @@ static void markers_choose_each_element_once(void **state)
     OK(yoke_add_marker(engine, "Thirds", "edges", (EDGES + 2) / 3, threes));
     add_field(engine, "own", "edges", YOKE_LONG, 1, NULL);
     add_field(engine, "degree", "nodes", YOKE_INT, 1, NULL);
-    REFUSED(yoke_add_loop(engine, "mark", "edges[odd]", NULL, "", NULL), "'edges' has no marker 'odd'; it has 'Thirds', 'even ones'");
+    REFUSED(yoke_add_loop(engine, "mark", "edges[odd]", NULL, "", NULL),
+            "'edges' has no marker 'odd'; it has 'Thirds', 'even ones'");
     run_loop(engine, "mark", "edges[ even ones , thirds]", "index, inc own, inc degree[ends]");
     assert_field("own", own);
     assert_field("degree", degree);
@@ -197,9 +221,14 @@ static void markers_choose_each_element_once(void **state)
 static void maps_lead_to_and_from_grids(void **state)
 {
     (void)state;
-    enum { ROWS = 9, COLUMNS = 11, SIZE = ROWS * COLUMNS };
-    yoke_engine *engine = engine_with(2, "void drain(const double *u, double bins[2]) { bins[0] = u[AT(0, 1)]; bins[1] = 1; }\n"
-                                         "void feed(const double bin[2], double u[2]) { u[0] = bin[0]; u[1] = bin[1]; }");
+    enum {
+        ROWS = 9,
+        COLUMNS = 11,
+        SIZE = ROWS * COLUMNS
+    };
+    yoke_engine *engine = engine_with(
+        2, "void drain(const double *u, double bins[2]) { bins[0] = u[AT(0, 1)]; bins[1] = 1; }\n"
+           "void feed(const double bin[2], double u[2]) { u[0] = bin[0]; u[1] = bin[1]; }");
     int32_t bin_of[SIZE];
     double u[SIZE], bins[3][2] = {{0}}, v[SIZE][2] = {{0}};
     for (int i = 0; i < SIZE; i++) {

@@ -278,7 +278,8 @@ static void su2_may_be_untidy(void **state)
                        "MARKER_TAG= unused\nMARKER_ELEMS= 1\nSEND_TO= 1\n1 6 0\n"
                        "MARKER_TAG= thin wall \nMARKER_ELEMS= 2\n3 1 4\n3 5 2\n"
                        "NPERIODIC= 1\nPERIODIC_INDEX= 0\n0.0 0.0 0.0\n0.0 0.0 0.0\n"
-                       "  NPOIN= 7 7\n0 0 0\n1. 0 1 1\n% between\n+2e0 0\n0 1\n1 1\n2 1%here\n9 9\n"
+                       "  NPOIN= 7 7\n0 0 0\n1. 0 1 1\n% between\n+2e0 0 2\n"
+                       "0 1 3\n1 1 4\n2 1 5%here\n9 9 6\n"
                        "FFD_NBOX= 1\nFFD_TAG= box\nFFD_SURFACE_POINTS= 1\nfloor 0 0.1 0.2 0.5\n"
                        "NELEM= 4\n9 0 1 4 3 0\n3 0 6\n5 1 5 4 1\n5 1 5 2\nNDIME =2\n"));
 }
@@ -451,6 +452,8 @@ static void bad_su2_is_refused(void **state)
         {"3 0 1", "5 1 5 4", "m:18: an element of type 5 cannot be a marker's face"},
     };
     check_mistakes(bytes_of(su2), mistakes, COUNT(mistakes));
+    check_refused(bytes_of("NDIME= 2\nNPOIN= 3\n0 0 0\n1.5 1\n0 1 2\nNELEM= 1\n5 0 1 2\n"),
+                  "m:4: expected as many columns");
     check_refused(bytes_of("NDIME= 2\nNELEM= 1\n5 0 1 2\nNPOIN= 3\n0 0 0\n1 0 1\n0 1.2"),
                   "m:7: the file is cut off");
 }

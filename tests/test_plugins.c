@@ -25,8 +25,10 @@ static void what_is_no_usable_plugin_gets_a_clear_error(void **state)
     assert_int_equal(truncate("cut.so", 9000), 0);
     check_refused("devices.cpu.plugin=notes.so", "cannot load ./notes.so as a plugin");
     check_refused("devices.cpu.plugin=cut.so", "the file is cut short");
-    check_refused("devices.cpu.plugin=" FIXTURES "/no_entry.so", "lacks the symbol yoke_plugin_entry");
-    check_refused("devices.cpu.plugin=" FIXTURES "/wrong_version.so", "is for ABI version 42, and this engine has version 1");
+    check_refused("devices.cpu.plugin=" FIXTURES "/no_entry.so",
+                  "lacks the symbol yoke_plugin_entry");
+    check_refused("devices.cpu.plugin=" FIXTURES "/wrong_version.so",
+                  "is for ABI version 42, and this engine has version 1");
     check_refused("devices.cpu.plugin=" FIXTURES "/no_slots.so", "lacks the required slot 'probe'");
     check_refused("devices.cpu.plugin=abacus", "unknown plugin 'abacus'; there is only 'cpu'");
     check_refused("devices.cpu.thread=2", "unknown key 'thread'; did you mean 'threads'?");
@@ -51,7 +53,8 @@ static void an_optional_device_may_be_missing_and_an_older_table_runs(void **sta
 static void the_devices_command_says_why_a_plugin_is_unusable(void **state)
 {
     (void)state;
-    const struct outcome outcome = run_program(WORDS("env", "YOKE_PLUGIN_PATH=/absent::" FIXTURES, YOKE, "devices"));
+    const struct outcome outcome =
+        run_program(WORDS("env", "YOKE_PLUGIN_PATH=/absent::" FIXTURES, YOKE, "devices"));
     assert_int_equal(outcome.status, 0);
     assert_contains(outcome.out, "wrong_version unusable: the plugin");
     assert_contains(outcome.out, "\ncpu ");
@@ -61,8 +64,12 @@ static void the_threads_follow_the_affinity_mask(void **state)
 {
     (void)state;
     const char *core = text("%d", sched_getcpu());
-    assert_contains(run_program(WORDS("env", "-u", "OMP_NUM_THREADS", "taskset", "-c", core, YOKE, "devices")).out, ", 1 thread\n");
-    assert_contains(run_program(WORDS("env", "OMP_NUM_THREADS=5", YOKE, "devices")).out, ", 5 threads\n");
+    assert_contains(
+        run_program(WORDS("env", "-u", "OMP_NUM_THREADS", "taskset", "-c", core, YOKE, "devices"))
+            .out,
+        ", 1 thread\n");
+    assert_contains(run_program(WORDS("env", "OMP_NUM_THREADS=5", YOKE, "devices")).out,
+                    ", 5 threads\n");
 }
 
 static yoke_kernel *build(const yoke_plugin *cpu, yoke_device *device, const yoke_unit *unit)
@@ -93,11 +100,14 @@ static void one_launch_interleaves_the_loops_of_a_unit(void **state)
     (void)state;
     const yoke_space space = {.shape = {1, 1, 4}, .stride = {0, 0, 1}, .span = 4};
     const yoke_array array = {&space, YOKE_INT, 1};
-    const yoke_arg *args[] = {&(yoke_arg){.access = YOKE_DIRECT, .mode = YOKE_UPDATE, .data = &array, .slots = 1}};
+    const yoke_arg *args[] = {
+        &(yoke_arg){.access = YOKE_DIRECT, .mode = YOKE_UPDATE, .data = &array, .slots = 1}};
     const yoke_signature *loops[] = {&(yoke_signature){"add", &space, {1, 1, 1}, 1, args},
                                      &(yoke_signature){"scale", &space, {1, 1, 1}, 1, args}};
-    const yoke_source *source = &(yoke_source){"k.c", "/", "void add(int *u) { *u += 1; } void scale(int *u) { *u *= 10; }"};
-    const yoke_task tasks[] = {{{{0, 0, 0}, {1, 1, 2}}, 0}, {{{0, 0, 0}, {1, 1, 4}}, 1}, {{{0, 0, 2}, {1, 1, 2}}, 0}};
+    const yoke_source *source = &(yoke_source){
+        "k.c", "/", "void add(int *u) { *u += 1; } void scale(int *u) { *u *= 10; }"};
+    const yoke_task tasks[] = {
+        {{{0, 0, 0}, {1, 1, 2}}, 0}, {{{0, 0, 0}, {1, 1, 4}}, 1}, {{{0, 0, 2}, {1, 1, 2}}, 0}};
     const yoke_region all = {0, {1, 1, 4}, {0, 0, 1}};
 
     void *library = dlopen(BUILD_FOLDER "/lib/yoke/cpu.so", RTLD_NOW | RTLD_NODELETE);
@@ -106,8 +116,11 @@ static void one_launch_interleaves_the_loops_of_a_unit(void **state)
     yoke_device *device;
     yoke_buffer *buffer;
     int32_t values[] = {1, 2, 3, 4};
-    assert_int_equal(cpu->open(&(yoke_request){.options = (const yoke_option *[8]){0}}, &device, &error), YOKE_OK);
-    yoke_kernel *kernel = build(cpu, device, &(yoke_unit){&(yoke_code){.source_count = 1, .sources = &source}, 2, loops});
+    assert_int_equal(
+        cpu->open(&(yoke_request){.options = (const yoke_option *[8]){0}}, &device, &error),
+        YOKE_OK);
+    yoke_kernel *kernel = build(
+        cpu, device, &(yoke_unit){&(yoke_code){.source_count = 1, .sources = &source}, 2, loops});
     assert_int_equal(cpu->allocate(device, &array, &buffer, &error), YOKE_OK);
     assert_int_equal(cpu->unpack(device, buffer, &all, values, &error), YOKE_OK);
     const yoke_launch launch = {kernel, &(yoke_schedule){1, 1, (int64_t[]){0, 3}, tasks},

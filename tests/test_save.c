@@ -255,6 +255,7 @@ static void names_the_description_after_the_data(void **state)
     (void)state;
     const char *const cases[][3] = {
         {"a.1.h5", "a.1.xdmf", ">a.1.h5:/u<"},
+        {"e.0.1", "e.0.1.xdmf", ">e.0.1:/u<"},
         {"new.d/b", "new.d/b.xdmf", ">b:/u<"},
         {".c", ".c.xdmf", ">.c:/u<"},
         {"d.xdmf", "d.xdmf.xdmf", ">d.xdmf:/u<"},

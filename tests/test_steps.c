@@ -16,14 +16,20 @@ static void a_swap_rotates_its_fields(void **state)
     add_field(engine, "wide", "one", YOKE_INT, 2, NULL);
     OK(yoke_add_swap(engine, "a, b, c", &swap));
     OK(yoke_run(swap));
-    assert_near(100 * read_number(engine, "a") + 10 * read_number(engine, "b") + read_number(engine, "c"), 231, 0);
+    assert_near(100 * read_number(engine, "a") + 10 * read_number(engine, "b") +
+                    read_number(engine, "c"),
+                231, 0);
     REFUSED(yoke_add_swap(engine, "a", &swap), "at least two");
     REFUSED(yoke_add_swap(engine, "a, b, a", &swap), "'a' is listed twice");
     REFUSED(yoke_add_swap(engine, "a, wide", &swap), "must agree in type and dim");
     yoke_close(engine);
 }
 
-enum { SIDE = 9, DIM = 2, VALUES = SIDE * SIDE * SIDE * DIM };
+enum {
+    SIDE = 9,
+    DIM = 2,
+    VALUES = SIDE * SIDE * SIDE * DIM
+};
 
 struct part {
     int64_t first[3], step[3];
@@ -70,13 +76,15 @@ static void random_copies_match_a_naive_loop(void **state)
         int64_t count[3];
         for (int axis = 0; axis < 3; axis++)
             count[axis] = 1 + random_below(&seed, 5);
-        const struct part source = random_part(&seed, "ab"[from], count), target = random_part(&seed, "ab"[to], count);
+        const struct part source = random_part(&seed, "ab"[from], count),
+                          target = random_part(&seed, "ab"[to], count);
         yoke_step *copy;
         OK(yoke_add_copy(engine, source.text, target.text, &copy));
         OK(yoke_run(copy));
         memcpy(before, values[from], sizeof before);
         for (int64_t i = 0; i < count[0] * count[1] * count[2]; i++)
-            memcpy(values[to] + offset_of(&target, count, i), before + offset_of(&source, count, i), DIM * sizeof *before);
+            memcpy(values[to] + offset_of(&target, count, i), before + offset_of(&source, count, i),
+                   DIM * sizeof *before);
         assert_field(to ? "b" : "a", values[to]);
     }
     free(values[0]), free(values[1]);
@@ -184,13 +192,16 @@ static void printed_numbers_read_back_exactly(void **state)
     yoke_field *big;
     yoke_step *print;
     OK(yoke_add_set(engine, "two", 2));
-    add_field(engine, "d", "two", YOKE_DOUBLE, 3, (double[]){0.1, 0.1 + 0.2, 1e300, -NAN, -INFINITY, 22});
+    add_field(engine, "d", "two", YOKE_DOUBLE, 3,
+              (double[]){0.1, 0.1 + 0.2, 1e300, -NAN, -INFINITY, 22});
     add_field(engine, "f", "two", YOKE_FLOAT, 1, (double[]){0.1, 16777216});
     OK(yoke_add_global(engine, "big", YOKE_LONG, 1, &big));
     OK(yoke_write(big, YOKE_LONG, 1, &(int64_t){INT64_MAX}));
     OK(yoke_add_print(engine, "d, f, big", out, &print));
     OK(yoke_run(print));
-    assert_string_equal(printed, "d=0.1,0.30000000000000004,1e+300,nan,-inf,22 f=0.1,16777216 big=9223372036854775807\n");
+    assert_string_equal(
+        printed,
+        "d=0.1,0.30000000000000004,1e+300,nan,-inf,22 f=0.1,16777216 big=9223372036854775807\n");
     fclose(out);
     yoke_close(engine);
 }
@@ -198,13 +209,16 @@ static void printed_numbers_read_back_exactly(void **state)
 static void saved_fields_load_again_in_the_users_numbering(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(1, "void spread(const long *edge, double ends[2][2]) { ends[0][0] = *edge; ends[1][1] = 1; }");
+    yoke_engine *engine = engine_with(
+        1,
+        "void spread(const long *edge, double ends[2][2]) { ends[0][0] = *edge; ends[1][1] = 1; }");
     yoke_step *repeat, *save;
     yoke_field *loaded, *transposed;
     OK(yoke_add_set(engine, "nodes", 4));
     OK(yoke_add_set(engine, "edges", 3));
     OK(yoke_add_set(engine, "two", 2));
-    OK(yoke_add_map(engine, "ends", "edges", "nodes", 2, YOKE_INT, 6, (int32_t[]){2, 0, 0, 3, 3, 1}));
+    OK(yoke_add_map(engine, "ends", "edges", "nodes", 2, YOKE_INT, 6,
+                    (int32_t[]){2, 0, 0, 3, 3, 1}));
     add_field(engine, "u", "nodes", YOKE_DOUBLE, 2, NULL);
     run_loop(engine, "spread", "edges", "index, inc u[ends]");
     OK(yoke_add_repeat(engine, 12, "step", NULL, &repeat));
@@ -217,7 +231,8 @@ static void saved_fields_load_again_in_the_users_numbering(void **state)
     OK(yoke_load(loaded, "out/{u}-012.h5:u"));
     assert_field("loaded", ((double[]){1, 1, 0, 1, 0, 0, 2, 1}));
     OK(yoke_add_field(engine, "transposed", "two", YOKE_DOUBLE, 4, &transposed));
-    REFUSED(yoke_load(transposed, "out/{u}-012.h5:u"), "has the shape [4][2], but 'two' calls for [2][4]");
+    REFUSED(yoke_load(transposed, "out/{u}-012.h5:u"),
+            "has the shape [4][2], but 'two' calls for [2][4]");
     yoke_close(engine);
 }
 
@@ -235,7 +250,8 @@ static void a_plot_needs_two_axes_and_one_component(void **state)
     REFUSED(yoke_add_plot(engine, "u:0", "u.png", NULL, NULL, &plot), "take a slice");
     REFUSED(yoke_add_plot(engine, "u[1]:2", "u.png", NULL, NULL, &plot), "a component from 0 to 1");
     REFUSED(yoke_add_plot(engine, "w", "u.png", NULL, NULL, &plot), "a picture needs a grid");
-    REFUSED(yoke_add_plot(engine, "u[1]:1", "u.png", NULL, (double[]){1, 0}, &plot), "from low to high");
+    REFUSED(yoke_add_plot(engine, "u[1]:1", "u.png", NULL, (double[]){1, 0}, &plot),
+            "from low to high");
     OK(yoke_add_plot(engine, "u[::-1, 2]:1", "u.png", NULL, NULL, &plot));
     OK(yoke_run(plot));
     assert_string_equal(written, "u.png");

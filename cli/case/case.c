@@ -24,6 +24,8 @@ static yoke_status declare_sources(struct reader *reader, const yoke_setting *so
 static yoke_status declare_type(struct reader *reader, const yoke_setting *alias)
 {
     yoke_type type = YOKE_DOUBLE;
+    if (!alias->file && !alias->replaced && alias->parent->file)
+        warn_at(alias, "no file declares this type, so it overrides none");
     YOKE_TRY(read_type(reader, alias, &type));
     return blame(reader, alias, yoke_add_type(reader->engine, alias->name, type));
 }
@@ -38,6 +40,14 @@ static yoke_status declare_mesh(struct reader *reader, const yoke_setting *mesh)
     return blame(reader, file, yoke_add_mesh(reader->engine, path));
 }
 
+static bool mentions(const yoke_setting *steps, const char *name)
+{
+    for (const yoke_setting *step = steps ? steps->first : NULL; step; step = step->next)
+        if (mentions(step, name))
+            return true;
+    return steps && steps->text && strcmp(steps->text, name) == 0;
+}
+
 static yoke_status declare_loop(struct reader *reader, const yoke_setting *loop)
 {
     const char *over, *kernel, *args;
@@ -45,11 +55,10 @@ static yoke_status declare_loop(struct reader *reader, const yoke_setting *loop)
     YOKE_TRY(optional_text(reader, loop, "over", &over));
     YOKE_TRY(optional_text(reader, loop, "kernel", &kernel));
     YOKE_TRY(read_texts(reader, yoke_setting_member(loop, "args"), &args));
-    /* A loop that several files build up is best found by the part that was set last. */
-    const yoke_setting *place = loop;
-    for (const yoke_setting *member = loop->first; member; member = member->next)
-        place = member->layer > place->layer ? member : place;
-    return blame(reader, place,
+    if (!loop->file &&
+        !mentions(yoke_setting_member(yoke_settings(reader->engine), "program"), loop->name))
+        warn_at(loop, "no file declares this loop, and the program does not run it");
+    return blame(reader, newest_part(loop),
                  yoke_add_loop(reader->engine, loop->name, over, kernel, args, NULL));
 }
 

@@ -39,29 +39,35 @@ yoke_status declare_map(struct reader *reader, const yoke_setting *map)
                               values.count, values.integers));
 }
 
-static bool is_key(const yoke_setting *setting, const char *key)
-{
-    /* A global may itself be called `load`. */
-    return strcmp(setting->name, key) == 0 && setting->parent->parent->parent;
-}
-
-yoke_status start_field(struct reader *reader, const yoke_setting *start, yoke_field *field)
+yoke_status start_field(struct reader *reader, const yoke_setting *start, bool is_keyed,
+                        int64_t row, yoke_field *field)
 {
     if (!start)
         return YOKE_OK;
-    if (is_key(start, "load")) {
+    if (is_keyed && strcmp(start->name, "load") == 0) {
         const char *location;
         YOKE_TRY(read_path(reader, start, &location));
         return blame(reader, start, yoke_load(field, location));
     }
     struct numbers numbers;
-    YOKE_TRY((yoke_type_is_real(yoke_field_type(field)) ? read_numbers
-                                                        : read_integers)(reader, start, &numbers));
-    if (yoke_field_dim(field) > 1)
-        YOKE_TRY(check_rows(reader, start, &numbers, yoke_field_dim(field)));
-    return blame(reader, start,
-                 (is_key(start, "values") ? yoke_write : yoke_fill)(
-                     field, numbers_type(&numbers), numbers.count, numbers_values(&numbers)));
+    YOKE_TRY(read_for_type(reader, start, yoke_field_type(field), &numbers));
+    if (numbers.row != yoke_field_dim(field))
+        YOKE_TRY(check_rows(reader, start, &numbers, row));
+    const yoke_type type = numbers_type(&numbers);
+    if (is_keyed && strcmp(start->name, "values") == 0)
+        return blame(reader, start,
+                     yoke_write(field, type, numbers.count, numbers_values(&numbers)));
+    return blame(reader, start, yoke_fill(field, type, numbers.count, numbers_values(&numbers)));
+}
+
+/* How long the innermost lists of a field's values must be. */
+static int64_t row_length(struct reader *reader, const char *set, int64_t dim)
+{
+    int axes;
+    int64_t shape[3];
+    return dim == 1 && yoke_grid_shape(reader->engine, set, &axes, shape) == YOKE_OK
+               ? shape[axes - 1]
+               : dim;
 }
 
 yoke_status declare_field(struct reader *reader, const yoke_setting *setting)
@@ -77,7 +83,7 @@ yoke_status declare_field(struct reader *reader, const yoke_setting *setting)
     YOKE_TRY(read_type(reader, yoke_setting_member(setting, "type"), &type));
     YOKE_TRY(read_integer(reader, yoke_setting_member(setting, "dim"), 1, INT32_MAX, &dim));
     YOKE_TRY(pick_member(reader, setting, KEYS("value", "values", "load"), &start));
-    YOKE_TRY(blame(reader, setting,
+    YOKE_TRY(blame(reader, newest_part(setting),
                    yoke_add_field(reader->engine, setting->name, on, type, (int)dim, &field)));
-    return start_field(reader, start, field);
+    return start_field(reader, start, true, row_length(reader, on, dim), field);
 }

@@ -1,5 +1,6 @@
 #include "cli/case/numbers.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -29,6 +30,8 @@ static yoke_status add_constant(struct reader *reader, const yoke_setting *name,
                                 struct numbers *numbers)
 {
     const yoke_constant *constant;
+    if (!isalpha((unsigned char)*name->text) && *name->text != '_')
+        return REFUSE(reader, name, "'%s' is not a number or a constant's name", name->text);
     if (blame(reader, name, yoke_find_constant(reader->engine, name->text, &constant)) != YOKE_OK) {
         yoke_error_append(reader->error, " (a number or a constant's name is wanted here)");
         return YOKE_INVALID;
@@ -59,6 +62,9 @@ static yoke_status add_list(struct reader *reader, const yoke_setting *list,
         const int64_t length = numbers->count - before;
         if (numbers->count > COUNT_LIMIT)
             return REFUSE(reader, list, "more than %d numbers; load them from HDF5", COUNT_LIMIT);
+        if (item->kind != YOKE_SETTING_TEXT && list->first->kind != YOKE_SETTING_TEXT &&
+            (item->kind == YOKE_SETTING_LIST) != (list->first->kind == YOKE_SETTING_LIST))
+            return REFUSE(reader, item, "give rows or bare numbers, not both");
         if (item->kind != YOKE_SETTING_LIST ||
             (item->first && item->first->kind == YOKE_SETTING_LIST))
             continue;
@@ -111,6 +117,13 @@ yoke_status read_integers(struct reader *reader, const yoke_setting *setting,
     }
     numbers->is_real = false;
     return YOKE_OK;
+}
+
+yoke_status read_for_type(struct reader *reader, const yoke_setting *setting, yoke_type type,
+                          struct numbers *numbers)
+{
+    return yoke_type_is_real(type) ? read_numbers(reader, setting, numbers)
+                                   : read_integers(reader, setting, numbers);
 }
 
 yoke_status read_integer(struct reader *reader, const yoke_setting *setting, int64_t least,

@@ -20,6 +20,10 @@ yoke_status read_numbers(struct reader *reader, const yoke_setting *setting,
 yoke_status read_integers(struct reader *reader, const yoke_setting *setting,
                           struct numbers *numbers);
 
+/* Whichever of the two suits the type. */
+yoke_status read_for_type(struct reader *reader, const yoke_setting *setting, yoke_type type,
+                          struct numbers *numbers);
+
 /* One integer from `least` to `most`. `value` stays as it is if there is no setting. */
 yoke_status read_integer(struct reader *reader, const yoke_setting *setting, int64_t least,
                          int64_t most, int64_t *value);

@@ -105,11 +105,16 @@ static yoke_status read_action(struct reader *reader, const yoke_setting *step,
     if (action == PLOT)
         return read_plot(reader, step, to, made);
     YOKE_TRY(read_texts(reader, yoke_setting_member(step, action_keys[action][0]), &subject));
-    return blame(reader, step,
-                 action == PRINT  ? yoke_add_print(engine, subject, reader->out, made)
-                 : action == SWAP ? yoke_add_swap(engine, subject, made)
-                 : action == COPY ? yoke_add_copy(engine, subject, to, made)
-                                  : yoke_add_save(engine, subject, to, made));
+    switch (action) {
+    case PRINT:
+        return blame(reader, step, yoke_add_print(engine, subject, reader->out, made));
+    case SWAP:
+        return blame(reader, step, yoke_add_swap(engine, subject, made));
+    case COPY:
+        return blame(reader, step, yoke_add_copy(engine, subject, to, made));
+    default:
+        return blame(reader, step, yoke_add_save(engine, subject, to, made));
+    }
 }
 
 static yoke_status append_step(struct reader *reader, const yoke_setting *step,
@@ -134,8 +139,10 @@ static yoke_status append_steps(struct reader *reader, const yoke_setting *steps
                                 const struct nest *nest, yoke_step *sequence)
 {
     for (const yoke_setting *step = first_item(steps); step; step = next_item(steps, step))
-        YOKE_TRY((step->kind == YOKE_SETTING_LIST ? append_steps : append_step)(reader, step, nest,
-                                                                                sequence));
+        if (step->kind == YOKE_SETTING_LIST)
+            YOKE_TRY(append_steps(reader, step, nest, sequence));
+        else
+            YOKE_TRY(append_step(reader, step, nest, sequence));
     return YOKE_OK;
 }
 

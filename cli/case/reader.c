@@ -11,6 +11,25 @@ yoke_status blame(struct reader *reader, const yoke_setting *setting, yoke_statu
     return status;
 }
 
+const yoke_setting *newest_part(const yoke_setting *group)
+{
+    const yoke_setting *newest = group;
+    for (const yoke_setting *member = group->first; member; member = member->next)
+        newest = member->layer > newest->layer ? member : newest;
+    return newest;
+}
+
+void warn_at(const yoke_setting *setting, const char *format, ...)
+{
+    yoke_error warning;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(warning.message, sizeof warning.message, format, values);
+    va_end(values);
+    yoke_setting_blame(setting, &warning);
+    fprintf(stderr, "yoke: warning: %s\n", warning.message);
+}
+
 void *reader_scratch(struct reader *reader, int64_t count, size_t size)
 {
     void **list = realloc(reader->scratch, (reader->scratch_count + 1) * sizeof *list);

@@ -22,6 +22,13 @@ struct reader {
 /* Passes on the status of a call to the engine, and gives its message the setting's place. */
 yoke_status blame(struct reader *reader, const yoke_setting *setting, yoke_status status);
 
+/* Of a group that several files build up, the part that was set last is the best place to name. */
+const yoke_setting *newest_part(const yoke_setting *group);
+
+/* Prints a warning that begins with the setting's place. */
+__attribute__((format(printf, 2, 3))) void warn_at(const yoke_setting *setting, const char *format,
+                                                   ...);
+
 /* Zeroed memory that lasts until reader_end, or NULL and a message. */
 void *reader_scratch(struct reader *reader, int64_t count, size_t size);
 void reader_end(struct reader *reader);
@@ -57,8 +64,10 @@ yoke_status declare_sets(struct reader *reader, const yoke_setting *sets);
 yoke_status declare_map(struct reader *reader, const yoke_setting *map);
 yoke_status declare_field(struct reader *reader, const yoke_setting *field);
 
-/* Gives a field or a global the start that a `value`, `values` or `load` stands for. */
-yoke_status start_field(struct reader *reader, const yoke_setting *start, yoke_field *field);
+/* Gives a field or a global its start. `is_keyed` says that the setting is a `value`, `values` or
+ * `load`, and not a bare value. Rows of `row` numbers are allowed besides rows of an element. */
+yoke_status start_field(struct reader *reader, const yoke_setting *start, bool is_keyed,
+                        int64_t row, yoke_field *field);
 
 /* Loops may read a counter, so counters are declared before the program is. */
 yoke_status declare_counters(struct reader *reader, const yoke_setting *steps);

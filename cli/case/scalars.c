@@ -1,4 +1,5 @@
 /* Constants and globals. Each is a value or a group, and an override keeps the declared type. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "cli/case/numbers.h"
@@ -74,7 +75,7 @@ static yoke_status read_as(struct reader *reader, const yoke_setting *setting, y
                            const void **values)
 {
     struct numbers numbers;
-    YOKE_TRY((yoke_type_is_real(type) ? read_numbers : read_integers)(reader, setting, &numbers));
+    YOKE_TRY(read_for_type(reader, setting, type, &numbers));
     *values = yoke_type_is_real(type) ? (const void *)numbers.reals : numbers.integers;
     if (yoke_type_size(type) == 8)
         return YOKE_OK;
@@ -100,8 +101,19 @@ static yoke_status explain_kept_type(struct reader *reader, const struct declara
 {
     if (status == YOKE_INVALID && !declaration->type &&
         declaration->start != declaration->first_value)
-        yoke_error_append(reader->error, " (an override keeps the declared type and dim)");
+        yoke_error_append(reader->error, " (an override keeps the declared type)");
     return status;
+}
+
+/* Kernels were written for the declared length, and nothing checks how far they read. */
+static void warn_if_shorter(const yoke_setting *start, const struct numbers *first,
+                            const struct numbers *now)
+{
+    if (now->is_list && now->count < first->count)
+        warn_at(start,
+                "this shortens the list from %" PRId64 " values to %" PRId64
+                "; no kernel may use the rest",
+                first->count, now->count);
 }
 
 static yoke_status add_constant(struct reader *reader, const yoke_setting *setting,
@@ -112,6 +124,11 @@ static yoke_status add_constant(struct reader *reader, const yoke_setting *setti
     YOKE_TRY(read_numbers(reader, declaration->start, &now));
     if (now.count == 0 || now.row)
         return REFUSE(reader, setting, "a constant is a number, or one flat list of some");
+    if (now.is_list != first.is_list)
+        return REFUSE(reader, declaration->start,
+                      "it is declared as %s, and an override keeps that",
+                      first.is_list ? "a list" : "one number");
+    warn_if_shorter(declaration->start, &first, &now);
     yoke_type type = first.is_real                      ? YOKE_DOUBLE
                      : fit_int(&first) && fit_int(&now) ? YOKE_INT
                                                         : YOKE_LONG;
@@ -178,9 +195,9 @@ yoke_status declare_global(struct reader *reader, const yoke_setting *setting)
     YOKE_TRY(read_declaration(reader, setting, true, &declaration));
     if (declaration.first_value)
         YOKE_TRY(read_numbers(reader, declaration.first_value, &first));
-    if (declaration.start && declaration.start->kind == YOKE_SETTING_LIST &&
-        declaration.start->file)
+    if (declaration.start && declaration.start->kind == YOKE_SETTING_LIST && first.is_list)
         YOKE_TRY(read_numbers(reader, declaration.start, &now));
+    warn_if_shorter(declaration.start, &first, &now);
     yoke_type type = numbers_type(&first);
     int64_t dim = now.is_list ? now.count : first.count;
     YOKE_TRY(read_type(reader, declaration.type, &type));
@@ -188,5 +205,9 @@ yoke_status declare_global(struct reader *reader, const yoke_setting *setting)
     yoke_field *global;
     YOKE_TRY(blame(reader, setting,
                    yoke_add_global(reader->engine, setting->name, type, (int)dim, &global)));
-    return explain_kept_type(reader, &declaration, start_field(reader, declaration.start, global));
+    return explain_kept_type(
+        reader, &declaration,
+        start_field(reader, declaration.start,
+                    declaration.start && declaration.start->parent != setting->parent, dim,
+                    global));
 }

@@ -56,7 +56,7 @@ static yoke_status declare_grid(struct reader *reader, const yoke_setting *set,
     YOKE_TRY(read_periodic(reader, yoke_setting_member(set, "periodic"), shape.count, periodic));
     YOKE_TRY(read_reals(reader, yoke_setting_member(set, "spacing"), shape.count, &spacing));
     YOKE_TRY(read_reals(reader, yoke_setting_member(set, "origin"), shape.count, &origin));
-    return blame(reader, set,
+    return blame(reader, newest_part(set),
                  yoke_add_grid(reader->engine, set->name, (int)shape.count, shape.integers,
                                periodic, spacing, origin));
 }
@@ -106,9 +106,12 @@ yoke_status declare_sets(struct reader *reader, const yoke_setting *sets)
             YOKE_TRY(find_kind(reader, set, &kind));
             if ((strcmp(kind->name, "in") == 0) != takes_points)
                 continue;
-            YOKE_TRY((takes_points                       ? declare_points
-                      : strcmp(kind->name, "shape") == 0 ? declare_grid
-                                                         : declare_plain)(reader, set, kind));
+            if (takes_points)
+                YOKE_TRY(declare_points(reader, set, kind));
+            else if (strcmp(kind->name, "shape") == 0)
+                YOKE_TRY(declare_grid(reader, set, kind));
+            else
+                YOKE_TRY(declare_plain(reader, set, kind));
         }
     return YOKE_OK;
 }

@@ -96,15 +96,40 @@ yoke_status file_make_folders(const char *path, int mode, yoke_error *error)
     return make_parents(folder, mode, error);
 }
 
+static yoke_status check_plain(const char *path, yoke_error *error)
+{
+    struct stat facts;
+    if (!*path || path[strlen(path) - 1] == '/' ||
+        (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)))
+        return YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: it is not a plain file", path);
+    return YOKE_OK;
+}
+
+yoke_status file_check_writable(const char *path, yoke_error *error)
+{
+    YOKE_TRY(check_plain(path, error));
+    char folder[PATH_MAX + 2];
+    snprintf(folder, sizeof folder, "%s%s", *path == '/' ? "" : "./", path);
+    /* Missing folders will be made, so the nearest one that exists decides. */
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0') {
+        slash[1] = '\0';
+        if (access(folder, W_OK | X_OK) == 0)
+            return YOKE_OK;
+        if (errno != ENOENT)
+            break;
+    }
+    return cannot_write(path, error);
+}
+
 yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error)
 {
+    YOKE_TRY(check_plain(path, error));
     draft->path = path;
-    struct stat facts;
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
-        return YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: it is not a plain file", path);
+    if (!realpath(path, draft->target))
+        snprintf(draft->target, sizeof draft->target, "%s", path);
     /* Not mkstemp, whose files only their owner can read. */
     for (int attempt = 0;; attempt++) {
-        if (snprintf(draft->temporary, sizeof draft->temporary, "%s.%d-%d.part", path,
+        if (snprintf(draft->temporary, sizeof draft->temporary, "%s.%d-%d.part", draft->target,
                      (int)getpid(), attempt) >= (int)sizeof draft->temporary)
             return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
         YOKE_TRY(make_parents(draft->temporary, 0777, error));
@@ -131,7 +156,7 @@ static int reaches_disk(const char *path)
 yoke_status draft_end(struct draft *draft, yoke_status status, yoke_error *error)
 {
     if (status == YOKE_OK &&
-        (!reaches_disk(draft->temporary) || rename(draft->temporary, draft->path) != 0))
+        (!reaches_disk(draft->temporary) || rename(draft->temporary, draft->target) != 0))
         status = cannot_write(draft->path, error);
     if (status != YOKE_OK)
         unlink(draft->temporary);

@@ -23,9 +23,13 @@ yoke_status file_read_text(const char *path, size_t limit, struct contents *cont
 /* Makes a folder and those above it. */
 yoke_status file_make_folders(const char *path, int mode, yoke_error *error);
 
+/* Whether a draft of this path could be put in place, as far as can be told without trying. */
+yoke_status file_check_writable(const char *path, yoke_error *error);
+
 /* A file that is written under another name, and takes its own only when it is whole. */
 struct draft {
     const char *path;
+    char target[PATH_MAX]; /* where the path leads, if it is a link */
     char temporary[PATH_MAX];
 };
 

@@ -40,6 +40,8 @@ static yoke_status convert(struct parse *parse, const config_setting_t *from, yo
 {
     struct arena *arena = &parse->settings->arena;
     to->line = (int)config_setting_source_line(from);
+    if (config_setting_type(from) == CONFIG_TYPE_STRING)
+        to->line = config_text_string_line(&parse->text, to->line);
     to->file = config_text_locate(&parse->text, &to->line);
     to->layer = parse->settings->layers;
     if (config_setting_name(from) && !to->name)
@@ -72,10 +74,11 @@ static yoke_status syntax_error(const struct parse *parse, const config_t *confi
 {
     int line = config_error_line(config);
     const char *cause = config_error_text(config);
-    const char *hint = strstr(cause, "mismatched")
-                           ? "; write [1.0, 2.5] for [1, 2.5], or mix kinds in a list ( )"
-                       : strstr(cause, "syntax") ? config_text_hint(&parse->text, line)
-                                                 : "";
+    const char *hint = strstr(cause, "syntax") ? config_text_hint(&parse->text, line) : "";
+    if (strstr(cause, "mismatched"))
+        hint = "; use ( ) to mix kinds, or write [1.0, 2.5] for [1, 2.5]";
+    if (strstr(cause, "duplicate"))
+        hint = "; a file gives a key once, and only a later file or --set overrides it";
     const char *file = config_text_locate(&parse->text, &line);
     yoke_error_set(parse->error, "%s%s", cause, hint);
     if (file)
@@ -190,8 +193,9 @@ static yoke_status parse_value(struct parse *parse, const char *value, yoke_sett
     yoke_status status = YOKE_INVALID;
     if (is_structured(value) || is_plain_value(value)) {
         YOKE_TRY(arena_format(&parse->settings->arena, &line, parse->error, "v = %s", value));
-        YOKE_TRY(config_text_from_string(&parse->text, line));
-        status = parse_text(parse, true, leaf);
+        status = config_text_from_string(&parse->text, line);
+        if (status == YOKE_OK)
+            status = parse_text(parse, true, leaf);
     }
     if (status != YOKE_INVALID || is_structured(value) || leaf->kind == YOKE_SETTING_REAL)
         return status;

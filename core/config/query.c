@@ -85,6 +85,31 @@ yoke_status setting_optional(const yoke_setting *group, const char *name, yoke_s
     return *member ? yoke_setting_check_kind(*member, kind, error) : YOKE_OK;
 }
 
+/* The value of the constant that a text names, or else the setting itself. */
+static const yoke_setting *follow_name(const yoke_setting *setting)
+{
+    const yoke_setting *root = setting;
+    while (root->parent)
+        root = root->parent;
+    const yoke_setting *named =
+        setting->text ? yoke_setting_member(yoke_setting_member(root, "constants"), setting->text)
+                      : NULL;
+    const yoke_setting *value = yoke_setting_member(named, "value");
+    return value ? value : named ? named : setting;
+}
+
+yoke_status setting_integer(const yoke_setting *setting, int64_t *value, yoke_error *error)
+{
+    const yoke_setting *number = follow_name(setting);
+    *value = number->integer;
+    if (number->kind == YOKE_SETTING_INTEGER ||
+        (number->kind == YOKE_SETTING_REAL &&
+         numbers_convert(YOKE_DOUBLE, &number->real, YOKE_LONG, value, 1, error) == YOKE_OK))
+        return YOKE_OK;
+    return SETTING_FAIL(setting, error,
+                        "expected an integer, or the name of a constant that is one");
+}
+
 static double unit_size(const char *unit)
 {
     static const struct {

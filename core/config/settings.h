@@ -28,6 +28,9 @@ yoke_status setting_check_keys(const yoke_setting *group, const char *const *key
 yoke_status setting_optional(const yoke_setting *group, const char *name, yoke_setting_kind kind,
                              const yoke_setting **member, yoke_error *error);
 
+/* A whole number, or the name of one in the top level's `constants`. */
+yoke_status setting_integer(const yoke_setting *setting, int64_t *value, yoke_error *error);
+
 /* A count of bytes, or text such as "8 GiB". */
 yoke_status setting_bytes(const yoke_setting *setting, int64_t *bytes, yoke_error *error);
 

@@ -7,6 +7,7 @@
 
 #include "core/base/file.h"
 #include "core/base/names.h"
+#include "core/base/numbers.h"
 
 enum {
     SIZE_LIMIT = 64 << 20,
@@ -25,6 +26,8 @@ struct reader {
     struct config_text *out;
     const char *file, *at;
     int line, nesting, depth;
+    char last;      /* the start of the last token that was not space or a comment */
+    int open_quote; /* the first line whose string runs on into the next, or 0 */
 };
 
 static yoke_status append_file(struct config_text *text, const char *path, int depth);
@@ -80,8 +83,21 @@ static size_t string_length(const char *start)
 
 static yoke_status pass_string(struct reader *reader)
 {
+    struct config_text *text = reader->out;
     const size_t length = string_length(reader->at);
-    return length ? pass(reader, length) : refuse(reader, "a string has no closing quote");
+    if (!reader->open_quote && (!length || memchr(reader->at, '\n', length)))
+        reader->open_quote = reader->line;
+    if (!length) {
+        reader->line = reader->open_quote;
+        return refuse(reader, "a string has no closing quote");
+    }
+    /* Strings side by side are one. */
+    if (reader->last != '"') {
+        YOKE_TRY(RESERVE(text->string_lines, text->string_capacity, text->string_count + 1,
+                         text->error));
+        text->string_lines[text->string_count++] = text->line;
+    }
+    return pass(reader, length);
 }
 
 static yoke_status pass_block_comment(struct reader *reader)
@@ -111,6 +127,15 @@ static yoke_status pass_number(struct reader *reader)
     if (is_integer && errno == ERANGE)
         return refuse(reader,
                       "an integer needs more than 64 bits; write it as a real, with a point");
+    char *real_end;
+    number_parse(start, &real_end);
+    if (!is_integer && real_end != start + length) {
+        char cause[128];
+        snprintf(cause, sizeof cause,
+                 "'%.*s' is not a number; write one as 3, 0.5 or 1e-3, and text in quotes",
+                 length < 40 ? (int)length : 40, start);
+        return refuse(reader, cause);
+    }
     YOKE_TRY(pass(reader, length));
     return append(reader->out, "L", is_integer && *end != 'L');
 }
@@ -134,24 +159,47 @@ static yoke_status include(struct reader *reader)
     return begin_stretch(reader);
 }
 
+static yoke_status pass_mark(struct reader *reader)
+{
+    const char mark = *reader->at;
+    reader->nesting += (strchr("([{", mark) != NULL) - (strchr(")]}", mark) != NULL);
+    if (reader->nesting > NESTING_LIMIT)
+        return refuse(reader, "brackets are nested more than 100 deep");
+    if (strchr(")]", mark) && reader->last == ',')
+        return refuse(reader, "remove the comma before the closing bracket");
+    if (strchr("([{", mark) && reader->last == '[')
+        return refuse(reader, "[ ] holds only plain values, so write the outer list with ( )");
+    if (mark == '\'')
+        return refuse(reader, "write text in double quotes");
+    if (mark == '/' || mark == '*')
+        return refuse(reader,
+                      "there is no arithmetic in settings; write the result, and a path in quotes");
+    if (mark & 0x80 || iscntrl((unsigned char)mark))
+        return refuse(reader, "a character that is not plain ASCII, such as a curly quote, an "
+                              "accent or a no-break space, stands outside quotes");
+    return pass(reader, 1);
+}
+
 static yoke_status pass_token(struct reader *reader)
 {
     const char *at = reader->at;
-    if (*at == '"')
-        return pass_string(reader);
+    if (strchr(" \t\n\f", *at))
+        return pass(reader, 1);
     if (*at == '#' || strncmp(at, "//", 2) == 0)
         return pass(reader, strcspn(at, "\n"));
     if (strncmp(at, "/*", 2) == 0)
         return pass_block_comment(reader);
-    if (strncmp(at, "@include", strlen("@include")) == 0)
-        return include(reader);
-    if (strchr("+-.0123456789", *at))
-        return pass_number(reader);
-    reader->nesting += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-    if (reader->nesting > NESTING_LIMIT)
-        return refuse(reader, "brackets are nested more than 100 deep");
-    const size_t name = name_length(at);
-    return pass(reader, name ? name : 1);
+    yoke_status status;
+    if (*at == '"')
+        status = pass_string(reader);
+    else if (strncmp(at, "@include", strlen("@include")) == 0)
+        status = include(reader);
+    else if (strchr("+-.0123456789", *at))
+        status = pass_number(reader);
+    else
+        status = name_length(at) ? pass(reader, name_length(at)) : pass_mark(reader);
+    reader->last = *at;
+    return status;
 }
 
 static yoke_status append_all(struct reader reader)
@@ -190,6 +238,7 @@ void config_text_free(struct config_text *text)
 {
     free(text->text);
     free(text->stretches);
+    free(text->string_lines);
 }
 
 const char *config_text_locate(const struct config_text *text, int *line)
@@ -201,18 +250,17 @@ const char *config_text_locate(const struct config_text *text, int *line)
     return stretch->file;
 }
 
+int config_text_string_line(struct config_text *text, int otherwise)
+{
+    return text->strings_taken < text->string_count ? text->string_lines[text->strings_taken++]
+                                                    : otherwise;
+}
+
 static const char *start_of_line(const char *text, int line)
 {
     for (; *text && line > 1; text++)
         line -= *text == '\n';
     return text;
-}
-
-static bool follows_comma(const char *text, const char *at)
-{
-    while (at > text && isspace((unsigned char)at[-1]))
-        at--;
-    return at > text && at[-1] == ',';
 }
 
 const char *config_text_hint(const struct config_text *text, int line)
@@ -222,13 +270,7 @@ const char *config_text_hint(const struct config_text *text, int line)
         return " at the end of the file; is a bracket left open?";
     for (; *at && *at != '\n'; at += *at == '"' && string_length(at) ? string_length(at) : 1) {
         const char *next = at + 1 + strspn(at + 1, " \t");
-        if ((*at == ']' || *at == ')') && follows_comma(text->text, at))
-            return "; remove the comma before the closing bracket";
-        if (*at == '[' && (*next == '[' || *next == '(' || *next == '{'))
-            return "; [ ] holds only plain values, so write the outer list with ( )";
-        if (*at == '\'' || *at & 0x80)
-            return "; write text in straight double quotes";
-        if (*at == '=' && name_length(next) && strncasecmp(next, "true", 4) != 0 &&
+        if (strchr("=[(", *at) && name_length(next) && strncasecmp(next, "true", 4) != 0 &&
             strncasecmp(next, "false", 5) != 0)
             return "; a name or a path needs double quotes";
     }
@@ -238,7 +280,10 @@ const char *config_text_hint(const struct config_text *text, int line)
 yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
                         const char **path, yoke_error *error)
 {
-    const char *slash = beside && name[0] != '/' ? strrchr(beside, '/') : NULL;
+    /* A pipe has no folder of its own. */
+    const bool is_pipe =
+        beside && (strncmp(beside, "/dev/fd/", 8) == 0 || strcmp(beside, "/dev/stdin") == 0);
+    const char *slash = beside && !is_pipe && name[0] != '/' ? strrchr(beside, '/') : NULL;
     return arena_format(arena, path, error, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0,
                         slash ? beside : "", name);
 }

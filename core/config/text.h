@@ -11,6 +11,8 @@ struct config_text {
     int line; /* the one being written, from 1 */
     struct stretch *stretches;
     int64_t stretch_count, stretch_capacity;
+    int *string_lines;
+    int64_t string_count, string_capacity, strings_taken;
     struct arena *arena; /* for the names of included files */
     yoke_error *error;
 };
@@ -22,6 +24,9 @@ void config_text_free(struct config_text *text);
 
 /* The file that a line of the text came from. Changes `line` to its number there. */
 const char *config_text_locate(const struct config_text *text, int *line);
+
+/* The line of each string in turn. In a list, libconfig gives that of whatever follows it. */
+int config_text_string_line(struct config_text *text, int otherwise);
 
 /* What to write instead, if the syntax error at this line is a common one; else "". */
 const char *config_text_hint(const struct config_text *text, int line);

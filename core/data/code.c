@@ -89,7 +89,8 @@ yoke_status code_add_constant(struct model *model, yoke_constant given)
     return registry_add(&model->constants, constant, model->error);
 }
 
-yoke_status code_add_source(struct model *model, const char *path, const char *text)
+/* A file goes by its whole path, so that its kernels are found in the cache from any folder. */
+static yoke_status add_source(struct model *model, const char *path, const char *text, bool is_file)
 {
     char copy[PATH_MAX], folder[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
@@ -98,17 +99,25 @@ yoke_status code_add_source(struct model *model, const char *path, const char *t
                          strerror(errno));
     yoke_source *source;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, source, 1, model->error));
-    YOKE_TRY(arena_copy(&model->arena, path, &source->path, model->error));
+    const char *slash = strrchr(path, '/');
+    YOKE_TRY(is_file ? arena_format(&model->arena, &source->path, model->error, "%s/%s", folder,
+                                    slash ? slash + 1 : path)
+                     : arena_copy(&model->arena, path, &source->path, model->error));
     YOKE_TRY(arena_copy(&model->arena, folder, &source->folder, model->error));
     YOKE_TRY(arena_copy(&model->arena, text, &source->text, model->error));
     return registry_add(&model->sources, source, model->error);
+}
+
+yoke_status code_add_source(struct model *model, const char *path, const char *text)
+{
+    return add_source(model, path, text, false);
 }
 
 yoke_status code_read_source(struct model *model, const char *path)
 {
     struct contents contents;
     YOKE_TRY(file_read_text(path, SOURCE_SIZE_LIMIT, &contents, model->error));
-    const yoke_status status = code_add_source(model, path, contents.bytes);
+    const yoke_status status = add_source(model, path, contents.bytes, true);
     free(contents.bytes);
     return status;
 }

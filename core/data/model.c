@@ -2,10 +2,12 @@
 
 #include "core/data/set.h"
 
-yoke_status model_init(struct model *model, yoke_engine *engine, yoke_error *error)
+yoke_status model_init(struct model *model, yoke_engine *engine, const struct warnings *warnings,
+                       yoke_error *error)
 {
     *model = (struct model){.engine = engine,
                             .error = error,
+                            .warnings = warnings,
                             .sets = {.kind = "set"},
                             .maps = {.kind = "map"},
                             .fields = {.kind = "field or global"},

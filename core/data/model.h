@@ -4,6 +4,7 @@
 
 #include "core/base/alloc.h"
 #include "core/base/names.h"
+#include "core/base/warning.h"
 #include "core/mesh/mesh.h"
 #include "yoke.h"
 #include "yoke_plugin.h"
@@ -18,6 +19,7 @@ enum {
 struct model {
     yoke_engine *engine;
     yoke_error *error;
+    const struct warnings *warnings;
     struct arena arena;
     struct registry sets, maps, fields, constants, aliases, sources;
     struct set *single;   /* of one element, for globals */
@@ -95,7 +97,8 @@ struct yoke_field {
     bool is_global;
 };
 
-yoke_status model_init(struct model *model, yoke_engine *engine, yoke_error *error);
+yoke_status model_init(struct model *model, yoke_engine *engine, const struct warnings *warnings,
+                       yoke_error *error);
 
 /* The stores' buffers must have been released. */
 void model_free(struct model *model);

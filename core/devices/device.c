@@ -5,18 +5,17 @@
 static yoke_status read_option(const yoke_setting *settings, const yoke_key *key,
                                struct arena *arena, const yoke_option **given, yoke_error *error)
 {
-    const yoke_setting_kind kind = key->kind == YOKE_KEY_INTEGER ? YOKE_SETTING_INTEGER
-                                   : key->kind == YOKE_KEY_BOOL  ? YOKE_SETTING_BOOL
-                                                                 : YOKE_SETTING_TEXT;
-    const yoke_setting *setting;
-    YOKE_TRY(setting_optional(settings, key->name, kind, &setting, error));
+    const yoke_setting *setting = yoke_setting_member(settings, key->name);
     if (!setting)
         return YOKE_OK;
     yoke_option *option;
     YOKE_TRY(ARENA_ALLOCATE(arena, option, 1, error));
     *option = (yoke_option){setting->integer, setting->text};
     *given = option;
-    return YOKE_OK;
+    if (key->kind == YOKE_KEY_INTEGER)
+        return setting_integer(setting, &option->integer, error);
+    return yoke_setting_check_kind(
+        setting, key->kind == YOKE_KEY_BOOL ? YOKE_SETTING_BOOL : YOKE_SETTING_TEXT, error);
 }
 
 static yoke_status read_options(const yoke_setting *settings, const yoke_key *keys,

@@ -13,12 +13,13 @@ static const char *name_of(const char *path)
     return slash ? slash + 1 : path;
 }
 
-/* The length of the path without its extension, unless that is the XDMF file's own. */
+/* The length of the path without an HDF5 file's extension. Any other dot may tell files apart. */
 static int stem_length(const char *path)
 {
     const char *name = name_of(path), *dot = strrchr(name, '.');
-    const bool has_other_extension = dot && dot != name && strcasecmp(dot, ".xdmf") != 0;
-    return has_other_extension ? dot - path : (int)strlen(path);
+    const bool has_extension =
+        dot && dot != name && (strcasecmp(dot, ".h5") == 0 || strcasecmp(dot, ".hdf5") == 0);
+    return has_extension ? dot - path : (int)strlen(path);
 }
 
 static yoke_status write_description(const struct draft *draft, const char *data_path,

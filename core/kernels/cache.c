@@ -41,9 +41,9 @@ static struct cache_key hash(const void *bytes, size_t size)
     return key;
 }
 
-struct cache_key cache_key_extend(struct cache_key base, const char *text, size_t size)
+struct cache_key cache_key_extend(struct cache_key base, const void *bytes, size_t size)
 {
-    const struct cache_key parts[] = {base, hash(text, size)};
+    const struct cache_key parts[] = {base, hash(bytes, size)};
     return hash(parts, sizeof parts);
 }
 

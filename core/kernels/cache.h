@@ -19,8 +19,8 @@ struct cache {
 
 void cache_init(struct cache *cache);
 
-/* The key of `text`, within the context that `base` stands for. */
-struct cache_key cache_key_extend(struct cache_key base, const char *text, size_t size);
+/* The key of the bytes, within the context that `base` stands for. */
+struct cache_key cache_key_extend(struct cache_key base, const void *bytes, size_t size);
 
 bool cache_read(const struct cache *cache, struct cache_key key, struct contents *binary);
 yoke_status cache_write(const struct cache *cache, struct cache_key key,

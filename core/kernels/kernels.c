@@ -62,6 +62,26 @@ static yoke_status emit(const struct batch *batch, struct job *job)
     return YOKE_OK;
 }
 
+static struct cache_key extend_by_array(struct cache_key key, const yoke_array *array)
+{
+    const int facts[] = {array ? (int)array->type : -1, array ? array->dim : 0};
+    return cache_key_extend(key, facts, sizeof facts);
+}
+
+/* Two signatures may have one source, as `sum` and `inc` can, and still differ once loaded. */
+static struct cache_key extend_by_signature(struct cache_key key, const yoke_signature *loop)
+{
+    key = cache_key_extend(key, loop->step, sizeof loop->step);
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        const int facts[] = {arg->access, arg->mode,    arg->first_slot, arg->slots,
+                             arg->radius, arg->is_star, arg->same_data,  arg->same_map};
+        key = cache_key_extend(key, facts, sizeof facts);
+        key = extend_by_array(extend_by_array(key, arg->data), arg->map);
+    }
+    return key;
+}
+
 static bool repeats_earlier_job(const struct batch *batch, const struct job *job)
 {
     for (const struct job *earlier = batch->jobs; earlier < job; earlier++)
@@ -75,6 +95,8 @@ static yoke_status look_up(const struct batch *batch, struct cache_key identity,
     for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++) {
         YOKE_TRY(emit(batch, job));
         job->key = cache_key_extend(identity, job->source.bytes, job->source.size);
+        for (int i = 0; i < job->order->unit.loop_count; i++)
+            job->key = extend_by_signature(job->key, job->order->unit.loops[i]);
         if (find_loaded(batch, job->key) || repeats_earlier_job(batch, job))
             continue;
         job->needs_compiling = !cache_read(&batch->kernels->cache, job->key, &job->binary);
@@ -104,10 +126,9 @@ static yoke_status compile_misses(const struct batch *batch, struct cache_key id
         kernels->compiled += batch->jobs[i].needs_compiling;
     struct cache_key now;
     YOKE_TRY(identify(batch, &now));
+    /* A header that changed meanwhile may or may not be in the binaries. */
     if (!same_key(now, identity))
-        return YOKE_FAIL(
-            kernels->error, YOKE_FAILED,
-            "a header or the compiler changed while the kernels were compiled; run again");
+        return YOKE_OK;
     const yoke_status status = write_all(batch);
     if (status == YOKE_OK || !batch->loads)
         return status;

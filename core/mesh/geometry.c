@@ -162,6 +162,23 @@ static struct vector reach_of_cell(const struct mesh *mesh, int64_t cell)
     return scale(1.0 / mesh->corners[cell], sum);
 }
 
+/* A concave quadrilateral turns the wrong way at one corner, and one that crosses itself at two. */
+bool cell_crosses_itself(const struct mesh *mesh, int64_t cell)
+{
+    if (mesh->dim != 2 || mesh->corners[cell] != 4)
+        return false;
+    struct vector at[MOST_CORNERS];
+    gather(mesh, nodes_of_cell(mesh, cell), 4, at);
+    int left = 0, right = 0;
+    for (int k = 0; k < 4; k++) {
+        const struct vector back = scale(-1, at[k]);
+        const double turn = cross(add(at[(k + 1) % 4], back), add(at[(k + 3) % 4], back)).z;
+        left += turn > 0;
+        right += turn < 0;
+    }
+    return left == 2 && right == 2;
+}
+
 /* The bound is what the sides would sweep if each coordinate moved by its last digits. Unlike one
  * drawn from the cell's length, it lets the thin cells of a boundary layer pass. */
 int cell_orientation(const struct mesh *mesh, int64_t cell)

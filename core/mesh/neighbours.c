@@ -57,6 +57,9 @@ static yoke_status orient_cells(struct search *search)
                 search, cell,
                 "cell %d names a node twice; write a collapsed cell as the shape that it has",
                 cell);
+        if (cell_crosses_itself(mesh, cell))
+            return REFUSE_CELL(search, cell,
+                               "cell %d crosses itself; list its nodes in order around it", cell);
         const int sides = shape_of_cell(mesh, cell)->sides;
         search->found->width = sides > search->found->width ? sides : search->found->width;
         search->found->mirrored[cell] = orientation < 0;

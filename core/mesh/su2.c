@@ -94,17 +94,18 @@ static yoke_status find_dim(struct scanner scanner, int *dim)
     return scan_finish_line(&scanner);
 }
 
-static yoke_status read_node(struct su2 *su2, bool *indexed)
+static yoke_status read_node(struct su2 *su2, bool is_first, bool *indexed)
 {
     struct scanner *scanner = su2->scanner;
     double x[3];
     scan_skip_space(scanner);
     for (int axis = 0; axis < su2->listing->dim; axis++)
         YOKE_TRY(scan_real(scanner, "a coordinate", &x[axis]));
-    /* Only a missing index can betray a file that is cut inside its last coordinate. */
-    if (*indexed && scan_at_end(scanner))
-        return scan_expected(scanner, "the node's index");
-    *indexed = *indexed && !scan_at_line_end(scanner);
+    /* Only a missing index can betray a line that lacks a coordinate, or is cut inside one. */
+    if (is_first)
+        *indexed = !scan_at_line_end(scanner);
+    else if (*indexed && scan_at_line_end(scanner))
+        return scan_expected(scanner, "as many columns as the first node has");
     for (double ignored; !scan_at_line_end(scanner);)
         YOKE_TRY(scan_real(scanner, "the node's index", &ignored));
     return listing_add_coordinates(su2->listing, x, scanner);
@@ -120,7 +121,7 @@ static yoke_status read_nodes(struct su2 *su2)
     YOKE_TRY(scan_finish_line(su2->scanner));
     bool indexed = true;
     for (int64_t i = 0; i < count; i++)
-        YOKE_TRY(read_node(su2, &indexed));
+        YOKE_TRY(read_node(su2, i == 0, &indexed));
     return YOKE_OK;
 }
 

@@ -43,6 +43,13 @@ static yoke_status parse_operand(struct cursor *cursor, struct operand *operand)
     return YOKE_OK;
 }
 
+/* A float that was set to 0.1 must equal the 0.1 in a condition. */
+static void round_like(struct operand *number, const struct operand *other)
+{
+    if (!number->global && other->global && other->global->store->array.type == YOKE_FLOAT)
+        number->value = (float)number->value;
+}
+
 yoke_status condition_parse(struct model *model, const char *text, struct condition *condition)
 {
     struct cursor cursor = {text, model};
@@ -56,6 +63,8 @@ yoke_status condition_parse(struct model *model, const char *text, struct condit
     if (!condition->left.global && !condition->right.global)
         return YOKE_FAIL(model->error, YOKE_INVALID,
                          "neither side is a global, so it never changes");
+    round_like(&condition->left, &condition->right);
+    round_like(&condition->right, &condition->left);
     return cursor_end(&cursor);
 }
 

@@ -11,7 +11,7 @@ yoke_status engine_init(yoke_engine *engine)
     engine->kernels = (struct kernels){.warnings = &engine->warnings, .error = &engine->error};
     engine->loops.kind = "loop";
     cache_init(&engine->kernels.cache);
-    return model_init(&engine->model, engine, &engine->error);
+    return model_init(&engine->model, engine, &engine->warnings, &engine->error);
 }
 
 static yoke_status wait_for_devices(yoke_engine *engine)
@@ -36,30 +36,44 @@ void engine_free(yoke_engine *engine)
     arena_free(&engine->settings.arena);
 }
 
-/* Case files may hold these, so they deserve a better answer than "unknown". */
+static bool is_only(const yoke_setting *group, const char *key, const yoke_setting **member)
+{
+    *member = yoke_setting_member(group, key);
+    return *member && group->count == 1;
+}
+
+/* Whether a setting asks for no more than this version does anyway. */
+static bool is_default(const yoke_setting *setting)
+{
+    const yoke_setting *member;
+    if (strcmp(setting->name, "reproducible") == 0)
+        return setting->kind == YOKE_SETTING_BOOL && !setting->integer;
+    if (strcmp(setting->name, "copies") == 0 && is_only(setting, "implicit_kernels", &member))
+        return member->kind == YOKE_SETTING_BOOL && member->integer;
+    if (strcmp(setting->name, "schedule") == 0 && is_only(setting, "policy", &member))
+        return member->text && strcmp(member->text, "auto") == 0;
+    return false;
+}
+
 static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *error)
 {
-    static const char *const keys[] = {"schedule", "copies", "mpi"};
+    static const char *const keys[] = {"schedule", "copies", "mpi", "reproducible"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         const yoke_setting *setting = yoke_setting_member(root, keys[i]);
-        if (setting)
-            return SETTING_FAIL(setting, error,
-                                "not supported by Yoke %s, which runs on one device in one process",
-                                YOKE_VERSION);
+        if (setting && !is_default(setting))
+            return SETTING_FAIL(
+                setting, error,
+                "not supported by Yoke %s, which runs on one device in one "
+                "process, and repeats its results only on the same number of threads",
+                YOKE_VERSION);
     }
-    const yoke_setting *reproducible;
-    YOKE_TRY(setting_optional(root, "reproducible", YOKE_SETTING_BOOL, &reproducible, error));
-    if (reproducible && reproducible->integer)
-        return SETTING_FAIL(reproducible, error,
-                            "not supported by Yoke %s, whose results repeat only for the same "
-                            "number of threads",
-                            YOKE_VERSION);
     return YOKE_OK;
 }
 
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
-    static const char *const own_keys[] = {"devices", "denormals", "cache", "reproducible", NULL};
+    static const char *const own_keys[] = {"devices", "denormals",    "cache", "schedule",
+                                           "copies",  "reproducible", NULL};
     YOKE_TRY(refuse_unsupported(&engine->settings.root, &engine->error));
     YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
     engine->has_claimed_settings = true;

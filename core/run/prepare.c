@@ -116,6 +116,12 @@ static yoke_status check_memory(const struct needs *needs)
                      largest->set->name, store_bytes(largest) / 1e9);
 }
 
+/* Better now than when the run has been made. */
+static yoke_status check_output(yoke_step *step, void *error)
+{
+    return step->output ? file_check_writable(step->output, error) : YOKE_OK;
+}
+
 static yoke_status provide(const struct needs *needs)
 {
     yoke_engine *engine = needs->engine;
@@ -140,6 +146,7 @@ yoke_status prepare_step(yoke_step *step)
     if (step->prepared == state_of(engine))
         return YOKE_OK;
     YOKE_TRY(engine_start(engine));
+    YOKE_TRY(step_walk(step, check_output, &engine->error));
     struct needs needs = {.engine = engine, .device = engine->machine.devices.items[0]};
     yoke_status status = find_needs(&needs, step);
     if (status == YOKE_OK)

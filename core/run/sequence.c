@@ -46,11 +46,14 @@ yoke_status repeat_create(yoke_engine *engine, int64_t passes, const char *count
     struct repeat *repeat;
     YOKE_TRY(STEP_CREATE(repeat, .engine = engine, .kind = STEP_REPEAT, .perform = set_counter));
     repeat->step.passes = passes;
+    const int64_t declared = engine->model.fields.count;
     if (counter)
         YOKE_TRY(take_counter(&engine->model, counter, repeat));
-    if (until)
-        YOKE_TRY_IN(condition_parse(&engine->model, until, &repeat->until), &engine->error,
-                    "until \"%s\"", until);
+    const yoke_status status =
+        until ? condition_parse(&engine->model, until, &repeat->until) : YOKE_OK;
+    if (status != YOKE_OK)
+        engine->model.fields.count = declared; /* forgets a new counter */
+    YOKE_TRY_IN(status, &engine->error, "until \"%s\"", until);
     *step = &repeat->step;
     return YOKE_OK;
 }

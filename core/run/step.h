@@ -24,6 +24,7 @@ struct yoke_step {
     /* What it needs on a device, besides a loop's arguments. */
     yoke_field **fields;
     int field_count;
+    const char *output; /* the name of the file that it writes, or NULL */
 
     struct child *first, *last;
     int64_t passes;

@@ -17,7 +17,6 @@ struct plot {
     struct slice slice;
     int64_t component;
     struct plot_view view;
-    const char *to;
 };
 
 static yoke_status read_component(const struct plot *plot, double *values, yoke_error *error)
@@ -78,7 +77,7 @@ static yoke_status perform(yoke_step *step, int64_t pass)
     yoke_error *error = &step->engine->error;
     char path[PATH_MAX];
     double *values;
-    YOKE_TRY(file_name_expand(&step->engine->model, plot->to, path));
+    YOKE_TRY(file_name_expand(&step->engine->model, step->output, path));
     YOKE_TRY(ALLOCATE(values, yoke_volume(plot->slice.count), error));
     yoke_status status = read_component(plot, values, error);
     if (status == YOKE_OK)
@@ -157,5 +156,5 @@ yoke_status plot_create(yoke_engine *engine, const char *what, const char *to, c
     YOKE_TRY(take_intervals("range", range, 2, plot->view.range, error));
     YOKE_TRY(arena_copy(&engine->model.arena, what, &plot->view.title, error));
     *step = &plot->step;
-    return file_name_keep(&engine->model, to, &plot->to);
+    return file_name_keep(&engine->model, to, &plot->step.output);
 }

@@ -11,7 +11,7 @@
 
 struct save {
     yoke_step step;
-    const char *to;
+
     struct save_item *items;
     const struct set **sets;
     struct save_domain *domains; /* one for each of `sets` */
@@ -30,7 +30,7 @@ static yoke_status perform(yoke_step *step, int64_t pass)
     const struct save *save = (struct save *)step;
     struct model *model = &step->engine->model;
     char path[PATH_MAX];
-    YOKE_TRY(file_name_expand(model, save->to, path));
+    YOKE_TRY(file_name_expand(model, step->output, path));
     void *x = NULL;
     for (int i = 0; i < save->domain_count; i++) {
         if (!is_of_mesh(&save->domains[i]))
@@ -140,7 +140,7 @@ yoke_status save_create(yoke_engine *engine, const char *fields, const char *to,
     YOKE_TRY(STEP_CREATE(save, .engine = engine, .kind = STEP_OUTPUT, .perform = perform));
     YOKE_TRY(parse_fields(&engine->model, fields, &save->step.fields, &save->step.field_count));
     YOKE_TRY(fields_check_distinct(save->step.fields, save->step.field_count));
-    YOKE_TRY(file_name_keep(&engine->model, to, &save->to));
+    YOKE_TRY(file_name_keep(&engine->model, to, &save->step.output));
     *step = &save->step;
     return list_items(save);
 }

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "plugins/cpu/diagnose.h"
 #include "plugins/cpu/emit.h"
 #include "plugins/cpu/process.h"
-#include "yoke_kit.h"
 
 /* Strict C11 leaves names such as y1 and gamma to the user. Nothing here reorders arithmetic:
  * dropping errno and traps only lets roots and branches become vector instructions. */
@@ -14,7 +14,7 @@
     "-std=c11 -O3 -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math " \
     "-ffp-contract=fast "                                                        \
     "-fgnu89-inline -ffunction-sections -Werror=implicit-function-declaration "  \
-    "-Werror=implicit-int -Werror=incompatible-pointer-types -Werror=int-conversion"
+    "-Werror=implicit-int -Werror=incompatible-pointer-types -Werror=int-conversion -Wvla"
 
 /* Other kernels in the source are dropped unread, and a kernel's own short loops are unrolled so
  * that the loop over elements is the one that is vectorised. */
@@ -22,6 +22,10 @@
     "-fwhole-program -fmax-errors=3 -fno-tree-loop-distribute-patterns "             \
     "--param=max-completely-peeled-insns=4000 --param=max-completely-peel-times=32 " \
     "--param=max-peel-branches=256"
+
+#define CLANG_FLAGS "-ferror-limit=3 -Wno-pass-failed"
+
+#define CHECK_FLAGS "-std=c++11 -w -fsyntax-only"
 
 #define LINK_FLAGS "-shared -pipe -Wl,--gc-sections -Wl,-z,defs -lm"
 
@@ -45,7 +49,7 @@ static struct command compiler_alone(const yoke_device *device)
 }
 
 static struct command compiler_with_flags(const yoke_device *device, const yoke_code *code,
-                                          const char *more)
+                                          const char *more, const char *language)
 {
     struct command command = compiler_alone(device);
     command_add_words(&command, COMMON_FLAGS);
@@ -54,7 +58,8 @@ static struct command compiler_with_flags(const yoke_device *device, const yoke_
     command_add_words(&command, device->flags);
     for (int i = 0; i < code->source_count; i++)
         command_add(&command, "-iquote%s", code->sources[i]->folder);
-    command_add_words(&command, "-x c " COMMAND_INPUT " -x none");
+    command_add(&command, "-x%s", language);
+    command_add_words(&command, COMMAND_INPUT " -xnone");
     return command;
 }
 
@@ -78,22 +83,29 @@ static yoke_status write_version(const yoke_device *device, FILE *out, yoke_erro
     return YOKE_FAILED;
 }
 
+/* Runs the command on what `emit` writes. */
+static yoke_status run_on(struct command command, void (*emit)(FILE *out, const yoke_unit *unit),
+                          const yoke_unit *unit, FILE *out, yoke_error *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *input = open_memstream(&text, &size);
+    if (input)
+        emit(input, unit);
+    command.has_failed |= !input || fclose(input) != 0;
+    const yoke_status status = run(command, text, out, error);
+    free(text);
+    return status;
+}
+
 /* The preprocessor's output holds the target's features as macros, and every header at any depth.
  */
 static yoke_status write_preprocessed(const yoke_device *device, const yoke_code *code, FILE *out,
                                       yoke_error *error)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *input = open_memstream(&text, &size);
-    if (!input)
-        return OUT_OF_MEMORY(error);
-    emit_for_preprocessing(input, code);
-    const yoke_status status =
-        fclose(input) == 0 ? run(compiler_with_flags(device, code, "-E -P -dD"), text, out, error)
-                           : OUT_OF_MEMORY(error);
-    free(text);
-    YOKE_TRY_IN(status, error, "the kernels do not compile");
+    YOKE_TRY_IN(run_on(compiler_with_flags(device, code, "-E -P -dD", "c"), emit_unit,
+                       &(yoke_unit){.code = code}, out, error),
+                error, "the kernels do not compile");
     return YOKE_OK;
 }
 
@@ -104,8 +116,8 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     FILE *text = open_memstream(&identity, &size);
     if (!text)
         return OUT_OF_MEMORY(error);
-    fprintf(text, "%s\n%s\n%s\n" COMMON_FLAGS GCC_FLAGS LINK_FLAGS "\n", device->compiler,
-            device->arch, device->flags);
+    fprintf(text, "%s\n%s\n%s\n" COMMON_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS "\n",
+            device->compiler, device->arch, device->flags);
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)
         status = write_preprocessed(device, code, text, error);
@@ -119,57 +131,32 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     return status;
 }
 
-static yoke_status explain_missing(const yoke_unit *unit, const char *kernel, yoke_error *error)
+/* To C an extent such as a `static const int` is variable, and fits any. To C++ it is a constant.
+ * Where the compiler has no C++, or stumbles on something else, such an extent goes unchecked. */
+static yoke_status check_variable_extents(const yoke_device *device, const yoke_unit *unit,
+                                          yoke_error *error)
 {
-    yoke_error_set(error, "no function named '%s' is defined in", kernel);
-    for (int i = 0; i < unit->code->source_count; i++)
-        yoke_error_append(error, "%s %s", i ? "," : "", unit->code->sources[i]->path);
-    yoke_error_append(error, "%s",
-                      unit->code->source_count ? "" : " any source, since none is given");
-    return YOKE_INVALID;
-}
-
-/* The compiler's log is the message. The user's code is at fault unless the log says otherwise. */
-static yoke_status explain(const yoke_unit *unit, yoke_error *error)
-{
-    static const char *const machine_faults[] = {
-        "terminated program", "internal compiler error", "out of memory",    "memory exhausted",
-        "No space left",      "cannot execute",          "unable to execute"};
-    for (size_t i = 0; i < sizeof machine_faults / sizeof *machine_faults; i++)
-        if (strstr(error->message, machine_faults[i])) {
-            yoke_error_prefix(error, "the compiler broke down");
-            return YOKE_FAILED;
-        }
-    const yoke_error log = *error;
-    for (int i = 0; i < unit->loop_count; i++) {
-        char symbol[sizeof KERNEL_SYMBOL + 300];
-        snprintf(symbol, sizeof symbol, KERNEL_SYMBOL, unit->loops[i]->kernel);
-        if (strstr(log.message, symbol) && strstr(log.message, "undefined"))
-            return explain_missing(unit, unit->loops[i]->kernel, error);
-    }
-    *error = (yoke_error){""};
-    FILE *message = fmemopen(error->message, sizeof error->message - 1, "w");
-    if (!message)
-        return OUT_OF_MEMORY(error);
-    fprintf(message, "the kernel does not compile:\n%s", log.message);
-    for (int i = 0; i < unit->loop_count && strstr(log.message, ARGS_PLACE); i++) {
-        fputs("\nThe loop's args call for: ", message);
-        yoke_kit_prototype(message, unit->loops[i]);
-    }
-    fclose(message);
-    return YOKE_INVALID;
+    const struct command command =
+        compiler_with_flags(device, unit->code,
+                            device->is_gcc ? CHECK_FLAGS " -fno-diagnostics-show-caret"
+                                           : CHECK_FLAGS " -fno-caret-diagnostics",
+                            "c++");
+    const yoke_status status = run_on(command, emit_signature_check, unit, NULL, error);
+    return status == YOKE_INVALID ? explain_signature_check(unit, error) : YOKE_OK;
 }
 
 static yoke_status compile_to(const char *path, const yoke_device *device, const yoke_unit *unit,
                               const char *source, FILE *binary, yoke_error *error)
 {
     struct command command =
-        compiler_with_flags(device, unit->code, device->is_gcc ? GCC_FLAGS : "");
+        compiler_with_flags(device, unit->code, device->is_gcc ? GCC_FLAGS : CLANG_FLAGS, "c");
     command_add_words(&command, LINK_FLAGS " -o");
     command_add(&command, "%s", path);
     const yoke_status status = run(command, source, NULL, error);
     if (status != YOKE_OK)
-        return status == YOKE_INVALID ? explain(unit, error) : status;
+        return status == YOKE_INVALID ? explain_failure(unit, error) : status;
+    if (strstr(error->message, "-Wvla"))
+        YOKE_TRY(check_variable_extents(device, unit, error));
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     const bool has_output = file >= 0 && lseek(file, 0, SEEK_END) > 0;
     if (has_output)

@@ -210,19 +210,24 @@ void emit_buffer(struct generator *generator, int i)
          arg->slots, arg->data->dim, generator->lanes);
 }
 
+static bool is_stencil(const yoke_arg *arg)
+{
+    return arg->access == YOKE_STENCIL;
+}
+
 void emit_lanes(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
     for (int i = 0; i < loop->arg_count; i++) {
         const yoke_arg *arg = loop->args[i];
-        if (arg->access != YOKE_STENCIL)
+        if (!is_stencil(arg))
             continue;
         line(generator, "const %s *yoke_here%d = yoke_data%d + yoke_row + yoke_n * %" PRId64 ";",
              yoke_type_name(arg->data->type), i, arg->same_data, loop->step[2]);
         line(generator, "YOKE_OPAQUE(yoke_here%d);", i);
     }
-    line(generator, "YOKE_LANE_BY_LANE for (long yoke_lane = 0; yoke_lane < %d; yoke_lane++) {",
-         generator->lanes);
+    line(generator, "%sYOKE_LANE_BY_LANE for (long yoke_lane = 0; yoke_lane < %d; yoke_lane++) {",
+         any_arg(loop, is_stencil) ? "YOKE_NO_OVERLAP " : "", generator->lanes);
     emit_element(generator);
     line(generator, "}");
 }

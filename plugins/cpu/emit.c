@@ -34,7 +34,7 @@ static void emit_stencil_macros(FILE *out, const yoke_unit *unit)
     for (int axes = 1; axes <= 3; axes++) {
         fprintf(out, "#define YOKE_AT%d(%s) ", axes, offsets[axes - 1]);
         if (!space || space->axes != axes) {
-            fputs(space ? "yoke_at_needs_one_offset_per_axis()\n" : "0L\n", out);
+            fputs(space ? "YOKE_WRONG_AT\n" : "0L\n", out);
             continue;
         }
         fputc('(', out);
@@ -56,9 +56,8 @@ static void emit_prototypes(FILE *out, const yoke_unit *unit)
     }
 }
 
-yoke_status cpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
+void emit_unit(FILE *out, const yoke_unit *unit)
 {
-    (void)device, (void)error;
     yoke_kit_line(out, "<prelude>");
     fputs(prelude_text, out);
     emit_stencil_macros(out, unit);
@@ -66,12 +65,15 @@ yoke_status cpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke
     emit_prototypes(out, unit);
     yoke_kit_sources(out, unit->code);
     yoke_kit_line(out, "<generated>");
+    /* Clang expands the user's macros in its pragmas. */
+    fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n", out);
     for (int i = 0; i < unit->loop_count; i++)
         emit_loop(out, unit->loops[i], i);
-    return YOKE_OK;
 }
 
-void emit_for_preprocessing(FILE *out, const yoke_code *code)
+yoke_status cpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
 {
-    cpu_emit(NULL, &(yoke_unit){.code = code}, out, NULL);
+    (void)device, (void)error;
+    emit_unit(out, unit);
+    return YOKE_OK;
 }

@@ -23,7 +23,6 @@ int total_lanes(const yoke_signature *loop);
 /* The function that runs a box of the loop. */
 void emit_loop(FILE *out, const yoke_signature *loop, int number);
 
-/* The user's code in the setting that it has in every unit. */
-void emit_for_preprocessing(FILE *out, const yoke_code *code);
+void emit_unit(FILE *out, const yoke_unit *unit);
 
 #endif

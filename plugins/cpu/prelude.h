@@ -4,20 +4,14 @@
 #include <stdint.h>
 
 #ifndef M_PI
-#define M_E 2.7182818284590452354
-#define M_LOG2E 1.4426950408889634074
-#define M_LOG10E 0.43429448190325182765
-#define M_LN2 0.69314718055994530942
-#define M_LN10 2.30258509299404568402
 #define M_PI 3.14159265358979323846
-#define M_PI_2 1.57079632679489661923
-#define M_PI_4 0.78539816339744830962
-#define M_1_PI 0.31830988618379067154
-#define M_2_PI 0.63661977236758134308
-#define M_2_SQRTPI 1.12837916709551257390
-#define M_SQRT2 1.41421356237309504880
-#define M_SQRT1_2 0.70710678118654752440
 #endif
+
+/* ISO C leaves these names free, but compilers write calls to them. */
+#define sincos yoke_users_sincos
+#define sincosf yoke_users_sincosf
+#define exp10 yoke_users_exp10
+#define exp10f yoke_users_exp10f
 
 #define YOKE_INLINE static inline __attribute__((__always_inline__, __unused__))
 #define YOKE_BODY static __attribute__((__flatten__, __noinline__))
@@ -26,20 +20,32 @@
 
 #ifdef __clang__
 #define YOKE_EXPORT __attribute__((__visibility__("default")))
-#define YOKE_LANE_BY_LANE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+#define YOKE_LANE_BY_LANE _Pragma("clang loop vectorize(enable) unroll(disable)")
 #else
 #define YOKE_EXPORT __attribute__((__visibility__("default"), __externally_visible__))
-#define YOKE_LANE_BY_LANE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#define YOKE_LANE_BY_LANE _Pragma("GCC unroll 1")
 __attribute__((__error__("AT takes one offset for each axis of the loop's grid")))
 #endif
 long yoke_at_needs_one_offset_per_axis(void);
+
+/* The variable is known only to the optimiser. So this is an error in code that runs, and a plain
+ * constant in a table that some other grid's kernel uses. */
+static int yoke_never_changed;
+#define YOKE_WRONG_AT \
+    (__builtin_constant_p(yoke_never_changed) ? yoke_at_needs_one_offset_per_axis() : 0L)
 
 #define YOKE_FOURTH(a, b, c, d, ...) d
 #define AT(...) YOKE_FOURTH(__VA_ARGS__, YOKE_AT3, YOKE_AT2, YOKE_AT1, 0)(__VA_ARGS__)
 
 /* Hides where a pointer came from. Otherwise each point of a stencil gets a pointer of its own, and
- * they don't fit in the registers. */
+ * they don't fit in the registers. That hides its `restrict` too, so gcc is told that nothing
+ * overlaps. Clang would believe that of a kernel's private arrays as well, so it checks. */
 #define YOKE_OPAQUE(pointer) __asm__("" : "+r"(pointer))
+#ifdef __clang__
+#define YOKE_NO_OVERLAP
+#else
+#define YOKE_NO_OVERLAP _Pragma("GCC ivdep")
+#endif
 
 /* How far out a launch's data lies. The plugin's `enum reach` has the same order. */
 enum yoke_reach {

@@ -72,33 +72,42 @@ static int spawn(const struct command *command, const int streams[STREAMS], pid_
     return failure;
 }
 
+/* In a long log, warnings must not crowd the first error out. */
 static void read_log(int file, yoke_error *error)
 {
-    ssize_t length = pread(file, error->message, LOG_LIMIT, 0);
-    while (length > 0 && error->message[length - 1] == '\n')
-        length--;
-    error->message[length > 0 ? length : 0] = '\0';
+    const off_t size = lseek(file, 0, SEEK_END);
+    const char *log = size > 0 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+    *error->message = '\0';
+    if (log == MAP_FAILED)
+        return;
+    const char *start = size > LOG_LIMIT ? memmem(log, size, " error", strlen(" error")) : NULL;
+    while (start && start > log && start[-1] != '\n')
+        start--;
+    start = start ? start : log;
+    const long length = log + size - start - (log[size - 1] == '\n');
+    yoke_error_set(error, "%.*s", (int)(length < LOG_LIMIT ? length : LOG_LIMIT), start);
+    munmap((void *)log, size);
 }
 
 static yoke_status run(const struct command *command, const int streams[STREAMS], yoke_error *error)
 {
     const char *program = command->words[0];
-    pid_t child;
+    pid_t child, ended;
     int outcome;
     const int failure = spawn(command, streams, &child);
     if (failure)
         return YOKE_FAIL(error, YOKE_FAILED, "cannot start '%s': %s", program, strerror(failure));
-    while (waitpid(child, &outcome, 0) < 0)
-        if (errno != EINTR)
-            return YOKE_FAIL(error, YOKE_FAILED,
-                             "cannot wait for '%s', as if SIGCHLD were ignored: %s", program,
-                             strerror(errno));
+    while ((ended = waitpid(child, &outcome, 0)) < 0 && errno == EINTR)
+        continue;
+    read_log(streams[STDERR_FILENO], error);
+    /* A host program that ignores SIGCHLD gets no exit status, so only the log can tell. */
+    if (ended < 0)
+        return strstr(error->message, " error") ? YOKE_INVALID : YOKE_OK;
     if (WIFSIGNALED(outcome))
         return YOKE_FAIL(error, YOKE_FAILED, "'%s' was ended by signal %d (%s)", program,
                          WTERMSIG(outcome), strsignal(WTERMSIG(outcome)));
     if (WEXITSTATUS(outcome) == 0)
         return YOKE_OK;
-    read_log(streams[STDERR_FILENO], error);
     if (!*error->message)
         yoke_error_set(error, "'%s' exited with status %d", program, WEXITSTATUS(outcome));
     return YOKE_INVALID;

@@ -22,9 +22,8 @@ void command_free(struct command *command);
 /* The path by which a program can open its input as a file. */
 #define COMMAND_INPUT "/proc/self/fd/0"
 
-/* Copies the program's output to `out`, if given. If it exits with a failure, the status is
- * YOKE_INVALID and the message is what it said. If it can't start or is killed, it is YOKE_FAILED.
- */
+/* Copies the program's output to `out`, if given, and leaves what it said as the message. If it
+ * exits with a failure the status is YOKE_INVALID. If it can't start or is killed, YOKE_FAILED. */
 yoke_status command_run(const struct command *command, const char *input, FILE *out,
                         yoke_error *error);
 

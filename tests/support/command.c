@@ -14,7 +14,8 @@ pid_t start_program(const char *const *words, const char *name)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, text("%s.out", name), flags, 0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, text("%s.err", name), flags, 0600);
-    assert_int_equal(posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ), 0);
+    assert_int_equal(posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ),
+                     0);
     posix_spawn_file_actions_destroy(&actions);
     return child;
 }
@@ -47,6 +48,7 @@ void check_prints(struct outcome outcome, const char *expected, const char *file
 {
     if (outcome.status == 0 && strcmp(outcome.out, expected) == 0)
         return;
-    print_error("status %d, printed \"%s\", not \"%s\"\n%s\n", outcome.status, outcome.out, expected, outcome.err);
+    print_error("status %d, printed \"%s\", not \"%s\"\n%s\n", outcome.status, outcome.out,
+                expected, outcome.err);
     _fail(file, line);
 }

@@ -15,7 +15,8 @@ void check_fails(const yoke_engine *engine, yoke_status status, yoke_status expe
                  const char *part, const char *file, int line)
 {
     if (status != expected) {
-        print_error("status %d, not %d: %s\n", status, expected, status ? yoke_message(engine) : "");
+        print_error("status %d, not %d: %s\n", status, expected,
+                    status ? yoke_message(engine) : "");
         _fail(file, line);
     }
     check_contains(yoke_message(engine), part, file, line);
@@ -85,7 +86,8 @@ double read_number(yoke_engine *engine, const char *global)
     return value;
 }
 
-void check_field(yoke_engine *engine, const char *name, const double *expected, const char *file, int line)
+void check_field(yoke_engine *engine, const char *name, const double *expected, const char *file,
+                 int line)
 {
     yoke_field *field;
     check_ok(engine, yoke_find_field(engine, name, &field), file, line);

@@ -35,7 +35,8 @@ double read_number(yoke_engine *engine, const char *global);
 /* Every value must be the same exactly. A NaN equals a NaN. */
 #define assert_field(name, expected) check_field(engine, name, expected, __FILE__, __LINE__)
 
-void check_field(yoke_engine *engine, const char *name, const double *expected, const char *file, int line);
+void check_field(yoke_engine *engine, const char *name, const double *expected, const char *file,
+                 int line);
 
 /* Small whole numbers, which every type holds and adds exactly. The caller frees them. */
 double *random_values(uint64_t *seed, int64_t count);
