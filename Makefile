@@ -4,15 +4,19 @@ BUILD    ?= build
 CFLAGS   ?= -O2 -g
 SANITIZE ?=
 WERROR   ?=
+HDF5     ?= hdf5
+PYTHON   ?= /usr/bin/python3
+PKG_CONFIG ?= pkg-config
+export BUILD PYTHON
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all help setup needs test sanitize demo bench format lint clean
+.PHONY: all help setup needs test sanitize demo bench format lint lint-needs clean
 
 # What the libraries need is asked when a recipe runs, so that `make setup demo` sees what setup did.
-LIBRARIES  := libconfig hdf5 libpng libxxhash
-INCLUDES    = -I. -Iapi -Iplugins/kit $$(pkg-config --cflags $(LIBRARIES) jansson | sed 's/\(^\| \)-I/ -isystem /g')
+LIBRARIES  := libconfig $(HDF5) libpng libxxhash
+INCLUDES    = -I. -Iapi -Iplugins/kit $$($(PKG_CONFIG) --cflags $(LIBRARIES) jansson | sed 's/\(^\| \)-I/ -isystem /g')
 LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 LINK        = @echo '  link    $@'; mkdir -p $(@D); $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
@@ -49,7 +53,7 @@ $(CORE) $(KIT):
 	@mkdir -p $(@D); rm -f $@; $(AR) rcs $@ $^
 
 $(LIBRARY): $(call objects,api/*.c core/*/*.c)
-	$(LINK) -shared $$(pkg-config --libs $(LIBRARIES)) -ldl -lm -pthread
+	$(LINK) -shared $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 
 $(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
 $(BUILD)/obj/plugins/cpu/emit.o: plugins/cpu/prelude.h
@@ -57,7 +61,7 @@ $(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
 	$(LINK) -shared -fopenmp -ldl -lm
 
 $(YOKE): $(call objects,cli/*.c cli/case/*.c) $(LIBRARY) | $(PLUGINS)
-	$(LINK) $(WITH_YOKE) $$(pkg-config --libs jansson libpng) -lm
+	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs jansson libpng) -lm
 
 $(BUILD)/bin/airfoil-mesh: $(call objects,examples/airfoil/mesh.c)
 	$(LINK) -lm
@@ -70,8 +74,6 @@ demo: all ## solve the flow past a wing section, and draw it
 	cd $(BUILD)/demo && ../bin/yoke run $$(realpath --relative-to=. "$(CURDIR)")/examples/euler/case.cfg --show
 	@echo 'The flow is in $(BUILD)/demo/mach.png, and ParaView opens $(BUILD)/demo/euler.xdmf.'
 
-PYTHON ?= /usr/bin/python3
-
 -include tests/rules.mk bench/rules.mk
 
 SOURCES  = $(shell find api bench cli core examples plugins tests -name '*.[ch]' -o -name '*.cpp')
@@ -79,16 +81,21 @@ SOURCES  = $(shell find api bench cli core examples plugins tests -name '*.[ch]'
 ANALYSED = $(filter-out %kernels.c,$(filter %.c,$(SOURCES)))
 LINTERS := $(BUILD)/linters/bin
 
-format: $(filter setup,$(MAKECMDGOALS)) ## format the sources
-	clang-format -i $(SOURCES)
+format: lint-needs ## format the sources
+	@clang-format -i $(SOURCES)
 	$(LINTERS)/ruff format --quiet .
 
 lint: $(ANALYSED:%=$(BUILD)/tidy/%.ok) ## check format, includes, clang-tidy, ruff and mypy
-	clang-format --dry-run --Werror $(SOURCES)
+	@clang-format --dry-run --Werror $(SOURCES)
+	@! grep -rn '#include "\(core\|api\)/' cli plugins examples
+	@! grep -rn '#include "\(cli\|plugins\)/' api core
 	$(LINTERS)/ruff format --quiet --check . && $(LINTERS)/ruff check --quiet .
 	$(LINTERS)/mypy
 
-$(BUILD)/tidy/%.ok: % $(filter %.h,$(SOURCES)) .clang-tidy | needs
+lint-needs: needs
+	@tools/setup check lint
+
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(SOURCES)) .clang-tidy | lint-needs
 	@echo '  tidy    $<'; mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(TEST_DEFINES) -fopenmp >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@

@@ -17,8 +17,9 @@ static void set_colour(int layer, const png_image *image, const png_byte *pixels
         for (size_t x = left; x < left + side; x++)
             for (int channel = 0; channel < 3; channel++)
                 sum[channel] += pixels[3 * (y * image->width + x) + channel];
-    const size_t area = side * side;
-    fprintf(stderr, "\033[%d;2;%zu;%zu;%zum", layer, sum[0] / area, sum[1] / area, sum[2] / area);
+
+    fprintf(stderr, "\033[%d;2;%zu;%zu;%zum", layer, sum[0] / side / side, sum[1] / side / side,
+            sum[2] / side / side);
 }
 
 /* A character is an upper half block, so it shows two squares. */

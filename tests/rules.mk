@@ -12,10 +12,10 @@ test-needs: needs
 	@tools/setup check test
 
 $(call objects,tests/*.c tests/*/*.c): | test-needs
-$(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$(pkg-config --cflags cmocka)
+$(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$($(PKG_CONFIG) --cflags cmocka)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(call objects,tests/support/*.c) $(CORE) $(LIBRARY) | $(PLUGINS)
-	$(LINK) $(WITH_YOKE) $$(pkg-config --libs cmocka jansson $(LIBRARIES)) -ldl -lm -pthread
+	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson $(LIBRARIES)) -ldl -lm -pthread
 
 $(BUILD)/fixtures/older.so: $(BUILD)/obj/tests/fixtures/older_plugin.o
 	$(LINK) -shared -ldl
@@ -38,7 +38,14 @@ test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%)
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
 	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined MACHINE=tests/machines/sanitized.cfg
 
+ARM_ROOT := $(abspath $(BUILD))/arm64-root
+ARM_LIBS := $(ARM_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM_ROOT)/lib/aarch64-linux-gnu
+
 portability: test-needs ## on x86-64, test kernels from clang, without AVX, and on emulated Arm
 	@tools/setup check portability
 	@$(MAKE) test-loops MACHINE=tests/machines/clang.cfg
 	@$(MAKE) test-loops MACHINE=tests/machines/baseline.cfg
+	@$(MAKE) test-loops MACHINE=tests/machines/arm.cfg BUILD=$(BUILD)/arm64 HDF5=hdf5-serial \
+	    CC=aarch64-linux-gnu-gcc CFLAGS='-O2 -idirafter $(ARM_ROOT)/usr/include' LDFLAGS='--sysroot=$(ARM_ROOT) -Wl,-rpath-link,$(ARM_LIBS)' \
+	    PKG_CONFIG='env PKG_CONFIG_SYSROOT_DIR=$(ARM_ROOT) PKG_CONFIG_LIBDIR=$(ARM_ROOT)/usr/lib/aarch64-linux-gnu/pkgconfig pkg-config' \
+	    EMULATOR='qemu-aarch64 -L $(ARM_ROOT)'

@@ -321,7 +321,7 @@ static void cells_that_do_not_fit_are_refused(void **state)
         {"1\n5 0 5 2", "m:11: cell 0 has zero area"},
         {"1\n5 0 5 6", "m:11: cell 0 has zero area"},
         {"1\n9 0 1 3 2", "m:11: cell 0 has zero area"},
-        {"1\n9 4 1 3 2", "m:11: cell 0 crosses itself"},
+        {"1\n9 4 1 3 6", "m:11: cell 0 crosses itself"},
         {"1\n9 0 1 2 2", "m:11: cell 0 names a node twice"},
         {"2\n5 0 1 2\n5 2 1 0", "m:12: cell 1 is a duplicate of cell 0"},
         {"3\n5 0 1 2\n5 1 0 4\n5 1 2 0", "m:13: cell 2 is a duplicate of cell 0"},

@@ -59,10 +59,10 @@ const yoke_setting *first_item(const yoke_setting *setting);
 const yoke_setting *next_item(const yoke_setting *setting, const yoke_setting *item);
 
 yoke_status declare_constants(struct reader *reader, const yoke_setting *constants);
-yoke_status declare_global(struct reader *reader, const yoke_setting *global);
+yoke_status declare_global(struct reader *reader, const yoke_setting *setting);
 yoke_status declare_sets(struct reader *reader, const yoke_setting *sets);
 yoke_status declare_map(struct reader *reader, const yoke_setting *map);
-yoke_status declare_field(struct reader *reader, const yoke_setting *field);
+yoke_status declare_field(struct reader *reader, const yoke_setting *setting);
 
 /* Gives a field or a global its start. `is_keyed` says that the setting is a `value`, `values` or
  * `load`, and not a bare value. Rows of `row` numbers are allowed besides rows of an element. */

@@ -56,7 +56,6 @@ static yoke_status read_declaration(struct reader *reader, const yoke_setting *s
 {
     if (!oldest(setting)->file)
         return refuse_undeclared(reader, setting, is_global);
-    *declaration = (struct declaration){0};
     for (const yoke_setting *layer = setting; layer; layer = layer->replaced)
         YOKE_TRY(take_layer(reader, layer, is_global, declaration));
     return YOKE_OK;
@@ -155,7 +154,7 @@ static bool must_wait(struct reader *reader, const yoke_setting *constants,
 
 static yoke_status try_constant(struct reader *reader, const yoke_setting *setting, bool *is_done)
 {
-    struct declaration declaration;
+    struct declaration declaration = {0};
     YOKE_TRY(read_declaration(reader, setting, false, &declaration));
     if (!declaration.start || !declaration.first_value)
         return REFUSE(reader, setting, "the key 'value' is missing");
@@ -190,7 +189,7 @@ yoke_status declare_constants(struct reader *reader, const yoke_setting *constan
 
 yoke_status declare_global(struct reader *reader, const yoke_setting *setting)
 {
-    struct declaration declaration;
+    struct declaration declaration = {0};
     struct numbers first = {.count = 1, .is_real = true}, now = {0};
     YOKE_TRY(read_declaration(reader, setting, true, &declaration));
     if (declaration.first_value)

@@ -6,7 +6,7 @@
 
 yoke_status code_add_alias(struct model *model, const char *name, yoke_type type);
 yoke_status code_find_type(const struct model *model, const char *name, yoke_type *type);
-yoke_status code_add_constant(struct model *model, yoke_constant constant);
+yoke_status code_add_constant(struct model *model, yoke_constant given);
 yoke_status code_add_source(struct model *model, const char *path, const char *text);
 yoke_status code_read_source(struct model *model, const char *path);
 

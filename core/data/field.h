@@ -6,7 +6,7 @@
 
 /* A global is a field on the model's `single` set. */
 yoke_status field_add(struct model *model, const char *name, struct set *set, yoke_type type,
-                      int dim, yoke_field **field);
+                      int dim, yoke_field **added);
 
 static inline int64_t field_value_count(const yoke_field *field)
 {

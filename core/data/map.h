@@ -6,7 +6,7 @@
 
 /* A map with no entries, that no name leads to yet. */
 yoke_status map_create(struct model *model, const char *name, struct set *from, struct set *to,
-                       int arity, struct map **map);
+                       int arity, struct map **created);
 
 /* The same from a user's names, checked. */
 yoke_status map_declare(struct model *model, const char *name, const char *from, const char *to,

@@ -5,7 +5,7 @@
 #include "core/data/model.h"
 
 /* A plain set that no name leads to yet. */
-yoke_status set_create(struct model *model, const char *name, int64_t size, struct set **set);
+yoke_status set_create(struct model *model, const char *name, int64_t size, struct set **created);
 
 yoke_status set_add(struct model *model, const char *name, int64_t size, struct set **set);
 yoke_status set_add_marker(struct model *model, struct set *set, struct marker marker);

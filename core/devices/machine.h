@@ -19,7 +19,7 @@ yoke_status machine_start(struct machine *machine, const yoke_setting *devices);
 
 /* Opens a plugin to compile with, under the settings of the first device that uses it. */
 yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *devices,
-                                  const char *plugin, const char *arch, struct device *device);
+                                  const char *name, const char *arch, struct device *device);
 
 yoke_status machine_survey(struct machine *machine,
                            void (*listener)(const yoke_found *found, void *context), void *context);

@@ -120,16 +120,19 @@ static void consider(struct listing *listing, int folder, const char *name)
         strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX)) != 0 ||
         fstatat(folder, name, &facts, 0) != 0)
         return;
-    if (strlen(name) >= sizeof listing->entries->name) {
+    if (name[KEY_DIGITS + strlen(SUFFIX)]) {
         if (time(NULL) - facts.st_mtime > ABANDONED_AFTER)
             unlinkat(folder, name, 0);
-    } else if (RESERVE(listing->entries, listing->capacity, listing->count + 1, &ignored) ==
-               YOKE_OK) {
-        struct entry *entry = &listing->entries[listing->count++];
-        memcpy(entry->name, name, sizeof entry->name);
-        entry->used = (double)facts.st_mtim.tv_sec + 1e-9 * (double)facts.st_mtim.tv_nsec;
-        listing->bytes += entry->size = facts.st_size;
+        return;
     }
+    if (RESERVE(listing->entries, listing->capacity, listing->count + 1, &ignored) != YOKE_OK)
+        return;
+    struct entry entry = {.used =
+                              (double)facts.st_mtim.tv_sec + 1e-9 * (double)facts.st_mtim.tv_nsec,
+                          .size = facts.st_size};
+    memcpy(entry.name, name, sizeof entry.name);
+    listing->entries[listing->count++] = entry;
+    listing->bytes += entry.size;
 }
 
 static int by_use(const void *a, const void *b)
@@ -146,7 +149,7 @@ void cache_trim(const struct cache *cache)
     struct listing listing = {0};
     for (const struct dirent *file; (file = readdir(folder));)
         consider(&listing, dirfd(folder), file->d_name);
-    if (listing.entries)
+    if (listing.count > 0)
         qsort(listing.entries, listing.count, sizeof *listing.entries, by_use);
     for (int64_t i = 0; i < listing.count && listing.bytes > cache->limit; i++) {
         unlinkat(dirfd(folder), listing.entries[i].name, 0);

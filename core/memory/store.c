@@ -127,8 +127,11 @@ yoke_status store_fill(struct store *store, const void *element, yoke_error *err
 
 static yoke_status upload_start(struct store *store, yoke_error *error)
 {
+    const yoke_region all = set_region(store->set);
+    if (store->values && store->is_uniform)
+        return region_fill(store, &all, store->values, error);
     if (store->values)
-        return (store->is_uniform ? store_fill : upload)(store, store->values, error);
+        return upload(store, store->values, error);
     if (!store->make)
         return YOKE_OK;
     char *values;

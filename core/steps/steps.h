@@ -4,7 +4,7 @@
 
 #include "core/run/step.h"
 
-yoke_status swap_create(yoke_engine *engine, const char *fields, yoke_step **step);
+yoke_status swap_create(yoke_engine *engine, const char *names, yoke_step **step);
 yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, yoke_step **step);
 yoke_status print_create(yoke_engine *engine, const char *fields, FILE *to, yoke_step **step);
 yoke_status save_create(yoke_engine *engine, const char *fields, const char *to, yoke_step **step);

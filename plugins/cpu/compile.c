@@ -8,13 +8,16 @@
 #include "plugins/cpu/emit.h"
 #include "plugins/cpu/process.h"
 
-/* Strict C11 leaves names such as y1 and gamma to the user. Nothing here reorders arithmetic:
- * dropping errno and traps only lets roots and branches become vector instructions. */
-#define COMMON_FLAGS                                                             \
-    "-std=c11 -O3 -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math " \
-    "-ffp-contract=fast "                                                        \
-    "-fgnu89-inline -ffunction-sections -Werror=implicit-function-declaration "  \
-    "-Werror=implicit-int -Werror=incompatible-pointer-types -Werror=int-conversion -Wvla"
+/* Nothing here reorders arithmetic: dropping errno and traps only lets roots and branches become
+ * vector instructions. */
+#define COMMON_FLAGS                                                                       \
+    "-O3 -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -ffp-contract=fast " \
+    "-ffunction-sections "
+
+/* Strict C11 leaves names such as y1 and gamma to the user. */
+#define C_FLAGS                                                                               \
+    "-xc -std=c11 -fgnu89-inline -Werror=implicit-function-declaration -Werror=implicit-int " \
+    "-Werror=incompatible-pointer-types -Werror=int-conversion -Wvla "
 
 /* Other kernels in the source are dropped unread, and a kernel's own short loops are unrolled so
  * that the loop over elements is the one that is vectorised. */
@@ -25,7 +28,7 @@
 
 #define CLANG_FLAGS "-ferror-limit=3 -Wno-pass-failed"
 
-#define CHECK_FLAGS "-std=c++11 -w -fsyntax-only"
+#define CHECK_FLAGS "-xc++ -std=c++11 -w -fsyntax-only"
 
 #define LINK_FLAGS "-shared -pipe -Wl,--gc-sections -Wl,-z,defs -lm"
 
@@ -49,7 +52,7 @@ static struct command compiler_alone(const yoke_device *device)
 }
 
 static struct command compiler_with_flags(const yoke_device *device, const yoke_code *code,
-                                          const char *more, const char *language)
+                                          const char *more)
 {
     struct command command = compiler_alone(device);
     command_add_words(&command, COMMON_FLAGS);
@@ -58,7 +61,7 @@ static struct command compiler_with_flags(const yoke_device *device, const yoke_
     command_add_words(&command, device->flags);
     for (int i = 0; i < code->source_count; i++)
         command_add(&command, "-iquote%s", code->sources[i]->folder);
-    command_add(&command, "-x%s", language);
+
     command_add_words(&command, COMMAND_INPUT " -xnone");
     return command;
 }
@@ -103,7 +106,7 @@ static yoke_status run_on(struct command command, void (*emit)(FILE *out, const 
 static yoke_status write_preprocessed(const yoke_device *device, const yoke_code *code, FILE *out,
                                       yoke_error *error)
 {
-    YOKE_TRY_IN(run_on(compiler_with_flags(device, code, "-E -P -dD", "c"), emit_unit,
+    YOKE_TRY_IN(run_on(compiler_with_flags(device, code, C_FLAGS "-E -P -dD"), emit_unit,
                        &(yoke_unit){.code = code}, out, error),
                 error, "the kernels do not compile");
     return YOKE_OK;
@@ -116,7 +119,7 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     FILE *text = open_memstream(&identity, &size);
     if (!text)
         return OUT_OF_MEMORY(error);
-    fprintf(text, "%s\n%s\n%s\n" COMMON_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS "\n",
+    fprintf(text, "%s\n%s\n%s\n" COMMON_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS "\n",
             device->compiler, device->arch, device->flags);
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)
@@ -139,8 +142,7 @@ static yoke_status check_variable_extents(const yoke_device *device, const yoke_
     const struct command command =
         compiler_with_flags(device, unit->code,
                             device->is_gcc ? CHECK_FLAGS " -fno-diagnostics-show-caret"
-                                           : CHECK_FLAGS " -fno-caret-diagnostics",
-                            "c++");
+                                           : CHECK_FLAGS " -fno-caret-diagnostics");
     const yoke_status status = run_on(command, emit_signature_check, unit, NULL, error);
     return status == YOKE_INVALID ? explain_signature_check(unit, error) : YOKE_OK;
 }
@@ -148,8 +150,8 @@ static yoke_status check_variable_extents(const yoke_device *device, const yoke_
 static yoke_status compile_to(const char *path, const yoke_device *device, const yoke_unit *unit,
                               const char *source, FILE *binary, yoke_error *error)
 {
-    struct command command =
-        compiler_with_flags(device, unit->code, device->is_gcc ? GCC_FLAGS : CLANG_FLAGS, "c");
+    struct command command = compiler_with_flags(
+        device, unit->code, device->is_gcc ? C_FLAGS GCC_FLAGS : C_FLAGS CLANG_FLAGS);
     command_add_words(&command, LINK_FLAGS " -o");
     command_add(&command, "%s", path);
     const yoke_status status = run(command, source, NULL, error);

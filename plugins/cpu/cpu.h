@@ -86,14 +86,14 @@ union total {
 };
 
 yoke_status cpu_probe(int *count, yoke_error *error);
-yoke_status cpu_open(const yoke_request *request, yoke_device **device, yoke_error *error);
+yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_error *error);
 void cpu_close(yoke_device *device);
 const yoke_device_info *cpu_describe(yoke_device *device);
 extern const yoke_key cpu_keys[];
 
 struct pitch cpu_pitch(const yoke_array *array);
 int64_t cpu_available(yoke_device *device);
-yoke_status cpu_allocate(yoke_device *device, const yoke_array *array, yoke_buffer **buffer,
+yoke_status cpu_allocate(yoke_device *device, const yoke_array *array, yoke_buffer **allocated,
                          yoke_error *error);
 void cpu_release(yoke_device *device, yoke_buffer *buffer);
 yoke_status cpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
@@ -108,7 +108,7 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
 yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *source,
                         FILE *binary, yoke_error *error);
 yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
-                     yoke_kernel **kernel, yoke_error *error);
+                     yoke_kernel **loaded, yoke_error *error);
 void cpu_unload(yoke_device *device, yoke_kernel *kernel);
 
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);

@@ -30,9 +30,13 @@ long yoke_at_needs_one_offset_per_axis(void);
 
 /* The variable is known only to the optimiser. So this is an error in code that runs, and a plain
  * constant in a table that some other grid's kernel uses. */
+#ifdef __OPTIMIZE__
 static int yoke_never_changed;
 #define YOKE_WRONG_AT \
     (__builtin_constant_p(yoke_never_changed) ? yoke_at_needs_one_offset_per_axis() : 0L)
+#else
+#define YOKE_WRONG_AT yoke_at_needs_one_offset_per_axis()
+#endif
 
 #define YOKE_FOURTH(a, b, c, d, ...) d
 #define AT(...) YOKE_FOURTH(__VA_ARGS__, YOKE_AT3, YOKE_AT2, YOKE_AT1, 0)(__VA_ARGS__)
