@@ -1,6 +1,11 @@
 #include "core/base/alloc.h"
 
 #include <stddef.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE = 2 << 20
+};
 
 struct arena_block {
     struct arena_block *previous;
@@ -19,10 +24,21 @@ static int overflows(int64_t count, size_t size)
     return count < 0 || (uint64_t)count > PTRDIFF_MAX / 2 / size;
 }
 
+/* Laying a mesh out reads its large tables at random, and small pages add a miss to each read. */
+static void ask_for_huge_pages(char *memory, size_t size)
+{
+    const size_t before = -(uintptr_t)memory % HUGE_PAGE;
+    if (size >= before + HUGE_PAGE)
+        madvise(memory + before, (size - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 void *allocate(int64_t count, size_t size, yoke_error *error)
 {
     void *memory = overflows(count, size) ? NULL : calloc(count ? count : 1, size);
-    return memory ? memory : too_little(count, size, error);
+    if (!memory)
+        return too_little(count, size, error);
+    ask_for_huge_pages(memory, count * size);
+    return memory;
 }
 
 yoke_status reserve(void *array_address, int64_t *capacity, int64_t needed, size_t size,

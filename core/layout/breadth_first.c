@@ -1,3 +1,4 @@
+#include "core/base/prefetch.h"
 #include "core/data/map.h"
 #include "core/layout/order.h"
 
@@ -81,6 +82,23 @@ static yoke_status build(struct hypergraph *graph, const struct joins *joins, yo
     return YOKE_OK;
 }
 
+/* Each step from a vertex to its neighbours is a miss in a shuffled mesh, so each is asked for
+ * while the vertex is still some way back in the queue. */
+PREFETCHER fetch_ahead(const struct hypergraph *graph, const int32_t *waiting, int64_t count)
+{
+    if (count <= 16)
+        return;
+    __builtin_prefetch(&graph->vertex_first[waiting[16]]);
+    __builtin_prefetch(&graph->vertex_edges[graph->vertex_first[waiting[12]]]);
+    for (int64_t i = graph->vertex_first[waiting[8]]; i < graph->vertex_first[waiting[8] + 1];
+         i++) {
+        __builtin_prefetch(&graph->edge_first[graph->vertex_edges[i]]);
+        __builtin_prefetch(&graph->edge_sweep[graph->vertex_edges[i]]);
+    }
+    for (int64_t i = graph->vertex_first[waiting[4]]; i < graph->vertex_first[waiting[4] + 1]; i++)
+        __builtin_prefetch(&graph->edge_vertices[graph->edge_first[graph->vertex_edges[i]]]);
+}
+
 /* Lists the component of `start` in `queue`, and returns its size. */
 static int64_t sweep(struct hypergraph *graph, int32_t start, uint8_t stamp, int32_t *queue)
 {
@@ -88,6 +106,7 @@ static int64_t sweep(struct hypergraph *graph, int32_t start, uint8_t stamp, int
     queue[0] = start;
     graph->vertex_sweep[start] = stamp;
     for (int64_t head = 0; head < length; head++) {
+        fetch_ahead(graph, queue + head, length - head);
         const int64_t *first = &graph->vertex_first[queue[head]];
         for (int64_t i = first[0]; i < first[1]; i++) {
             const int64_t edge = graph->vertex_edges[i];

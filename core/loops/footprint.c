@@ -2,8 +2,25 @@
 
 #include <math.h>
 
+#include "core/base/prefetch.h"
 #include "core/data/map.h"
 #include "core/data/set.h"
+
+/* In the user's numbering a walk jumps about, so it asks early for rows, then for their targets. */
+PREFETCHER fetch_ahead(const struct map *map, int64_t position)
+{
+    enum {
+        AHEAD = 16
+    };
+    const int32_t *element_at = map->from->element_at;
+    if (!element_at || !map->to->position_of || position + 2L * AHEAD >= map->from->size)
+        return;
+    __builtin_prefetch((const int32_t *)map->entries +
+                       (int64_t)element_at[position + 2L * AHEAD] * map->arity);
+    for (int slot = 0; slot < map->arity; slot++)
+        __builtin_prefetch(
+            &map->to->position_of[map_target(map, element_at[position + AHEAD], slot)]);
+}
 
 static void walk_element(const struct footprint *footprint, const int64_t at[3],
                          void (*visit)(const struct touch *, void *), void *context)
@@ -15,6 +32,7 @@ static void walk_element(const struct footprint *footprint, const int64_t at[3],
         visit(&(struct touch){element, element, yoke_position(&set->space, at)}, context);
         return;
     }
+    fetch_ahead(arg->map, at[2]);
     for (int slot = 0; slot < arg->form.slots; slot++) {
         const int64_t target = map_target(arg->map, element, arg->form.first_slot + slot);
         visit(&(struct touch){element, target, set_position(arg->map->to, target)}, context);
