@@ -54,6 +54,9 @@ typedef struct yoke_device_info {
     /* How many parts a schedule may have side by side. A device that shares out a task by itself,
      * and keeps its increments safe, says 1. */
     int workers;
+    /* A device that evens out its load asks for several parts in place of each. A large loop's
+     * schedule then has up to this many times as many workers. 0 counts as 1. */
+    int parts_per_worker;
 } yoke_device_info;
 
 /* Data */

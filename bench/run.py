@@ -160,16 +160,16 @@ class Bench:
 
     def airfoil(self) -> None:
         ordered, shuffled = self.mesh(400, 600), self.mesh(400, 600, 7)
-        self.compare(airfoil(ordered, 50), [ordered], airfoil(shuffled, 50))
+        self.compare(airfoil(ordered, 100), [ordered], airfoil(shuffled, 100))
 
     def heat(self) -> None:
         self.compare(
-            Problem("heat", 40, ("constants.n=384",), "energy", 1e-9, ("start", "measure"))
+            Problem("heat", 100, ("constants.n=384",), "energy", 1e-9, ("start", "measure"))
         )
 
     def wave(self) -> None:
         settings = ("types.real=float", *(f"constants.n{axis}=384" for axis in "xyz"))
-        self.compare(Problem("wave", 30, settings, "l2", 1e-4, ("medium", "measure")))
+        self.compare(Problem("wave", 60, settings, "l2", 1e-4, ("medium", "measure")))
 
     def setup(self) -> None:
         print("\nstarting Airfoil, on all the cores above")

@@ -109,7 +109,9 @@ static void workers_never_share_a_cell_in_a_phase(void **state)
     for (size_t i = 0; i < sizeof teams / sizeof *teams; i++) {
         int runs[FACES] = {0};
         yoke_schedule schedule;
-        assert_int_equal(schedule_build(&strip->flux, &boxes, teams[i], &schedule, &strip->error),
+        assert_int_equal(schedule_build(&strip->flux, &boxes,
+                                        &(yoke_device_info){.workers = teams[i]}, &schedule,
+                                        &strip->error),
                          YOKE_OK);
         const int64_t at_once = check_phase(strip, &schedule, 0, runs);
         for (int phase = 1; phase < schedule.phases; phase++)

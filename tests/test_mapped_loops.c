@@ -160,6 +160,40 @@ static void a_field_may_take_the_same_reduction_twice(void **state)
     yoke_close(engine);
 }
 
+/* Large enough for threads to take over each other's parts, which must not show in any bit. */
+static void a_large_loop_repeats_bit_for_bit(void **state)
+{
+    (void)state;
+    enum {
+        SIZE = 300000
+    };
+    yoke_engine *engine =
+        engine_with(3, "void pass(const long *i, long ends[2], double *total) {\n"
+                       "    ends[0] = 1; ends[1] = 2; *total = 1.0 / (*i + 1); }");
+    static int32_t links[SIZE][2];
+    static double expected[SIZE];
+    for (int i = 0; i < SIZE; i++) {
+        links[i][0] = i;
+        links[i][1] = (i + 517) % SIZE;
+        expected[i] = 3 * 20;
+    }
+    yoke_step *pass;
+    OK(yoke_add_set(engine, "ring", SIZE));
+    OK(yoke_add_map(engine, "links", "ring", "ring", 2, YOKE_INT, 2 * SIZE, links));
+    add_field(engine, "got", "ring", YOKE_LONG, 1, NULL);
+    add_global(engine, "total", YOKE_DOUBLE, 1, 0);
+    OK(yoke_add_loop(engine, "pass", "ring", NULL, "index, inc got[links], sum total", &pass));
+    OK(yoke_run(pass));
+    const double first = read_number(engine, "total"), euler_gamma = 0.5772156649015329;
+    assert_near(first, log(SIZE) + euler_gamma + 0.5 / SIZE, 1e-11);
+    for (int run = 1; run < 20; run++) {
+        OK(yoke_run(pass));
+        assert_near(read_number(engine, "total"), first, 0);
+    }
+    assert_field("got", expected);
+    yoke_close(engine);
+}
+
 static void a_nan_survives_min_and_max_through_a_map(void **state)
 {
     (void)state;
@@ -260,6 +294,7 @@ int main(void)
         cmocka_unit_test(reductions_through_maps_match_a_serial_loop),
         cmocka_unit_test(writes_and_updates_go_through_a_permutation),
         cmocka_unit_test(a_field_may_take_the_same_reduction_twice),
+        cmocka_unit_test(a_large_loop_repeats_bit_for_bit),
         cmocka_unit_test(a_nan_survives_min_and_max_through_a_map),
         cmocka_unit_test(markers_choose_each_element_once),
         cmocka_unit_test(maps_lead_to_and_from_grids),

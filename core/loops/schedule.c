@@ -1,10 +1,13 @@
 #include "core/loops/schedule.h"
 
+#include <math.h>
+
 #include "core/loops/footprint.h"
 
 enum {
     GRAIN = 16,       /* elements; parts that begin on a multiple share no cache line */
     BLOCK_SIZE = 128, /* elements that take a phase together */
+    THICK = 6,        /* layers */
     LAST_PHASE = 31   /* for blocks that fit no other; one worker runs them all */
 };
 
@@ -192,12 +195,24 @@ static yoke_status build(struct builder *builder, const struct boxes *boxes,
     return sort_into_tasks(builder, schedule);
 }
 
-yoke_status schedule_build(const struct loop *loop, const struct boxes *boxes, int workers,
-                           yoke_schedule *schedule, yoke_error *error)
+/* Every cut costs a second visit to its layer, so only parts that stay thick are divided further. A
+ * layer is taken to be that of a cube. */
+static int count_workers(int64_t elements, const yoke_device_info *device)
 {
-    const int64_t grains = boxes->elements / GRAIN;
-    struct builder builder = {.loop = loop, .axis = 2, .error = error};
-    builder.workers = grains < 1 || workers < 1 ? 1 : grains < workers ? (int)grains : workers;
+    const int64_t grains = elements / GRAIN;
+    if (grains <= device->workers || device->workers <= 1)
+        return grains > 1 && device->workers > 1 ? (int)grains : 1;
+    const double parts =
+        fmin(cbrt((double)elements) / THICK / device->workers, device->parts_per_worker);
+    return device->workers * (parts > 1 ? (int)parts : 1);
+}
+
+yoke_status schedule_build(const struct loop *loop, const struct boxes *boxes,
+                           const yoke_device_info *device, yoke_schedule *schedule,
+                           yoke_error *error)
+{
+    struct builder builder = {
+        .loop = loop, .workers = count_workers(boxes->elements, device), .axis = 2, .error = error};
     if (boxes->count == 1)
         builder.axis = axis_to_cut(boxes->items, builder.workers);
     *schedule = (yoke_schedule){0};

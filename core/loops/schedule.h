@@ -5,8 +5,9 @@
 
 #include "core/loops/loop.h"
 
-yoke_status schedule_build(const struct loop *loop, const struct boxes *boxes, int workers,
-                           yoke_schedule *schedule, yoke_error *error);
+yoke_status schedule_build(const struct loop *loop, const struct boxes *boxes,
+                           const yoke_device_info *device, yoke_schedule *schedule,
+                           yoke_error *error);
 void schedule_free(yoke_schedule *schedule);
 
 #endif

@@ -80,13 +80,13 @@ bool dispatcher_select(struct dispatcher *dispatcher, const struct device *devic
 
 static yoke_status share_out(const struct loop *loop, struct plan *plan, yoke_error *error)
 {
-    const int workers = plan->device->table->describe(plan->device->handle)->workers;
+    const yoke_device_info *device = plan->device->table->describe(plan->device->handle);
     struct boxes boxes;
     yoke_status status = selection_boxes(&loop->over, &boxes, error);
     if (status == YOKE_OK)
         status = footprint_bytes(loop, &boxes, &plan->bytes, error);
     if (status == YOKE_OK)
-        status = schedule_build(loop, &boxes, workers, &plan->schedule, error);
+        status = schedule_build(loop, &boxes, device, &plan->schedule, error);
     free(boxes.items);
     return status;
 }

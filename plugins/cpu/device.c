@@ -15,6 +15,7 @@ enum {
 
 enum {
     THREAD_LIMIT = 1024,
+    PARTS_PER_THREAD = 12,
     USUAL_L2_SIZE = 512 << 10,
     USUAL_L3_SIZE = 32 << 20
 };
@@ -85,6 +86,7 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     if (!device)
         return OUT_OF_MEMORY(error);
     device->info.workers = (int)threads;
+    device->info.parts_per_worker = PARTS_PER_THREAD;
     measure_caches(device);
     device->compiler = copy_option(options[COMPILER], default_compiler());
     device->flags = copy_option(options[FLAGS], "");

@@ -14,7 +14,7 @@ enum {
     FEWEST_ROWS = 8 /* in a block; with fewer, its rim costs more than the block saves */
 };
 
-/* Each worker's scratch is its totals, then its table of pointers. */
+/* Each worker's scratch is its totals, then its table of pointers. The claims come last. */
 struct run {
     const yoke_device *device;
     const yoke_launch *launch;
@@ -30,6 +30,12 @@ static union total *totals_of(const struct run *run, int worker)
 static void **pointers_of(const struct run *run, int worker)
 {
     return (void **)(totals_of(run, worker) + run->launch->kernel->total_count);
+}
+
+/* For each worker, how many of its phases have been taken up. */
+static atomic_int *claims_of(const struct run *run)
+{
+    return (atomic_int *)totals_of(run, run->launch->schedule->workers);
 }
 
 static void *values_of(const yoke_buffer *buffer)
@@ -53,16 +59,26 @@ static void begin_worker(const struct run *run, int worker)
     totals_begin(kernel, totals_of(run, worker));
 }
 
-/* A 3-D stencil runs in blocks of rows, so that the planes it reads again are still in cache. */
+/* A 3-D stencil runs in equal blocks of rows, so that the planes it reads again are still in cache.
+ */
+static int64_t rows_per_block(const struct run *run, const struct compiled_loop *loop,
+                              const yoke_box *box)
+{
+    if (!loop->column_bytes)
+        return box->count[1];
+    const int64_t fitting = run->device->block_bytes / (loop->column_bytes * box->count[2]);
+    const int64_t blocks =
+        (box->count[1] - 1) / (fitting < FEWEST_ROWS ? FEWEST_ROWS : fitting) + 1;
+    return (box->count[1] - 1) / blocks + 1;
+}
+
 static void run_task(const struct run *run, const yoke_task *task, void *const *pointers)
 {
     const struct compiled_loop *loop = &run->launch->kernel->loops[task->loop];
+    const int64_t rows = rows_per_block(run, loop, &task->box);
     yoke_box block = task->box;
-    int64_t left = block.count[1], rows = left;
-    if (loop->column_bytes)
-        rows = run->device->block_bytes / (loop->column_bytes * block.count[2]);
-    rows = rows < FEWEST_ROWS ? FEWEST_ROWS : rows;
-    for (; left > 0; left -= rows, block.start[1] += rows * loop->row_step) {
+    for (int64_t left = block.count[1]; left > 0;
+         left -= rows, block.start[1] += rows * loop->row_step) {
         block.count[1] = left < rows ? left : rows;
         loop->run(pointers + POINTERS * loop->first_arg, &block, run->reach);
     }
@@ -91,6 +107,31 @@ static void await_others(atomic_int *arrivals, int expected, double worked)
         continue;
 }
 
+static void run_if_unclaimed(const struct run *run, int phase, int worker)
+{
+    atomic_int *claim = &claims_of(run)[worker];
+    if (atomic_load_explicit(claim, memory_order_relaxed) == phase &&
+        atomic_exchange_explicit(claim, phase + 1, memory_order_relaxed) == phase)
+        run_phase(run, phase, worker);
+}
+
+/* Cores differ in speed, if only through their neighbours. So with several workers to a thread, one
+ * that has done its own takes those that others have not reached, from the far end. */
+static void run_share(const struct run *run, int phase, int thread, int threads)
+{
+    const int workers = run->launch->schedule->workers;
+    if (workers <= threads) {
+        if (thread < workers)
+            run_phase(run, phase, thread);
+        return;
+    }
+    const int first = workers * thread / threads, end = workers * (thread + 1) / threads;
+    for (int worker = first; worker < end; worker++)
+        run_if_unclaimed(run, phase, worker);
+    for (int back = 1; back <= workers - (end - first); back++)
+        run_if_unclaimed(run, phase, (first - back + workers) % workers);
+}
+
 /* Any number of threads can stand in for the workers, with the same result. Returns the time that
  * this thread was busy. */
 static double run_as_thread(const struct run *run, atomic_int *arrivals)
@@ -104,8 +145,7 @@ static double run_as_thread(const struct run *run, atomic_int *arrivals)
 #pragma omp barrier
         }
         const double start = omp_get_wtime();
-        for (int worker = omp_get_thread_num(); worker < schedule->workers; worker += threads)
-            run_phase(run, phase, worker);
+        run_share(run, phase, omp_get_thread_num(), threads);
         busy += omp_get_wtime() - start;
         await_others(arrivals, threads * (phase + 1), busy);
     }
@@ -117,6 +157,8 @@ static double run_in_parallel(const struct run *run)
 {
     atomic_int arrivals = 0;
     double busy = 0;
+    for (int worker = 0; worker < run->launch->schedule->workers; worker++)
+        atomic_init(&claims_of(run)[worker], 0);
 #pragma omp parallel num_threads(run->device->info.workers) reduction(+ : busy)
     busy += run_as_thread(run, &arrivals);
     return busy;
@@ -169,7 +211,8 @@ yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     const double start = omp_get_wtime(), elements = count_elements(launch->schedule);
     const struct run run = {device, launch, scratch_stride(kernel),
                             reach_of(device, elements * (double)kernel->element_bytes)};
-    YOKE_TRY(reserve_scratch(device, workers * run.stride * sizeof(union total), error));
+    YOKE_TRY(
+        reserve_scratch(device, workers * (run.stride * sizeof(union total) + CACHE_LINE), error));
 
     const double expected = kernel->seconds_per_element * elements;
     const bool is_parallel = workers > 1 && (expected == 0 || expected > WORTH_THREADS);
