@@ -5,5 +5,5 @@ $(BUILD)/obj/bench/plain/%.o: OWN_FLAGS := -O3 -march=native -fno-math-errno -ff
 $(BUILD)/bench/plain-%: $(BUILD)/obj/bench/plain/%.o $(LIBRARY)
 	$(LINK) $(WITH_YOKE) -lm
 
-bench: all $(PLAIN) ## time Yoke beside hand-written loops (BENCH='--help' for choices)
+bench: all $(PLAIN) ## time Yoke beside plain serial loops (BENCH='--help' for choices)
 	@$(PYTHON) bench/run.py --build $(BUILD) $(BENCH)

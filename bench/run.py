@@ -1,4 +1,4 @@
-"""Time Yoke beside plain hand-written loops of the same kernels, and check that they agree.
+"""Time Yoke beside plain serial loops of the same kernels, and check that they agree.
 
 Runs are interleaved and pinned. A ratio is the median of the rounds' own ratios.
 """

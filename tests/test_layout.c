@@ -127,10 +127,35 @@ static void workers_never_share_a_cell_in_a_phase(void **state)
     free(boxes.items);
 }
 
+static void grids_are_cut_across_their_outermost_axis_that_will_do(void **state)
+{
+    (void)state;
+    static const struct {
+        int64_t shape[3];
+        int threads, axis;
+    } cases[] = {{{100, 100, 100}, 2, 0},   {{128, 128, 128}, 2, 0}, {{512, 512, 512}, 8, 0},
+                 {{384, 384, 384}, 100, 0}, {{1, 150, 20000}, 2, 1}, {{3, 500, 500}, 2, 1},
+                 {{1, 3, 100000}, 2, 2},    {{1, 1, 100}, 3, 2},     {{5, 7, 64}, 16, 1}};
+    const struct loop loop = {.signature.step = {1, 1, 1}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        yoke_box box = {.count = {cases[i].shape[0], cases[i].shape[1], cases[i].shape[2]}};
+        const struct boxes boxes = {&box, 1, 1, yoke_volume(box.count)};
+        const yoke_device_info device = {.workers = cases[i].threads, .parts_per_worker = 12};
+        yoke_schedule schedule;
+        yoke_error error;
+        assert_int_equal(schedule_build(&loop, &boxes, &device, &schedule, &error), YOKE_OK);
+        for (int axis = 0; axis < 3; axis++)
+            assert_int_equal(schedule.tasks->box.count[axis] < box.count[axis],
+                             axis == cases[i].axis);
+        schedule_free(&schedule);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faces_sweep_the_cells_in_a_narrow_band),
+        cmocka_unit_test(grids_are_cut_across_their_outermost_axis_that_will_do),
         cmocka_unit_test(workers_never_share_a_cell_in_a_phase),
     };
     return cmocka_run_group_tests(tests, make_strip, free_strip);

@@ -1,4 +1,4 @@
-/* Serial loops as a careful person would write them by hand, around the examples' own kernels.
+/* Plain serial loops around the examples' own kernels.
  * Each program prints its answer and the seconds that its time steps took. */
 #ifndef BENCH_PLAIN_PLAIN_H
 #define BENCH_PLAIN_PLAIN_H

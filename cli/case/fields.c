@@ -7,7 +7,8 @@ static yoke_status check_rows(struct reader *reader, const yoke_setting *setting
                               const struct numbers *numbers, int64_t length)
 {
     if (numbers->row && numbers->row != length)
-        return REFUSE(reader, setting, "expected rows of %" PRId64 " numbers, not of %" PRId64,
+        return REFUSE(reader, setting,
+                      "expected rows of %" PRId64 " numbers or one flat list, not rows of %" PRId64,
                       length, numbers->row);
     return YOKE_OK;
 }
@@ -65,9 +66,11 @@ static int64_t row_length(struct reader *reader, const char *set, int64_t dim)
 {
     int axes;
     int64_t shape[3];
-    return dim == 1 && yoke_grid_shape(reader->engine, set, &axes, shape) == YOKE_OK
-               ? shape[axes - 1]
-               : dim;
+    if (dim > 1 || yoke_grid_shape(reader->engine, set, &axes, shape) != YOKE_OK)
+        return dim;
+    while (axes > 1 && shape[axes - 1] == 1)
+        axes--;
+    return shape[axes - 1];
 }
 
 yoke_status declare_field(struct reader *reader, const yoke_setting *setting)

@@ -13,12 +13,11 @@ static const char *name_of(const char *path)
     return slash ? slash + 1 : path;
 }
 
-/* The length of the path without an HDF5 file's extension. Any other dot may tell files apart. */
+/* The length of the path without its .h5. Any other ending may tell files apart. */
 static int stem_length(const char *path)
 {
     const char *name = name_of(path), *dot = strrchr(name, '.');
-    const bool has_extension =
-        dot && dot != name && (strcasecmp(dot, ".h5") == 0 || strcasecmp(dot, ".hdf5") == 0);
+    const bool has_extension = dot && dot != name && strcmp(dot, ".h5") == 0;
     return has_extension ? dot - path : (int)strlen(path);
 }
 

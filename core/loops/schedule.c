@@ -28,17 +28,26 @@ struct builder {
     yoke_error *error;
 };
 
-/* The outermost axis that divides evenly enough, or else the longest. */
+/* What a cut along the axis can deal out. Strips much shorter than this waste the rows. */
+static int64_t slabs_along(const yoke_box *box, int axis)
+{
+    return axis == 2 ? (box->count[2] + BLOCK_SIZE - 1) / BLOCK_SIZE : box->count[axis];
+}
+
+/* The outermost axis that divides evenly enough, or else the one that divides best. */
 static int axis_to_cut(const yoke_box *box, int workers)
 {
-    int longest = 2;
-    for (int axis = 0; axis < 2; axis++) {
-        const int64_t count = box->count[axis];
-        if (count > 1 && (count >= 8 * (int64_t)workers || count % workers == 0))
-            return axis;
-        longest = count > box->count[longest] ? axis : longest;
+    int best = 2;
+    double best_use = 0;
+    for (int axis = 0; axis < 3 && best_use < 0.8; axis++) {
+        const int64_t slabs = slabs_along(box, axis), most = (slabs + workers - 1) / workers;
+        const double use = (double)slabs / (double)(most * workers);
+        if (box->count[axis] > 1 && use > best_use) {
+            best = axis;
+            best_use = use;
+        }
     }
-    return longest;
+    return best;
 }
 
 static yoke_status add_pieces(struct builder *builder, yoke_box box, int64_t from, int64_t to,
@@ -195,26 +204,29 @@ static yoke_status build(struct builder *builder, const struct boxes *boxes,
     return sort_into_tasks(builder, schedule);
 }
 
-/* Every cut costs a second visit to its layer, so only parts that stay thick are divided further. A
- * layer is taken to be that of a cube. */
-static int count_workers(int64_t elements, const yoke_device_info *device)
+/* Every cut costs a second visit to its layer, so only shares that stay thick are divided further.
+ * A layer is taken to be that of a cube. */
+static void choose_cuts(struct builder *builder, const struct boxes *boxes,
+                        const yoke_device_info *device)
 {
-    const int64_t grains = elements / GRAIN;
-    if (grains <= device->workers || device->workers <= 1)
-        return grains > 1 && device->workers > 1 ? (int)grains : 1;
-    const double parts =
-        fmin(cbrt((double)elements) / THICK / device->workers, device->parts_per_worker);
-    return device->workers * (parts > 1 ? (int)parts : 1);
+    const double elements = (double)boxes->elements;
+    const int workers = (int)fmax(1, fmin(device->workers, elements / GRAIN));
+    double parts =
+        workers > 1 ? fmin(device->parts_per_worker, cbrt(elements) / THICK / workers) : 1;
+    builder->axis = 2;
+    if (boxes->count == 1) {
+        builder->axis = axis_to_cut(boxes->items, workers);
+        parts = fmin(parts, (double)slabs_along(boxes->items, builder->axis) / THICK / workers);
+    }
+    builder->workers = workers * (int)fmax(1, parts);
 }
 
 yoke_status schedule_build(const struct loop *loop, const struct boxes *boxes,
                            const yoke_device_info *device, yoke_schedule *schedule,
                            yoke_error *error)
 {
-    struct builder builder = {
-        .loop = loop, .workers = count_workers(boxes->elements, device), .axis = 2, .error = error};
-    if (boxes->count == 1)
-        builder.axis = axis_to_cut(boxes->items, builder.workers);
+    struct builder builder = {.loop = loop, .error = error};
+    choose_cuts(&builder, boxes, device);
     *schedule = (yoke_schedule){0};
     const yoke_status status = build(&builder, boxes, schedule);
     for (int i = 0; i < loop->arg_count; i++)

@@ -57,15 +57,17 @@ static bool is_default(const yoke_setting *setting)
 
 static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *error)
 {
-    static const char *const keys[] = {"schedule", "copies", "mpi", "reproducible"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        const yoke_setting *setting = yoke_setting_member(root, keys[i]);
+    static const char *const lacks[][2] = {
+        {"schedule", "runs all loops on one device"},
+        {"copies", "has no device that needs copy kernels"},
+        {"mpi", "runs in one process"},
+        {"reproducible", "repeats its bits only on the same number of threads"}};
+    for (size_t i = 0; i < sizeof lacks / sizeof *lacks; i++) {
+        const yoke_setting *setting = yoke_setting_member(root, lacks[i][0]);
         if (setting && !is_default(setting))
-            return SETTING_FAIL(
-                setting, error,
-                "not supported by Yoke %s, which runs on one device in one "
-                "process, and repeats its results only on the same number of threads",
-                YOKE_VERSION);
+            return SETTING_FAIL(setting, error,
+                                "not supported by Yoke %s, which %s; remove this key", YOKE_VERSION,
+                                lacks[i][1]);
     }
     return YOKE_OK;
 }

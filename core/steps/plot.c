@@ -1,6 +1,7 @@
 #include "core/files/plot.h"
 
 #include <math.h>
+#include <strings.h>
 
 #include "core/base/numbers.h"
 #include "core/data/mesh_model.h"
@@ -155,6 +156,10 @@ yoke_status plot_create(yoke_engine *engine, const char *what, const char *to, c
     YOKE_TRY(take_intervals("window", window, 4, plot->view.window, error));
     YOKE_TRY(take_intervals("range", range, 2, plot->view.range, error));
     YOKE_TRY(arena_copy(&engine->model.arena, what, &plot->view.title, error));
+    const char *extension = strrchr(to, '.');
+    if (!extension || strcasecmp(extension, ".png") != 0)
+        warn_user(&engine->warnings, "the picture %s will be a PNG file, whatever its name says",
+                  to);
     *step = &plot->step;
     return file_name_keep(&engine->model, to, &plot->step.output);
 }

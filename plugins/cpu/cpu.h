@@ -16,7 +16,8 @@ struct yoke_device {
     int64_t core_cache, shared_cache; /* bytes: a core's own, and the last level */
     int64_t block_bytes;              /* of cache that one thread's stencil may count on */
     unsigned buffers_made;
-    void *scratch; /* for the launch under way */
+    double thread_toll; /* seconds that launches have lately lost by using threads */
+    void *scratch;      /* for the launch under way */
     size_t scratch_size;
 };
 

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -204,6 +205,15 @@ static int64_t scratch_stride(const yoke_kernel *kernel)
     return ((kernel->total_count + POINTERS * kernel->arg_count) / grain + 1) * grain;
 }
 
+/* On cores that others use too, a launch may wait far longer for its threads than its work takes.
+ * Each such loss raises the bar for using threads, and working alone wears it down again. */
+static void learn_toll(yoke_device *device, double seconds, double busy)
+{
+    const double change =
+        busy > 0 ? (fmax(seconds - busy, 0) - device->thread_toll) / 16 : -seconds / 200;
+    device->thread_toll = fmax(device->thread_toll + change, 0);
+}
+
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
 {
     yoke_kernel *kernel = launch->kernel;
@@ -215,7 +225,8 @@ yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
         reserve_scratch(device, workers * (run.stride * sizeof(union total) + CACHE_LINE), error));
 
     const double expected = kernel->seconds_per_element * elements;
-    const bool is_parallel = workers > 1 && (expected == 0 || expected > WORTH_THREADS);
+    const bool is_parallel =
+        workers > 1 && (expected == 0 || expected > WORTH_THREADS + device->thread_toll);
     const double busy = is_parallel ? run_in_parallel(&run) : 0;
     const float_state callers = float_state_enter(kernel->keeps_denormals);
     if (!is_parallel)
@@ -225,6 +236,7 @@ yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     const double seconds = omp_get_wtime() - start;
     if (workers > 1)
         kernel->seconds_per_element = (busy > 0 ? busy : seconds) / elements;
+    learn_toll(device, seconds, busy);
     *launch->seconds += seconds;
     return YOKE_OK;
 }
