@@ -56,7 +56,7 @@ $(LIBRARY): $(call objects,api/*.c core/*/*.c)
 	$(LINK) -shared $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 
 $(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
-$(BUILD)/obj/plugins/cpu/emit.o: plugins/cpu/prelude.h
+$(BUILD)/obj/plugins/cpu/emit.o: plugins/cpu/prelude.h plugins/cpu/prelude_moves.h
 $(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
 	$(LINK) -shared -fopenmp -ldl -lm
 

@@ -152,9 +152,8 @@ class Bench:
             ratio = f"{spread(times['plain'], seconds)} x plain" if name != "plain" else ""
             print(f"  {name:18}{1e3 * statistics.median(seconds):7.1f} ms a step   {ratio}")
         if len(both) == 2:
-            print(
-                f"  two threads reach {spread(times['two runs at once'], times['two threads'])} of two runs at once"
-            )
+            share = spread(times["two runs at once"], times["two threads"])
+            print(f"  two threads reach {share} of two runs at once")
         else:
             print("  two threads: skipped, since only one core is allowed")
 
@@ -196,17 +195,14 @@ class Bench:
                 warm.append(self.start_yoke(small, self.cores).finish().wall)
         os.environ["YOKE_CACHE_DIR"] = str(self.build / "cache")
         print(f"  {'nine kernels':18}{statistics.median(cold):7.2f} s to compile, cold")
-        print(
-            f"  {'1,800 cells':18}{statistics.median(warm):7.2f} s for a whole run of one step, warm"
-        )
+        print(f"  {'1,800 cells':18}{statistics.median(warm):7.2f} s for a run of one step, warm")
 
     def residual(self) -> None:
         result = self.yoke(airfoil(self.mesh(400, 600), 1000), self.cores)
         check("Airfoil's published residual", result.answer, PUBLISHED_RESIDUAL, 1e-7)
         error = abs(result.answer / PUBLISHED_RESIDUAL - 1)
-        print(
-            f"\nAirfoil, 1,000 steps in {result.seconds:.1f} s: {result.answer:.12e}, {error:.0e} from OP2's"
-        )
+        print(f"\nAirfoil, 1,000 steps in {result.seconds:.1f} s")
+        print(f"  residual {result.answer:.12e}, {error:.0e} from OP2's")
 
 
 def airfoil(mesh: Path, steps: int) -> Problem:

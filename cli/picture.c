@@ -12,14 +12,14 @@ enum {
 static void set_colour(int layer, const png_image *image, const png_byte *pixels, size_t left,
                        size_t top, size_t side)
 {
-    size_t sum[3] = {0};
+    double mean[3] = {0};
     for (size_t y = top; y < top + side; y++)
         for (size_t x = left; x < left + side; x++)
             for (int channel = 0; channel < 3; channel++)
-                sum[channel] += pixels[3 * (y * image->width + x) + channel];
+                mean[channel] +=
+                    pixels[3 * (y * image->width + x) + channel] / (double)(side * side);
 
-    fprintf(stderr, "\033[%d;2;%zu;%zu;%zum", layer, sum[0] / side / side, sum[1] / side / side,
-            sum[2] / side / side);
+    fprintf(stderr, "\033[%d;2;%.0f;%.0f;%.0fm", layer, mean[0], mean[1], mean[2]);
 }
 
 /* A character is an upper half block, so it shows two squares. */

@@ -7,6 +7,7 @@
 
 __asm__(".pushsection .rodata\n"
         "prelude_text: .incbin \"plugins/cpu/prelude.h\"\n"
+        ".incbin \"plugins/cpu/prelude_moves.h\"\n"
         ".byte 0\n"
         ".popsection");
 extern const char prelude_text[] __attribute__((visibility("hidden")));
