@@ -117,7 +117,7 @@ yoke_status yoke_wait(yoke_engine *engine)
 
 const yoke_report *yoke_get_report(const yoke_engine *engine)
 {
-    return engine ? &engine->report : NULL;
+    return engine ? &engine->kernels.report : NULL;
 }
 
 const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t loop)

@@ -31,6 +31,14 @@ yoke_status field_check_count(const yoke_field *field, int64_t count)
                      field->store->array.dim, count);
 }
 
+yoke_status field_find_scalar(const struct model *model, const char *name, yoke_field **global)
+{
+    YOKE_TRY(FIND(&model->fields, name, *global, model->error));
+    if (!(*global)->is_global || (*global)->store->array.dim != 1)
+        return YOKE_FAIL(model->error, YOKE_INVALID, "'%s' is not a global with one value", name);
+    return YOKE_OK;
+}
+
 yoke_status fields_check_alike(const yoke_field *a, const yoke_field *b)
 {
     const yoke_array *first = &a->store->array, *second = &b->store->array;

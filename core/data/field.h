@@ -16,6 +16,9 @@ static inline int64_t field_value_count(const yoke_field *field)
 /* Refuses an array of another length than the field's. */
 yoke_status field_check_count(const yoke_field *field, int64_t count);
 
+/* Finds a global that has one value. */
+yoke_status field_find_scalar(const struct model *model, const char *name, yoke_field **global);
+
 /* Refuses two fields that differ in type or dim. */
 yoke_status fields_check_alike(const yoke_field *a, const yoke_field *b);
 

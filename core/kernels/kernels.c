@@ -100,7 +100,7 @@ static yoke_status look_up(const struct batch *batch, struct cache_key identity,
         if (find_loaded(batch, job->key) || repeats_earlier_job(batch, job))
             continue;
         job->needs_compiling = !cache_read(&batch->kernels->cache, job->key, &job->binary);
-        batch->kernels->cached += !job->needs_compiling;
+        batch->kernels->report.kernels_cached += !job->needs_compiling;
         *has_misses |= job->needs_compiling;
     }
     return YOKE_OK;
@@ -123,7 +123,7 @@ static yoke_status compile_misses(const struct batch *batch, struct cache_key id
     struct kernels *kernels = batch->kernels;
     YOKE_TRY(jobs_compile(batch->jobs, batch->count, batch->device, kernels->error));
     for (int64_t i = 0; i < batch->count; i++)
-        kernels->compiled += batch->jobs[i].needs_compiling;
+        kernels->report.kernels_compiled += batch->jobs[i].needs_compiling;
     struct cache_key now;
     YOKE_TRY(identify(batch, &now));
     /* A header that changed meanwhile may or may not be in the binaries. */
@@ -183,7 +183,7 @@ static yoke_status serve_orders(struct batch batch, struct kernel_order *orders)
         batch.jobs[i].order = &orders[i];
     const double start = now();
     const yoke_status status = serve(&batch);
-    batch.kernels->seconds += now() - start;
+    batch.kernels->report.compile_seconds += now() - start;
     for (int64_t i = 0; i < batch.count; i++) {
         free(batch.jobs[i].source.bytes);
         free(batch.jobs[i].binary.bytes);

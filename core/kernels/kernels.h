@@ -5,13 +5,13 @@
 #include "core/base/warning.h"
 #include "core/devices/device.h"
 #include "core/kernels/cache.h"
+#include "yoke.h"
 
 struct kernels {
     struct cache cache;
     struct loaded *loaded;
     int64_t count, capacity;
-    int64_t compiled, cached;
-    double seconds;
+    yoke_report report;
     bool has_warned;
     const struct warnings *warnings;
     yoke_error *error;

@@ -4,6 +4,7 @@
 
 #include "core/base/numbers.h"
 #include "core/data/cursor.h"
+#include "core/data/field.h"
 #include "core/memory/store.h"
 
 static long double exactly(yoke_type type, const void *value)
@@ -22,10 +23,7 @@ static yoke_status parse_name(struct cursor *cursor, struct operand *operand)
         operand->value = exactly(constant->type, constant->values);
         return YOKE_OK;
     }
-    YOKE_TRY(FIND(&model->fields, name, operand->global, model->error));
-    if (!operand->global->is_global || operand->global->store->array.dim != 1)
-        return YOKE_FAIL(model->error, YOKE_INVALID, "'%s' is not a global with one value", name);
-    return YOKE_OK;
+    return field_find_scalar(model, name, &operand->global);
 }
 
 static yoke_status parse_operand(struct cursor *cursor, struct operand *operand)

@@ -23,7 +23,6 @@ struct yoke_engine {
     int64_t loops_laid_out;
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
-    yoke_report report;
 };
 
 yoke_status engine_init(yoke_engine *engine);

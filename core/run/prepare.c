@@ -85,10 +85,6 @@ static yoke_status find_needs(struct needs *needs, yoke_step *step)
 
 static yoke_status needs_end(struct needs *needs, yoke_status status)
 {
-    yoke_engine *engine = needs->engine;
-    engine->report.kernels_compiled = engine->kernels.compiled;
-    engine->report.kernels_cached = engine->kernels.cached;
-    engine->report.compile_seconds = engine->kernels.seconds;
     free(needs->loops);
     free(needs->orders);
     free(needs->stores);

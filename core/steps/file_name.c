@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "core/data/cursor.h"
+#include "core/data/field.h"
 #include "core/memory/store.h"
 
 static yoke_status read_value(struct cursor *cursor, char text[NUMBER_TEXT_SIZE])
@@ -14,11 +15,9 @@ static yoke_status read_value(struct cursor *cursor, char text[NUMBER_TEXT_SIZE]
         number_format(constant->type, constant->values, text);
         return YOKE_OK;
     }
-    const yoke_field *global;
+    yoke_field *global;
     union number number;
-    YOKE_TRY(FIND(&model->fields, name, global, model->error));
-    if (!global->is_global || global->store->array.dim != 1)
-        return YOKE_FAIL(model->error, YOKE_INVALID, "'%s' is not a global with one value", name);
+    YOKE_TRY(field_find_scalar(model, name, &global));
     YOKE_TRY(store_read(global->store, &number, model->error));
     number_format(global->store->array.type, &number, text);
     return YOKE_OK;
