@@ -6,6 +6,7 @@ TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD)
 # The tests whose results depend on generated code.
 LOOP_TESTS := mapped_loops grid_loops globals kernels
 
+-include tests/double/rules.mk
 .PHONY: test-needs test-loops portability
 
 test-needs: needs
