@@ -34,13 +34,13 @@ struct dialect {
 /* One that no real compiler has, and that changes with the code that the double generates. */
 int minor_version(void);
 
-enum status create_program(void **program, const char *source, const char *name, int header_count,
+enum status create_program(void **handle, const char *source, const char *name, int header_count,
                            const char *const *headers, const char *const *header_names);
 enum status compile_program(struct program *program, const struct dialect *dialect,
                             int option_count, const char *const *options);
-enum status destroy_program(void **program);
+enum status destroy_program(void **handle);
 
 /* Gives the size or the bytes of the log or the image, whichever pointer is not NULL. */
-enum status read_program(const void *program, bool log, size_t *size, char *bytes);
+enum status read_program(const void *handle, bool log, size_t *size, char *bytes);
 
 #endif

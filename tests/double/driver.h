@@ -106,16 +106,16 @@ struct work {
     struct work *next;
 };
 
-enum status create_stream(void **stream, bool non_blocking);
-enum status queue_work(void *stream, struct work work);
+enum status create_stream(void **handle, bool non_blocking);
+enum status queue_work(void *handle, struct work work);
 enum status synchronise_stream(void *stream);
-enum status await_event(void *stream, void *event);
+enum status await_event(void *stream, void *handle);
 void finish_device(int device);
 
-enum status create_event(void **event, bool is_timed);
-enum status record_event(void *event, void *stream);
-enum status synchronise_event(void *event);
-enum status query_event(void *event);
+enum status create_event(void **handle, bool is_timed);
+enum status record_event(void *handle, void *stream);
+enum status synchronise_event(void *handle);
+enum status query_event(void *handle);
 enum status time_events(float *milliseconds, void *start, void *end);
 
 /* copy.c */
@@ -138,11 +138,11 @@ enum status queue_fill(void *stream, void *to, int byte, size_t size);
 
 /* module.c */
 
-enum status load_module(void **module, const void *image);
-enum status find_function(void **function, void *module, const char *name);
+enum status load_module(void **handle, const void *image);
+enum status find_function(void **handle, void *module_handle, const char *name);
 enum status give_max_threads(int *threads, void *function, bool is_that_attribute);
 enum status count_resident_blocks(int *blocks, void *function, int block_size);
-enum status queue_launch(void *stream, void *function, struct xyz grid, struct xyz block,
+enum status queue_launch(void *stream, void *handle, struct xyz grid, struct xyz block,
                          unsigned shared_bytes, void **parameters, void **extra);
 
 #endif

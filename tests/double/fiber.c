@@ -27,15 +27,16 @@ enum {
     PLACE_WORDS = 20,
     RETURN_WORD = 1
 };
-#define EACH_PAIR(op)                                                                   \
-    op " x29, x30, [sp]\n" op " x19, x20, [sp, 16]\n" op " x21, x22, [sp, 32]\n" op     \
-       " x23, x24, [sp, 48]\n" op " x25, x26, [sp, 64]\n" op " x27, x28, [sp, 80]\n" op \
-       " d8, d9, [sp, 96]\n" op " d10, d11, [sp, 112]\n" op " d12, d13, [sp, 128]\n" op \
-       " d14, d15, [sp, 144]\n"
-#define SAVE "sub sp, sp, 160\n" EACH_PAIR("stp")
-#define RESTORE EACH_PAIR("ldp") "add sp, sp, 160\n"
-__asm__(".pushsection .text; .balign 4; .globl fiber_switch; .hidden fiber_switch\n"
-        "fiber_switch:\n" SAVE "mov x2, sp; str x2, [x0]; mov sp, x1\n" RESTORE "ret\n"
+__asm__(".macro each_pair op\n"
+        "\\op x29, x30, [sp]; \\op x19, x20, [sp, 16]; \\op x21, x22, [sp, 32]\n"
+        "\\op x23, x24, [sp, 48]; \\op x25, x26, [sp, 64]; \\op x27, x28, [sp, 80]\n"
+        "\\op d8, d9, [sp, 96]; \\op d10, d11, [sp, 112]; \\op d12, d13, [sp, 128]\n"
+        "\\op d14, d15, [sp, 144]\n"
+        ".endm\n"
+        ".pushsection .text; .balign 4; .globl fiber_switch; .hidden fiber_switch; fiber_switch:\n"
+        "sub sp, sp, 160; each_pair stp\n"
+        "mov x2, sp; str x2, [x0]; mov sp, x1\n"
+        "each_pair ldp; add sp, sp, 160; ret\n"
         ".popsection");
 #else
 #error "the test double switches stacks only on x86-64 and 64-bit Arm"

@@ -43,6 +43,6 @@ struct launch {
     bool (*open_on_demand)(const void *address, int device); /* true if a fault is now mended */
 };
 
-enum status run_grid(const struct launch *launch);
+enum status run_grid(const struct launch *wanted);
 
 #endif
