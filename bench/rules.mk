@@ -7,3 +7,34 @@ $(BUILD)/bench/plain-%: $(BUILD)/obj/bench/plain/%.o $(LIBRARY)
 
 bench: all $(PLAIN) ## time Yoke beside plain serial loops (BENCH='--help' for choices)
 	@$(PYTHON) bench/run.py --build $(BUILD) $(BENCH)
+
+CUDA_HOME ?= /usr/local/cuda
+CUDA_ARCH ?= native
+PLAIN_CUDA := $(patsubst bench/gpu/%.cu,$(BUILD)/bench/cuda-%,$(wildcard bench/gpu/*.cu))
+ARCH_STAMP := $(BUILD)/obj/bench/gpu/$(CUDA_ARCH).arch
+
+.PHONY: bench-gpu bench-gpu-programs
+
+# So that another CUDA_ARCH compiles again.
+$(ARCH_STAMP):
+	@test -x $(CUDA_HOME)/bin/nvcc || { echo 'There is no $(CUDA_HOME)/bin/nvcc. Set CUDA_HOME to a CUDA toolkit.' >&2; exit 1; }
+	@mkdir -p $(@D); rm -f $(@D)/*.arch $(@D)/*.cu.o; touch $@
+
+$(BUILD)/obj/%.cu.o: %.cu $(ARCH_STAMP) bench/rules.mk
+	@echo '  compile $<'
+	@$(CUDA_HOME)/bin/nvcc -std=c++17 -O3 -arch=$(CUDA_ARCH) -ftz=true -I. \
+	    $(addprefix -Xcompiler=,-Wall -Wextra $(WERROR)) -MMD -MP -c -o $@ $<
+
+$(BUILD)/bench/cuda-%: $(BUILD)/obj/bench/gpu/%.cu.o
+	$(LINK) $(if $(filter $(LIBRARY),$^),$(WITH_YOKE)) -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib \
+	    -lcudart_static -lstdc++ -lm -ldl -lrt -pthread
+
+$(BUILD)/bench/plain-airfoil $(BUILD)/bench/cuda-airfoil: $(BUILD)/obj/bench/mesh.o $(LIBRARY)
+
+$(BUILD)/bench/yoke-launch: $(BUILD)/obj/bench/gpu/yoke_launch.o $(LIBRARY)
+	$(LINK) $(WITH_YOKE)
+
+bench-gpu-programs: all $(PLAIN_CUDA) $(BUILD)/bench/yoke-launch
+
+bench-gpu: bench-gpu-programs ## time Yoke on a GPU beside plain CUDA (BENCH='--help' for choices)
+	@$(PYTHON) bench/run_gpu.py --build $(BUILD) $(BENCH)

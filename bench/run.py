@@ -4,20 +4,24 @@ Runs are interleaved and pinned. A ratio is the median of the rounds' own ratios
 """
 
 import argparse
-import json
-import math
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-PUBLISHED_RESIDUAL = 1.060114637578e-4  # OP2's, after 1,000 steps on the standard mesh
+from jobs import (
+    EXAMPLES,
+    PUBLISHED_RESIDUAL,
+    Failure,
+    Job,
+    airfoil_mesh,
+    check,
+    example_files,
+    yoke_run,
+)
 
 
 @dataclass(frozen=True)
@@ -38,44 +42,6 @@ class Result:
     seconds: float
 
 
-@dataclass(frozen=True)
-class Finished:
-    values: dict[str, str]
-    wall: float
-    peak_mb: float
-
-
-class Job:
-    """A program that runs pinned to some cores, in a folder of its own."""
-
-    def __init__(self, command: Sequence[str | Path], cores: Sequence[int]) -> None:
-        self.folder = tempfile.TemporaryDirectory()
-        self.path = Path(self.folder.name)
-        self.began = time.perf_counter()
-        with open(self.path / "out", "w") as out, open(self.path / "err", "w") as err:
-            self.child = subprocess.Popen(
-                command,
-                cwd=self.path,
-                stdout=out,
-                stderr=err,
-                preexec_fn=lambda: os.sched_setaffinity(0, cores),
-            )
-
-    def finish(self) -> Finished:
-        _, status, usage = os.wait4(self.child.pid, 0)
-        wall = time.perf_counter() - self.began
-        self.child.returncode = status
-        if status != 0:
-            sys.exit(f"{self.child.args!r} failed:\n{(self.path / 'err').read_text()}")
-        words = (self.path / "out").read_text().split()
-        return Finished(dict(word.split("=") for word in words), wall, usage.ru_maxrss * 1024 / 1e6)
-
-    def report(self) -> dict[str, dict[str, float]]:
-        whole = json.loads((self.path / "report.json").read_text())
-        loops = {loop["name"]: loop["seconds"] for loop in whole["loops"]}
-        return {"seconds": whole["seconds"], "loops": loops}
-
-
 class Bench:
     def __init__(self, build: Path, rounds: int) -> None:
         self.build = build.resolve()
@@ -83,20 +49,11 @@ class Bench:
         self.cores = sorted(os.sched_getaffinity(0))[:2]
 
     def mesh(self, *arguments: int) -> Path:
-        path = self.build / "bench" / ("airfoil-" + "-".join(map(str, arguments)) + ".su2")
-        if not path.exists():
-            with open(path.with_suffix(".part"), "w") as out:
-                command = [str(self.build / "bin/airfoil-mesh"), *map(str, arguments)]
-                subprocess.run(command, stdout=out, check=True)
-            path.with_suffix(".part").rename(path)
-        return path
+        return airfoil_mesh(self.build, *arguments)
 
     def start_yoke(self, problem: Problem, cores: Sequence[int]) -> Job:
-        settings = [*problem.settings, f"constants.steps={problem.steps}"]
-        command: list[str | Path] = [self.build / "bin/yoke", "run", "--report", "report.json"]
-        command += [EXAMPLES / problem.example / "case.cfg"]
-        command += [Path(__file__).resolve().parent / f"{problem.example}.cfg"]
-        return Job(command + [word for setting in settings for word in ("--set", setting)], cores)
+        settings = ["devices.cpu.plugin=cpu", *problem.settings, f"constants.steps={problem.steps}"]
+        return Job(yoke_run(self.build, example_files(problem.example), settings), cores)
 
     def yoke(self, problem: Problem, *core_sets: Sequence[int]) -> Result:
         """Runs one copy on each set of cores, all at once. The time is what one run costs then."""
@@ -104,8 +61,8 @@ class Bench:
         answers = [float(job.finish().values[problem.answer]) for job in jobs]
         rate = 0.0
         for report in (job.report() for job in jobs):
-            untimed = sum(report["loops"][name] for name in problem.untimed)
-            rate += 1 / (report["seconds"]["program"] - untimed)
+            untimed = sum(report.loops[name] for name in problem.untimed)
+            rate += 1 / (report.seconds["program"] - untimed)
         return Result(answers[0], 1 / rate)
 
     def plain(self, problem: Problem, *arguments: Path) -> Result:
@@ -181,7 +138,7 @@ class Bench:
             jobs = (
                 self.start_yoke(airfoil(self.mesh(*arguments), 1), self.cores) for _ in range(3)
             )
-            runs = [(job.finish().peak_mb, job.report()["seconds"]["setup"]) for job in jobs]
+            runs = [(job.finish().peak_mb, job.report().seconds["setup"]) for job in jobs]
             peak, seconds = map(statistics.median, zip(*runs))
             print(f"  {name:18}{seconds:7.2f} s to load and lay out, {peak:.0f} MB at the peak")
         small = airfoil(EXAMPLES / "airfoil/small.su2", 1)
@@ -191,7 +148,7 @@ class Bench:
                 os.environ["YOKE_CACHE_DIR"] = cache
                 job = self.start_yoke(small, self.cores)
                 job.finish()
-                cold.append(job.report()["seconds"]["compile"])
+                cold.append(job.report().seconds["compile"])
                 warm.append(self.start_yoke(small, self.cores).finish().wall)
         os.environ["YOKE_CACHE_DIR"] = str(self.build / "cache")
         print(f"  {'nine kernels':18}{statistics.median(cold):7.2f} s to compile, cold")
@@ -207,11 +164,6 @@ class Bench:
 
 def airfoil(mesh: Path, steps: int) -> Problem:
     return Problem("airfoil", steps, (f"mesh.file={mesh}",), "rms", 1e-9, ("start",))
-
-
-def check(what: str, answer: float, expected: float, tolerance: float) -> None:
-    if not math.isclose(answer, expected, rel_tol=tolerance):
-        sys.exit(f"{what}: the answer is {answer!r}, not {expected!r}")
 
 
 def spread(slow: Sequence[float], fast: Sequence[float]) -> str:
@@ -231,9 +183,12 @@ def main() -> None:
     os.environ.pop("OMP_NUM_THREADS", None)
     os.environ["YOKE_CACHE_DIR"] = str(arguments.build.resolve() / "cache")
     bench = Bench(arguments.build, arguments.rounds)
-    for part in arguments.parts:
-        getattr(bench, part)()
-        sys.stdout.flush()
+    try:
+        for part in arguments.parts:
+            getattr(bench, part)()
+            sys.stdout.flush()
+    except Failure as failure:
+        sys.exit(str(failure))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,105 @@
+"""Starting programs and reading what they leave, for both benchmarks."""
+
+import json
+import math
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+EXAMPLES = BENCH.parent / "examples"
+PUBLISHED_RESIDUAL = 1.060114637578e-4  # OP2's, after 1,000 steps on the standard mesh
+
+Command = Sequence[str | Path]
+
+
+class Failure(Exception):
+    """A program failed, or gave a wrong answer."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    values: dict[str, str]
+    wall: float
+    peak_mb: float
+
+
+@dataclass(frozen=True)
+class Report:
+    seconds: dict[str, float]
+    loops: dict[str, float]  # seconds in all calls, on all devices
+    calls: dict[str, int]
+    bytes_moved: float
+
+
+class Job:
+    """A program that runs in a folder of its own, perhaps pinned to cores or limited in seconds."""
+
+    def __init__(self, command: Command, cores: Sequence[int] = (), limit: int = 0) -> None:
+        def confine() -> None:
+            signal.alarm(limit)  # lasts through exec
+            if cores:
+                os.sched_setaffinity(0, cores)
+
+        self.name = shlex.join(map(str, command))
+        self.folder = tempfile.TemporaryDirectory()
+        self.path = Path(self.folder.name)
+        self.began = time.perf_counter()
+        with open(self.path / "out", "w") as out, open(self.path / "err", "w") as err:
+            self.child = subprocess.Popen(
+                command, cwd=self.path, stdout=out, stderr=err, preexec_fn=confine
+            )
+
+    def finish(self) -> Finished:
+        _, status, usage = os.wait4(self.child.pid, 0)
+        wall = time.perf_counter() - self.began
+        self.child.returncode = code = os.waitstatus_to_exitcode(status)
+        if code == -signal.SIGALRM:
+            raise Failure(f"{self.name} ran past its time limit")
+        if code != 0:
+            errors = (self.path / "err").read_text(errors="replace").rstrip()
+            raise Failure(f"{self.name} failed with status {code}:\n{errors}")
+        words = (self.path / "out").read_text().split()
+        values = dict(word.split("=", 1) for word in words if "=" in word)
+        return Finished(values, wall, usage.ru_maxrss * 1024 / 1e6)
+
+    def report(self) -> Report:
+        whole = json.loads((self.path / "report.json").read_text())
+        loops: dict[str, float] = {}
+        calls: dict[str, int] = {}
+        for row in whole["loops"]:
+            loops[row["name"]] = loops.get(row["name"], 0) + row["seconds"]
+            calls[row["name"]] = calls.get(row["name"], 0) + row["calls"]
+        moved = sum(transfer["bytes"] for transfer in whole["transfers"])
+        return Report(whole["seconds"], loops, calls, moved)
+
+
+def yoke_run(build: Path, files: Sequence[Path], settings: Sequence[str]) -> Command:
+    options = [word for setting in settings for word in ("--set", setting)]
+    return [build / "bin/yoke", "run", "--report", "report.json", *files, *options]
+
+
+def example_files(name: str) -> tuple[Path, ...]:
+    return EXAMPLES / name / "case.cfg", BENCH / f"{name}.cfg"
+
+
+def airfoil_mesh(build: Path, *arguments: int) -> Path:
+    path = build / "bench" / ("airfoil-" + "-".join(map(str, arguments)) + ".su2")
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        with open(path.with_suffix(".part"), "w") as out:
+            command = [str(build / "bin/airfoil-mesh"), *map(str, arguments)]
+            subprocess.run(command, stdout=out, check=True)
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+def check(what: str, answer: float, expected: float, tolerance: float) -> None:
+    if not math.isclose(answer, expected, rel_tol=tolerance):
+        raise Failure(f"{what}: the answer is {answer!r}, not {expected!r}")
