@@ -28,7 +28,7 @@ YOKE     := $(BUILD)/bin/yoke
 LIBRARY  := $(BUILD)/lib/libyoke.so
 KIT      := $(BUILD)/lib/libyoke-kit.a
 CORE     := $(BUILD)/obj/core.a
-PLUGINS  := $(BUILD)/lib/yoke/cpu.so
+PLUGINS  := $(BUILD)/lib/yoke/cpu.so $(BUILD)/lib/yoke/sim.so
 EXAMPLES := $(BUILD)/bin/airfoil-mesh $(BUILD)/bin/heat-api
 
 all: $(YOKE) $(LIBRARY) $(PLUGINS) $(EXAMPLES) ## build the command, the library and the plugins
@@ -47,18 +47,21 @@ $(BUILD)/obj/%.o: %.c Makefile | needs
 	@echo '  compile $<'; mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(INCLUDES) -fPIC -fvisibility=hidden $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
 
-$(CORE): $(call objects,core/*/*.c)
+$(CORE): $(call objects,core/*/*.c scheduler/*.c)
 $(KIT): $(call objects,plugins/kit/*.c)
 $(CORE) $(KIT):
 	@mkdir -p $(@D); rm -f $@; $(AR) rcs $@ $^
 
-$(LIBRARY): $(call objects,api/*.c core/*/*.c)
+$(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c)
 	$(LINK) -shared $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 
 $(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
 $(BUILD)/obj/plugins/cpu/emit.o: plugins/cpu/prelude.h plugins/cpu/prelude_moves.h
 $(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
 	$(LINK) -shared -fopenmp -ldl -lm
+
+$(BUILD)/lib/yoke/sim.so: $(call objects,plugins/sim/*.c)
+	$(LINK) -shared -ldl -lm
 
 $(YOKE): $(call objects,cli/*.c cli/case/*.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs jansson libpng) -lm
@@ -76,7 +79,7 @@ demo: all ## solve the flow past a wing section, and draw it
 
 -include tests/rules.mk bench/rules.mk
 
-SOURCES  = $(shell find api bench cli core examples plugins tests -name '*.[ch]' -o -name '*.cpp')
+SOURCES  = $(shell find api bench cli core examples plugins scheduler tests -name '*.[ch]' -o -name '*.cpp')
 # Kernels get their constants from a case file, so they can't be analysed alone.
 ANALYSED = $(filter-out %kernels.c,$(filter %.c,$(SOURCES)))
 LINTERS := $(BUILD)/linters/bin
@@ -87,8 +90,8 @@ format: lint-needs ## format the sources
 
 lint: $(ANALYSED:%=$(BUILD)/tidy/%.ok) ## check format, includes, clang-tidy, ruff and mypy
 	@clang-format --dry-run --Werror $(SOURCES)
-	@! grep -rn '#include "\(core\|api\)/' cli plugins examples
-	@! grep -rn '#include "\(cli\|plugins\)/' api core
+	@! grep -rn '#include "\(core\|api\|scheduler\)/' cli plugins examples
+	@! grep -rn '#include "\(cli\|plugins\)/' api core scheduler
 	$(LINTERS)/ruff format --quiet --check . && $(LINTERS)/ruff check --quiet .
 	$(LINTERS)/mypy
 

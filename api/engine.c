@@ -1,6 +1,6 @@
+#include "core/run/engine.h"
 #include "api/entry.h"
 #include "core/config/text.h"
-#include "core/run/dispatcher.h"
 
 const char *yoke_version(void)
 {
@@ -120,9 +120,22 @@ const yoke_report *yoke_get_report(const yoke_engine *engine)
     return engine ? &engine->kernels.report : NULL;
 }
 
-const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t loop)
+static const void *row_of(const struct registry *rows, int64_t row)
 {
-    if (!engine || loop < 0 || loop >= engine->loops.count)
-        return NULL;
-    return &dispatcher_of(engine->loops.items[loop])->report;
+    return row >= 0 && row < rows->count ? rows->items[row] : NULL;
+}
+
+const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t row)
+{
+    return engine ? row_of(&engine->loop_reports, row) : NULL;
+}
+
+const yoke_transfer_report *yoke_get_transfer_report(const yoke_engine *engine, int64_t row)
+{
+    return engine ? row_of(&engine->memory.transfers, row) : NULL;
+}
+
+const yoke_copy_report *yoke_get_copy_report(const yoke_engine *engine, int64_t row)
+{
+    return engine ? row_of(&engine->copy_reports, row) : NULL;
 }

@@ -53,7 +53,7 @@ static yoke_status read_converted(const yoke_field *field, yoke_type type, void 
                                   yoke_error *error)
 {
     void *own;
-    YOKE_TRY(store_fetch(field->store, &own, error));
+    YOKE_TRY(store_fetch(field->store, &own));
     const yoke_status status =
         numbers_convert(yoke_field_type(field), own, type, values, field_value_count(field), error);
     free(own);
@@ -68,7 +68,7 @@ yoke_status yoke_read(yoke_field *field, yoke_type type, int64_t count, void *va
     YOKE_TRY(field_check_count(field, count));
     YOKE_TRY(engine_wait(engine));
     YOKE_TRY_IN(type == yoke_field_type(field)
-                    ? store_read(field->store, values, &engine->error)
+                    ? store_read(field->store, values)
                     : read_converted(field, type, values, &engine->error),
                 &engine->error, "'%s'", field->name);
     return YOKE_OK;
@@ -83,7 +83,7 @@ static yoke_status write_converted(yoke_field *field, yoke_type type, const void
     yoke_status status =
         numbers_convert(type, values, yoke_field_type(field), own, field_value_count(field), error);
     if (status == YOKE_OK)
-        status = store_write(field->store, own, error);
+        status = store_write(field->store, own);
     free(own);
     return status;
 }
@@ -96,7 +96,7 @@ yoke_status yoke_write(yoke_field *field, yoke_type type, int64_t count, const v
     YOKE_TRY(field_check_count(field, count));
     YOKE_TRY(queue_flush(&engine->queue));
     YOKE_TRY_IN(type == yoke_field_type(field)
-                    ? store_write(field->store, values, &engine->error)
+                    ? store_write(field->store, values)
                     : write_converted(field, type, values, &engine->error),
                 &engine->error, "'%s'", field->name);
     return YOKE_OK;
@@ -119,7 +119,7 @@ yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count, const vo
     for (int64_t component = count; component < array->dim; component++)
         memcpy((char *)element + component * size, element, size);
     YOKE_TRY(queue_flush(&engine->queue));
-    return store_fill(field->store, element, &engine->error);
+    return store_fill(field->store, element);
 }
 
 yoke_status yoke_load(yoke_field *field, const char *location)

@@ -1,7 +1,7 @@
 #include "core/steps/steps.h"
 
 #include "api/entry.h"
-#include "core/run/dispatcher.h"
+#include "core/run/offline.h"
 #include "core/run/prepare.h"
 #include "core/run/sequence.h"
 
@@ -108,12 +108,12 @@ yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, 
 {
     REQUIRE(engine, plugin && to);
     YOKE_TRY(check_owner(engine, step));
-    return prepare_emit(engine, step, plugin, to);
+    return offline_emit(engine, step, plugin, to);
 }
 
 yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin, const char *arch)
 {
     REQUIRE(engine, plugin);
     YOKE_TRY(check_owner(engine, step));
-    return prepare_cache(engine, step, plugin, arch);
+    return offline_compile(engine, step, plugin, arch);
 }

@@ -192,20 +192,41 @@ YOKE_API yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const ch
 typedef struct yoke_report {
     int64_t kernels_compiled, kernels_cached;
     double compile_seconds;
+    bool is_simulated;        /* a simulated device has been given a loop */
+    double simulated_seconds; /* modelled, since the devices started */
 } yoke_report;
 
+/* A loop on one device. */
 typedef struct yoke_loop_report {
-    const char *name;
-    const char *device; /* NULL until the loop is prepared */
+    const char *name, *device;
     int64_t calls;
     double seconds;
     double bytes; /* in all calls: each value and map entry once, twice if read and written */
+    bool is_simulated;
 } yoke_loop_report;
+
+/* What has moved from one memory to another. Each is a device's, or "host". */
+typedef struct yoke_transfer_report {
+    const char *from, *to;
+    int64_t count;
+    double bytes;
+} yoke_transfer_report;
+
+/* A copy step on one device. */
+typedef struct yoke_copy_report {
+    const char *from, *to, *device;
+    const char *way; /* the plugin's word, such as "2-D" or "kernel" */
+    int64_t calls;
+    double bytes;
+} yoke_copy_report;
 
 YOKE_API const yoke_report *yoke_get_report(const yoke_engine *engine);
 
-/* Loops count from 0, as declared. NULL past the last. */
-YOKE_API const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t loop);
+/* Rows count from 0, in the order in which they first ran. Past the last is NULL. */
+YOKE_API const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t row);
+YOKE_API const yoke_transfer_report *yoke_get_transfer_report(const yoke_engine *engine,
+                                                              int64_t row);
+YOKE_API const yoke_copy_report *yoke_get_copy_report(const yoke_engine *engine, int64_t row);
 
 #ifdef __cplusplus
 }

@@ -22,24 +22,31 @@ extern "C" {
 typedef struct yoke_device yoke_device;
 typedef struct yoke_buffer yoke_buffer;
 typedef struct yoke_kernel yoke_kernel;
+typedef struct yoke_plan yoke_plan;
 
 /* Devices */
 
 typedef enum yoke_key_kind {
     YOKE_KEY_INTEGER = 0,
     YOKE_KEY_BOOL = 1,
-    YOKE_KEY_TEXT = 2
+    YOKE_KEY_TEXT = 2,
+    YOKE_KEY_REAL = 3,    /* finite */
+    YOKE_KEY_SECONDS = 4, /* "5 us"; not negative */
+    YOKE_KEY_RATE = 5     /* "25 GB/s", as bytes a second; positive */
 } yoke_key_kind;
 
-/* A key that the plugin takes in a device's settings. The core checks names and kinds. */
+/* A key that the plugin takes in a device's settings. The core checks names and kinds, and keeps
+ * `plugin`, `optional`, `index` and `memory` for itself. */
 typedef struct yoke_key {
     const char *name;
     yoke_key_kind kind;
+    bool is_per_loop; /* it may be a group of loop patterns; `plan` gets it, and `open` doesn't */
 } yoke_key;
 
 typedef struct yoke_option {
     int64_t integer; /* also a bool's value */
     const char *text;
+    double real; /* also seconds, or a rate */
 } yoke_option;
 
 typedef struct yoke_request {
@@ -47,6 +54,9 @@ typedef struct yoke_request {
     int index;                         /* of the devices that `probe` counted */
     bool compile_only;                 /* no device need be present; nothing will be run */
     const char *arch;                  /* overrides the target of compiling, or NULL */
+    /* The host's modelled time, which an engine's simulated devices share. Such a device moves it
+     * on wherever a real one would keep the host waiting. It lives as long as the device. */
+    double *clock;
 } yoke_request;
 
 typedef struct yoke_device_info {
@@ -57,6 +67,9 @@ typedef struct yoke_device_info {
     /* A device that evens out its load asks for several parts in place of each. A large loop's
      * schedule then has up to this many times as many workers. 0 counts as 1. */
     int parts_per_worker;
+    bool has_host_memory; /* moving data between it and the host is no transfer */
+    bool is_simulated;    /* its times are modelled */
+    bool has_own_kernels; /* it is first given a unit of no loops to compile and load */
 } yoke_device_info;
 
 /* Data */
@@ -68,6 +81,7 @@ typedef struct yoke_space {
     int axes; /* 0 unless it is a grid */
     int64_t shape[3], stride[3];
     int64_t origin, span;
+    bool is_single; /* the one element that globals have */
 } yoke_space;
 
 /* `dim` values at each position. Their layout is the plugin's own business. */
@@ -78,11 +92,22 @@ typedef struct yoke_array {
 } yoke_array;
 
 /* The positions first + a * stride[0] + b * stride[1] + c * stride[2], in C order of (a, b, c).
- * A stride may be negative or, in a source, zero. */
+ * A stride may be negative. A region is never empty. */
 typedef struct yoke_region {
     int64_t first;
     int64_t count[3], stride[3];
+    /* Only for `pack` and `unpack`: unless NULL, the positions are these count[2] ascending ones,
+     * and the other counts are 1. */
+    const int64_t *list;
 } yoke_region;
+
+/* The arrays agree in type and dim. The regions agree in counts, and share no position. */
+typedef struct yoke_copy {
+    yoke_buffer *from, *to;
+    const yoke_region *source, *target;
+    bool avoids_kernels; /* use the device's native copies, even if it takes several */
+    const char *way;     /* for the report, the plugin may set a lasting word, such as "2-D" */
+} yoke_copy;
 
 /* Loops */
 
@@ -182,14 +207,24 @@ typedef struct yoke_binding {
     yoke_buffer *data, *map, *weights;
 } yoke_binding;
 
-typedef struct yoke_launch {
+/* What stays the same from launch to launch. */
+typedef struct yoke_work {
     yoke_kernel *kernel;
-    const yoke_schedule *schedule; /* unchanged and alive until the next wait */
-    const yoke_binding *bindings;  /* one per argument, loop after loop */
-    double *seconds;               /* the device adds the time taken, by the next wait */
+    const yoke_schedule *schedule;
+    const char *name;                  /* the loop's, for messages and profilers */
+    double bytes;                      /* that a launch touches; twice if read and written */
+    const yoke_option *const *options; /* one per key; those for this loop */
+    double *seconds;                   /* the device adds the time taken, by the next wait */
+} yoke_work;
+
+typedef struct yoke_launch {
+    const yoke_work *work;        /* it and all but its options outlive the launch and the plan */
+    yoke_plan *plan;              /* NULL if the plugin makes none */
+    const yoke_binding *bindings; /* one per argument, loop after loop */
 } yoke_launch;
 
-/* The table. A device does its work in the order given, and may return before it is done. */
+/* The table. A device may return before its work is done, and overlap any work, as long as each
+ * buffer sees its own in the order given. */
 typedef struct yoke_plugin {
     size_t size; /* sizeof(yoke_plugin) */
     int abi;     /* YOKE_PLUGIN_ABI */
@@ -204,19 +239,19 @@ typedef struct yoke_plugin {
     /* The answer lives as long as the device. */
     const yoke_device_info *(*describe)(yoke_device *device);
 
-    /* Every position starts at zero. */
+    /* Positions beyond a grid's edge start at zero, and the elements' own are undefined. */
     yoke_status (*allocate)(yoke_device *device, const yoke_array *array, yoke_buffer **buffer,
                             yoke_error *error);
+    /* Work that uses the buffer may still be under way. */
     void (*release)(yoke_device *device, yoke_buffer *buffer);
     /* To and from the common format, [position in the region][dim], in host memory. Packed values
-     * are there by the next wait; values to unpack have been taken on return. */
+     * are there by the next `collect` or `wait`, and none arrives after either has failed. Values
+     * to unpack have been taken on return. */
     yoke_status (*pack)(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
                         void *values, yoke_error *error);
     yoke_status (*unpack)(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                           const void *values, yoke_error *error);
-    /* The arrays agree in type and dim. The regions agree in counts, and share no position. */
-    yoke_status (*copy)(yoke_device *device, const yoke_buffer *from, const yoke_region *source,
-                        yoke_buffer *to, const yoke_region *target, yoke_error *error);
+    yoke_status (*copy)(yoke_device *device, yoke_copy *copy, yoke_error *error);
 
     /* Writes all that a binary depends on besides its emitted source: the compiler's version, its
      * flags, the resolved target and the headers' contents. The core hashes it for the cache. */
@@ -239,6 +274,16 @@ typedef struct yoke_plugin {
     yoke_status (*wait)(yoke_device *device, yoke_error *error);
     /* Bytes that can still be allocated. Default: unknown, so only `allocate` tells. */
     int64_t (*available)(yoke_device *device);
+    /* Returns when all packed values have arrived; other work may go on. Default: `wait`. */
+    yoke_status (*collect)(yoke_device *device, yoke_error *error);
+    /* Gives each position the values of one element. Default: they are all unpacked. */
+    yoke_status (*fill)(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                        const void *element, yoke_error *error);
+    /* Works out once what all launches of this work need. A wrong option is YOKE_INVALID. A plan is
+     * forgotten only after a wait. Give both slots or neither. Default: there are no plans. */
+    yoke_status (*plan)(yoke_device *device, const yoke_work *work, yoke_plan **plan,
+                        yoke_error *error);
+    void (*forget)(yoke_device *device, yoke_plan *plan);
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);

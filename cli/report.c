@@ -1,69 +1,63 @@
 #include "cli/report.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <jansson.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void print_loops(const yoke_engine *engine, double seconds, FILE *to)
+/* Each gives the object for a row, NULL if memory runs out, and JSON's null past the last. */
+
+static json_t *loop_row(const yoke_engine *engine, int64_t row)
 {
-    const yoke_loop_report *loop;
-    int name = (int)strlen("loop"), device = (int)strlen("device");
-    for (int64_t i = 0; (loop = yoke_get_loop_report(engine, i)); i++)
-        if (loop->calls > 0) {
-            name = (int)strlen(loop->name) > name ? (int)strlen(loop->name) : name;
-            device = (int)strlen(loop->device) > device ? (int)strlen(loop->device) : device;
-        }
-    for (int64_t i = 0, rows = 0; (loop = yoke_get_loop_report(engine, i)); i++) {
-        if (loop->calls == 0)
-            continue;
-        if (rows++ == 0)
-            fprintf(to, "\n%-*s  %-*s %10s %10s %6s %8s\n", name, "loop", device, "device", "calls",
-                    "seconds", "share", "GB/s");
-        fprintf(to, "%-*s  %-*s %10" PRId64 " %10.4f %5.1f%% %8.1f\n", name, loop->name, device,
-                loop->device, loop->calls, loop->seconds, 100 * loop->seconds / seconds,
-                loop->seconds > 0 ? loop->bytes / loop->seconds / 1e9 : 0);
-    }
+    const yoke_loop_report *loop = yoke_get_loop_report(engine, row);
+    if (!loop)
+        return json_null();
+    return json_pack("{ss ss sI sf sf sb}", "name", loop->name, "device", loop->device, "calls",
+                     (json_int_t)loop->calls, "seconds", loop->seconds, "bytes", loop->bytes,
+                     "simulated", loop->is_simulated);
 }
 
-void report_print(const yoke_engine *engine, struct timing timing, FILE *to)
+static json_t *transfer_row(const yoke_engine *engine, int64_t row)
 {
-    const yoke_report *report = yoke_get_report(engine);
-    print_loops(engine, timing.program, to);
-    fprintf(to, "setup %.2f s, kernels %.2f s (%" PRId64 " compiled, %" PRId64 " cached)",
-            timing.setup, report->compile_seconds, report->kernels_compiled,
-            report->kernels_cached);
-    if (timing.program > 0)
-        fprintf(to, ", program %.2f s", timing.program);
-    fputc('\n', to);
+    const yoke_transfer_report *link = yoke_get_transfer_report(engine, row);
+    if (!link)
+        return json_null();
+    return json_pack("{ss ss sI sf}", "from", link->from, "to", link->to, "count",
+                     (json_int_t)link->count, "bytes", link->bytes);
 }
 
-static json_t *list_loops(const yoke_engine *engine)
+static json_t *copy_row(const yoke_engine *engine, int64_t row)
 {
-    json_t *loops = json_array();
-    const yoke_loop_report *loop;
-    for (int64_t i = 0; loops && (loop = yoke_get_loop_report(engine, i)); i++)
-        if (loop->calls > 0 &&
-            json_array_append_new(loops,
-                                  json_pack("{ss ss sI sf sf}", "name", loop->name, "device",
-                                            loop->device, "calls", (json_int_t)loop->calls,
-                                            "seconds", loop->seconds, "bytes", loop->bytes)) != 0) {
-            json_decref(loops);
+    const yoke_copy_report *copy = yoke_get_copy_report(engine, row);
+    if (!copy)
+        return json_null();
+    return json_pack("{ss ss ss ss sI sf}", "from", copy->from, "to", copy->to, "device",
+                     copy->device, "way", copy->way, "calls", (json_int_t)copy->calls, "bytes",
+                     copy->bytes);
+}
+
+static json_t *list_rows(const yoke_engine *engine, json_t *(*make)(const yoke_engine *, int64_t))
+{
+    json_t *rows = json_array(), *row;
+    for (int64_t i = 0; (row = make(engine, i)) != json_null(); i++)
+        if (json_array_append_new(rows, row) != 0) {
+            json_decref(rows);
             return NULL;
         }
-    return loops;
+    return rows;
 }
 
 static json_t *build(const yoke_engine *engine, struct timing timing)
 {
     const yoke_report *report = yoke_get_report(engine);
-    return json_pack("{si s{sf sf sf sn} s{sI sI} so s[]}", "ranks", 1, "seconds", "setup",
-                     timing.setup, "compile", report->compile_seconds, "program", timing.program,
-                     "simulated", "kernels", "compiled", (json_int_t)report->kernels_compiled,
-                     "cached", (json_int_t)report->kernels_cached, "loops", list_loops(engine),
-                     "transfers");
+    json_t *simulated = report->is_simulated ? json_real(report->simulated_seconds) : json_null();
+    return json_pack(
+        "{si s{sf sf sf so} s{sI sI} so so so}", "ranks", 1, "seconds", "setup", timing.setup,
+        "compile", report->compile_seconds, "program", timing.program, "simulated", simulated,
+        "kernels", "compiled", (json_int_t)report->kernels_compiled, "cached",
+        (json_int_t)report->kernels_cached, "loops", list_rows(engine, loop_row), "transfers",
+        list_rows(engine, transfer_row), "copies", list_rows(engine, copy_row));
 }
 
 /* A file is written under another name first. A device or a pipe can only be written as it is. */

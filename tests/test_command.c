@@ -24,7 +24,7 @@ static void the_report_has_the_documented_shape(void **state)
                                     "{si s{sf sf sf sn} s{si si} so s[]}", "ranks", &ranks,
                                     "seconds", "setup", &setup, "compile", &compile, "program",
                                     &program, "simulated", "kernels", "compiled", &compiled,
-                                    "cached", &cached, "loops", &loops, "transfers"),
+                                    "cached", &cached, "loops", &loops, "transfers", "copies"),
                      0);
     assert_int_equal(json_unpack(json_array_get(loops, 1), "{ss ss si sf sf !}", "name", &name,
                                  "device", &device, "calls", &calls, "seconds", &seconds, "bytes",

@@ -6,6 +6,7 @@
 #include "core/data/set.h"
 #include "core/layout/layout.h"
 #include "core/loops/schedule.h"
+#include "core/memory/memory.h"
 #include "tests/support/scratch.h"
 
 enum {
@@ -18,6 +19,7 @@ enum {
 struct strip {
     yoke_error error;
     struct model model;
+    struct memory memory;
     struct loop flux;
     const struct map *map;
 };
@@ -43,8 +45,9 @@ static int make_strip(void **state)
     struct map *map;
     strip = (struct strip){0};
     *state = &strip;
-    if (model_init(model, NULL, NULL, &strip.error) || set_add(model, "cells", CELLS, &cells) ||
-        set_add(model, "faces", FACES, &faces) ||
+    strip.memory.model = model;
+    if (model_init(model, NULL, &strip.memory, NULL, &strip.error) ||
+        set_add(model, "cells", CELLS, &cells) || set_add(model, "faces", FACES, &faces) ||
         map_declare(model, "sides", "faces", "cells", 2, &map) ||
         map_define(model, map, YOKE_INT, 2 * FACES, entries) ||
         field_add(model, "res", cells, YOKE_DOUBLE, 1, NULL) ||

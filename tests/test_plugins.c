@@ -30,7 +30,7 @@ static void what_is_no_usable_plugin_gets_a_clear_error(void **state)
     check_refused("devices.cpu.plugin=" FIXTURES "/wrong_version.so",
                   "is for ABI version 42, and this engine has version 1");
     check_refused("devices.cpu.plugin=" FIXTURES "/no_slots.so", "lacks the required slot 'probe'");
-    check_refused("devices.cpu.plugin=abacus", "unknown plugin 'abacus'; there is only 'cpu'");
+    check_refused("devices.cpu.plugin=abacus", "unknown plugin 'abacus'");
     check_refused("devices.cpu.thread=2", "unknown key 'thread'; did you mean 'threads'?");
     check_refused("devices.cpu.threads=0", "devices.cpu: threads must be from 1");
     check_refused("devices.cpu.threads=two", "expected an integer");
@@ -108,7 +108,7 @@ static void one_launch_interleaves_the_loops_of_a_unit(void **state)
         "k.c", "/", "void add(int *u) { *u += 1; } void scale(int *u) { *u *= 10; }"};
     const yoke_task tasks[] = {
         {{{0, 0, 0}, {1, 1, 2}}, 0}, {{{0, 0, 0}, {1, 1, 4}}, 1}, {{{0, 0, 2}, {1, 1, 2}}, 0}};
-    const yoke_region all = {0, {1, 1, 4}, {0, 0, 1}};
+    const yoke_region all = {.count = {1, 1, 4}, .stride = {0, 0, 1}};
 
     void *library = dlopen(BUILD_FOLDER "/lib/yoke/cpu.so", RTLD_NOW | RTLD_NODELETE);
     const yoke_plugin *cpu = ((const yoke_plugin *(*)(void))dlsym(library, "yoke_plugin_entry"))();
@@ -123,8 +123,10 @@ static void one_launch_interleaves_the_loops_of_a_unit(void **state)
         cpu, device, &(yoke_unit){&(yoke_code){.source_count = 1, .sources = &source}, 2, loops});
     assert_int_equal(cpu->allocate(device, &array, &buffer, &error), YOKE_OK);
     assert_int_equal(cpu->unpack(device, buffer, &all, values, &error), YOKE_OK);
-    const yoke_launch launch = {kernel, &(yoke_schedule){1, 1, (int64_t[]){0, 3}, tasks},
-                                (yoke_binding[]){{.data = buffer}, {.data = buffer}}, &(double){0}};
+    const yoke_work work = {.kernel = kernel,
+                            .schedule = &(yoke_schedule){1, 1, (int64_t[]){0, 3}, tasks},
+                            .seconds = &(double){0}};
+    const yoke_launch launch = {&work, NULL, (yoke_binding[]){{.data = buffer}, {.data = buffer}}};
     assert_int_equal(cpu->launch(device, &launch, &error), YOKE_OK);
     assert_int_equal(cpu->pack(device, buffer, &all, values, &error), YOKE_OK);
     assert_memory_equal(values, ((int32_t[]){20, 30, 31, 41}), sizeof values);

@@ -1,8 +1,4 @@
-#include <inttypes.h>
-#include <strings.h>
-
 #include "core/base/names.h"
-#include "core/base/numbers.h"
 #include "core/config/settings.h"
 
 const yoke_setting *yoke_setting_member(const yoke_setting *group, const char *name)
@@ -83,57 +79,4 @@ yoke_status setting_optional(const yoke_setting *group, const char *name, yoke_s
 {
     *member = yoke_setting_member(group, name);
     return *member ? yoke_setting_check_kind(*member, kind, error) : YOKE_OK;
-}
-
-/* The value of the constant that a text names, or else the setting itself. */
-static const yoke_setting *follow_name(const yoke_setting *setting)
-{
-    const yoke_setting *root = setting;
-    while (root->parent)
-        root = root->parent;
-    const yoke_setting *named =
-        setting->text ? yoke_setting_member(yoke_setting_member(root, "constants"), setting->text)
-                      : NULL;
-    const yoke_setting *value = yoke_setting_member(named, "value");
-    return value ? value : named ? named : setting;
-}
-
-yoke_status setting_integer(const yoke_setting *setting, int64_t *value, yoke_error *error)
-{
-    const yoke_setting *number = follow_name(setting);
-    *value = number->integer;
-    if (number->kind == YOKE_SETTING_INTEGER ||
-        (number->kind == YOKE_SETTING_REAL &&
-         numbers_convert(YOKE_DOUBLE, &number->real, YOKE_LONG, value, 1, error) == YOKE_OK))
-        return YOKE_OK;
-    return SETTING_FAIL(setting, error,
-                        "expected an integer, or the name of a constant that is one");
-}
-
-static double unit_size(const char *unit)
-{
-    static const struct {
-        const char *name;
-        double size;
-    } units[] = {{"", 1},      {"B", 1},        {"kB", 1e3},     {"MB", 1e6},     {"GB", 1e9},
-                 {"TB", 1e12}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30}, {"TiB", 0x1p40}};
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++)
-        if (strcasecmp(unit, units[i].name) == 0)
-            return units[i].size;
-    return -1;
-}
-
-yoke_status setting_bytes(const yoke_setting *setting, int64_t *bytes, yoke_error *error)
-{
-    double value = setting->kind == YOKE_SETTING_INTEGER ? (double)setting->integer : -1;
-    if (setting->kind == YOKE_SETTING_TEXT) {
-        char *unit;
-        const double number = number_parse(setting->text, &unit);
-        const double size = unit_size(unit + strspn(unit, " \t"));
-        value = unit > setting->text && size > 0 ? number * size : -1;
-    }
-    if (!(value >= 0 && value < 0x1p62))
-        return SETTING_FAIL(setting, error, "expected a size, such as \"512 MiB\"");
-    *bytes = (int64_t)value;
-    return YOKE_OK;
 }

@@ -31,6 +31,15 @@ yoke_status setting_optional(const yoke_setting *group, const char *name, yoke_s
 /* A whole number, or the name of one in the top level's `constants`. */
 yoke_status setting_integer(const yoke_setting *setting, int64_t *value, yoke_error *error);
 
+/* Likewise any finite number. */
+yoke_status setting_real(const yoke_setting *setting, double *value, yoke_error *error);
+
+/* A number of seconds, or text such as "5 us". */
+yoke_status setting_seconds(const yoke_setting *setting, double *seconds, yoke_error *error);
+
+/* A positive number of bytes a second, or text such as "25 GB/s". */
+yoke_status setting_rate(const yoke_setting *setting, double *rate, yoke_error *error);
+
 /* A count of bytes, or text such as "8 GiB". */
 yoke_status setting_bytes(const yoke_setting *setting, int64_t *bytes, yoke_error *error);
 

@@ -63,11 +63,13 @@ static int64_t aligned(int64_t count)
     return (count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-static int64_t padded(int64_t count)
+/* Pads by whole units, since a native 3-D copy needs planes that lie whole rows apart. */
+static int64_t padded(int64_t count, int64_t unit)
 {
     if (count < SHORTEST_ALIGNED)
         return count;
-    return aligned(count) + (aligned(count) % ALIASING_PERIOD == 0 ? ALIGNMENT : 0);
+    count = unit > 1 ? count : aligned(count);
+    return count + (count % ALIASING_PERIOD != 0 ? 0 : unit > 1 ? unit : ALIGNMENT);
 }
 
 void grid_pad(struct set *grid, int halo)
@@ -77,7 +79,9 @@ void grid_pad(struct set *grid, int halo)
     for (int axis = 2; axis >= grid_first_axis(grid); axis--) {
         space->stride[axis] = extent;
         before += halo * extent;
-        extent = padded(extent * (space->shape[axis] + 2 * halo));
+        const int64_t unit = extent;
+        extent *= space->shape[axis] + 2 * halo;
+        extent = axis > grid_first_axis(grid) ? padded(extent, unit) : extent;
     }
     grid->halo = halo;
     space->origin = aligned(before);

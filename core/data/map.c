@@ -32,10 +32,9 @@ yoke_status map_create(struct model *model, const char *name, struct set *from, 
     /* Padding may yet take a grid's positions past 32 bits. */
     YOKE_TRY(model_add_store(model, map->name, from, set_is_grid(to) ? YOKE_LONG : type, arity,
                              &map->positions));
-    map->positions->make = make_positions;
-    map->positions->context = map;
+    map->positions->holdings.make = make_positions;
+    map->positions->holdings.context = map;
     map->positions->target = to;
-    map->positions->is_derived = true;
     *created = map;
     return YOKE_OK;
 }

@@ -68,8 +68,8 @@ static yoke_status add_field(struct model *model, struct recipe given)
     yoke_field *field;
     YOKE_TRY(field_add(model, recipe->name, set, quantity == CORNERS ? YOKE_INT : YOKE_DOUBLE, dim,
                        &field));
-    field->store->make = make_field;
-    field->store->context = recipe;
+    field->store->holdings.make = make_field;
+    field->store->holdings.context = recipe;
     return YOKE_OK;
 }
 

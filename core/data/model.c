@@ -2,10 +2,11 @@
 
 #include "core/data/set.h"
 
-yoke_status model_init(struct model *model, yoke_engine *engine, const struct warnings *warnings,
-                       yoke_error *error)
+yoke_status model_init(struct model *model, yoke_engine *engine, struct memory *memory,
+                       const struct warnings *warnings, yoke_error *error)
 {
     *model = (struct model){.engine = engine,
+                            .memory = memory,
                             .error = error,
                             .warnings = warnings,
                             .sets = {.kind = "set"},
@@ -14,13 +15,15 @@ yoke_status model_init(struct model *model, yoke_engine *engine, const struct wa
                             .constants = {.kind = "constant"},
                             .aliases = {.kind = "type"},
                             .sources = {.kind = "source"}};
-    return set_create(model, "globals", 1, &model->single);
+    YOKE_TRY(set_create(model, "globals", 1, &model->single));
+    model->single->space.is_single = true;
+    return YOKE_OK;
 }
 
 void model_free(struct model *model)
 {
     for (struct store *store = model->stores; store; store = store->next)
-        free(store->values);
+        free(store->holdings.values);
     for (int64_t i = 0; i < model->maps.count; i++)
         free(((struct map *)model->maps.items[i])->owned);
     for (int64_t i = 0; i < model->sets.count; i++) {
@@ -43,8 +46,12 @@ yoke_status model_add_store(struct model *model, const char *name, struct set *s
                             int dim, struct store **store)
 {
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, *store, 1, model->error));
-    **store = (struct store){
-        .array = {&set->space, type, dim}, .set = set, .name = name, .next = model->stores};
+    **store = (struct store){.array = {&set->space, type, dim},
+                             .set = set,
+                             .name = name,
+                             .holdings.on_host = AREA_ALL,
+                             .memory = model->memory,
+                             .next = model->stores};
     model->stores = *store;
     return YOKE_OK;
 }

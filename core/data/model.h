@@ -5,6 +5,7 @@
 #include "core/base/alloc.h"
 #include "core/base/names.h"
 #include "core/base/warning.h"
+#include "core/data/area.h"
 #include "core/mesh/mesh.h"
 #include "yoke.h"
 #include "yoke_plugin.h"
@@ -18,6 +19,7 @@ enum {
 
 struct model {
     yoke_engine *engine;
+    struct memory *memory;
     yoke_error *error;
     const struct warnings *warnings;
     struct arena arena;
@@ -29,24 +31,27 @@ struct model {
     struct set *mesh_nodes, *mesh_parts[MESH_PARTS];
 };
 
-/* Values for each element of a set. */
-struct store {
-    yoke_array array;
-    struct set *set;
-    const char *name; /* for messages */
-
-    /* Until it has a buffer, it holds `values` if there are any, else what `make` fills in, else
-     * zeros. So a store that nothing uses costs no memory. */
+/* Where a store's values are. A swap exchanges these. */
+struct holdings {
+    /* The host holds `values` if there are any, else what `make` fills in, else zeros. So a store
+     * that nothing uses costs no memory. */
     void *values;
     bool is_uniform; /* `values` is one element's, and stands for all */
     yoke_status (*make)(const void *context, void *values, yoke_error *error);
     const void *context;
-    const struct set *target; /* the set whose positions it holds, if it is a map's */
-    bool is_derived;          /* never changed, so `make` can always make it again */
+    const struct area *on_host; /* where the host is up to date */
+    struct replica *replicas;
+};
 
-    struct device *device;
-    yoke_buffer *buffer;
-    bool halo_is_fresh; /* the far sides of periodic axes are copied in */
+/* Values for each element of a set. */
+struct store {
+    yoke_array array;
+    struct set *set;
+    const char *name;         /* for messages */
+    const struct set *target; /* the set whose positions it holds, if it is a map's */
+    struct holdings holdings;
+    struct memory *memory;
+    int64_t changed_in_walk; /* the last walk over steps that met one that changes it */
     struct store *next;
 };
 
@@ -97,8 +102,8 @@ struct yoke_field {
     bool is_global;
 };
 
-yoke_status model_init(struct model *model, yoke_engine *engine, const struct warnings *warnings,
-                       yoke_error *error);
+yoke_status model_init(struct model *model, yoke_engine *engine, struct memory *memory,
+                       const struct warnings *warnings, yoke_error *error);
 
 /* The stores' buffers must have been released. */
 void model_free(struct model *model);

@@ -90,9 +90,8 @@ static yoke_status add_corners(struct model *model, struct set *points, struct s
             find_corner(grid, points->at + point * grid->space.axes, corner, entry++);
 
     YOKE_TRY(model_add_store(model, points->name, points, YOKE_DOUBLE, arity, &points->weights));
-    points->weights->make = make_weights;
-    points->weights->context = points;
-    points->weights->is_derived = true;
+    points->weights->holdings.make = make_weights;
+    points->weights->holdings.context = points;
     return YOKE_OK;
 }
 

@@ -22,9 +22,8 @@ yoke_status set_create(struct model *model, const char *name, int64_t size, stru
     set->size = size;
     set->space = (yoke_space){.shape = {1, 1, size}, .stride = {0, 0, 1}, .span = size};
     YOKE_TRY(model_add_store(model, "index", set, YOKE_LONG, 1, &set->numbers));
-    set->numbers->make = make_numbers;
-    set->numbers->context = set;
-    set->numbers->is_derived = true;
+    set->numbers->holdings.make = make_numbers;
+    set->numbers->holdings.context = set;
     *created = set;
     return YOKE_OK;
 }

@@ -32,13 +32,22 @@ static inline int grid_first_axis(const struct set *grid)
     return 3 - grid->space.axes;
 }
 
+/* A place counts a grid's nodes in C order, and is the position in any other set. */
+static inline void set_coordinates(const struct set *set, int64_t place, int64_t at[3])
+{
+    const int64_t *shape = set->space.shape, row = place / shape[2];
+    at[0] = row / shape[1];
+    at[1] = row % shape[1];
+    at[2] = place % shape[2];
+}
+
 static inline int64_t set_position(const struct set *set, int64_t element)
 {
     if (!set_is_grid(set))
         return set->position_of ? set->position_of[element] : element;
-    const int64_t *shape = set->space.shape, row = element / shape[2];
-    return yoke_position(&set->space,
-                         (int64_t[]){row / shape[1], row % shape[1], element % shape[2]});
+    int64_t at[3];
+    set_coordinates(set, element, at);
+    return yoke_position(&set->space, at);
 }
 
 /* The user's number of the element at these coordinates. */
@@ -52,9 +61,9 @@ static inline int64_t set_element(const struct set *set, const int64_t at[3])
 static inline yoke_region set_region(const struct set *set)
 {
     const yoke_space *space = &set->space;
-    return (yoke_region){space->origin,
-                         {space->shape[0], space->shape[1], space->shape[2]},
-                         {space->stride[0], space->stride[1], 1}};
+    return (yoke_region){.first = space->origin,
+                         .count = {space->shape[0], space->shape[1], space->shape[2]},
+                         .stride = {space->stride[0], space->stride[1], 1}};
 }
 
 #endif

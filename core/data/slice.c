@@ -93,13 +93,90 @@ struct slice slice_ascending(struct slice slice)
     return slice;
 }
 
-yoke_region slice_region(const struct slice *slice, const struct set *grid)
+static yoke_region region_in(const struct slice *slice, const yoke_space *space)
 {
-    yoke_region region = {yoke_position(&grid->space, slice->start), {1, 1, 1}, {0, 0, 1}};
+    yoke_region region = {
+        .first = yoke_position(space, slice->start), .count = {1, 1, 1}, .stride = {0, 0, 1}};
     for (int axis = 2, kept = 2; axis >= 0; axis--)
         if (slice->count[axis] != 1) {
             region.count[kept] = slice->count[axis];
-            region.stride[kept--] = slice->step[axis] * grid->space.stride[axis];
+            region.stride[kept--] = slice->step[axis] * space->stride[axis];
         }
     return region;
+}
+
+yoke_region slice_region(const struct slice *slice, const struct set *grid)
+{
+    return region_in(slice, &grid->space);
+}
+
+yoke_region slice_places(const struct slice *slice, const struct set *grid)
+{
+    const int64_t *shape = grid->space.shape;
+    return region_in(slice, &(yoke_space){.stride = {shape[1] * shape[2], shape[2], 1}});
+}
+
+static int64_t last_along(const struct slice *slice, int axis)
+{
+    return slice->start[axis] + (slice->count[axis] - 1) * slice->step[axis];
+}
+
+bool slices_may_meet(const struct slice *a, const struct slice *b)
+{
+    const struct slice one = slice_ascending(*a), two = slice_ascending(*b);
+    for (int axis = 0; axis < 3; axis++) {
+        const bool interleave = one.step[axis] == two.step[axis] &&
+                                (one.start[axis] - two.start[axis]) % one.step[axis] != 0;
+        if (interleave || last_along(&one, axis) < two.start[axis] ||
+            last_along(&two, axis) < one.start[axis])
+            return false;
+    }
+    return true;
+}
+
+struct marking {
+    const struct slice *slice;
+    const struct set *set;
+    const int64_t *reach;
+    uint64_t *bits;
+};
+
+static void mark_axis(const struct marking *marking, int axis, int64_t outer);
+
+/* `outer` counts the rows or planes before this one. The range may pass the edges. */
+static void mark_range(const struct marking *marking, int axis, int64_t outer, int64_t start,
+                       int64_t end)
+{
+    const int64_t length = marking->set->space.shape[axis];
+    if (marking->set->periodic[axis] && end - start >= length) {
+        start = 0;
+        end = length;
+    } else if (marking->set->periodic[axis] && (start < 0 || end > length)) {
+        mark_range(marking, axis, outer, start < 0 ? start + length : 0,
+                   start < 0 ? length : end - length);
+    }
+    start = start < 0 ? 0 : start;
+    end = end > length ? length : end;
+    if (axis == 2)
+        area_mark(marking->bits, outer * length + start, outer * length + end);
+    for (; axis < 2 && start < end; start++)
+        mark_axis(marking, axis + 1, outer * length + start);
+}
+
+static void mark_axis(const struct marking *marking, int axis, int64_t outer)
+{
+    const struct slice *slice = marking->slice;
+    const int64_t reach = marking->reach[axis], last = last_along(slice, axis);
+    if (slice->step[axis] <= 2 * reach + 1)
+        mark_range(marking, axis, outer, slice->start[axis] - reach, last + reach + 1);
+    else
+        for (int64_t at = slice->start[axis]; at <= last; at += slice->step[axis])
+            mark_range(marking, axis, outer, at - reach, at + reach + 1);
+}
+
+void slice_mark(const struct slice *slice, const struct set *set, const int64_t reach[3],
+                uint64_t *bits)
+{
+    if (yoke_volume(slice->count) > 0)
+        mark_axis(&(struct marking){slice, set, reach, bits}, 0, 0);
 }

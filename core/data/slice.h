@@ -19,4 +19,14 @@ struct slice slice_ascending(struct slice slice);
 /* Its positions under the grid's present padding. Axes of length 1 are moved to the front. */
 yoke_region slice_region(const struct slice *slice, const struct set *grid);
 
+/* Likewise its places, as if there were no padding. */
+yoke_region slice_places(const struct slice *slice, const struct set *grid);
+
+/* False only if two slices of one grid share no node. */
+bool slices_may_meet(const struct slice *a, const struct slice *b);
+
+/* Marks the places within some reach, along each axis, of an ascending slice. */
+void slice_mark(const struct slice *slice, const struct set *set, const int64_t reach[3],
+                uint64_t *bits);
+
 #endif

@@ -1,54 +1,43 @@
 #include "core/devices/device.h"
 
+#include <limits.h>
+#include <math.h>
+
 #include "core/config/settings.h"
 
-static yoke_status read_option(const yoke_setting *settings, const yoke_key *key,
-                               struct arena *arena, const yoke_option **given, yoke_error *error)
+static yoke_status read_own_keys(struct device *device, yoke_request *request, yoke_error *error)
 {
-    const yoke_setting *setting = yoke_setting_member(settings, key->name);
-    if (!setting)
-        return YOKE_OK;
-    yoke_option *option;
-    YOKE_TRY(ARENA_ALLOCATE(arena, option, 1, error));
-    *option = (yoke_option){setting->integer, setting->text};
-    *given = option;
-    if (key->kind == YOKE_KEY_INTEGER)
-        return setting_integer(setting, &option->integer, error);
-    return yoke_setting_check_kind(
-        setting, key->kind == YOKE_KEY_BOOL ? YOKE_SETTING_BOOL : YOKE_SETTING_TEXT, error);
-}
-
-static yoke_status read_options(const yoke_setting *settings, const yoke_key *keys,
-                                struct arena *arena, yoke_request *request, yoke_error *error)
-{
-    static const char *const own_keys[] = {"plugin", "optional", NULL};
-    int count = 0;
-    while (keys && keys[count].name)
-        count++;
-    const char **names;
-    const yoke_option **options;
-    YOKE_TRY(ARENA_ALLOCATE(arena, names, count + 1, error));
-    YOKE_TRY(ARENA_ALLOCATE(arena, options, count, error));
-    for (int i = 0; i < count; i++) {
-        names[i] = keys[i].name;
-        YOKE_TRY(read_option(settings, &keys[i], arena, &options[i], error));
-    }
-    request->options = options;
-    return settings ? setting_check_keys(settings, own_keys, names, error) : YOKE_OK;
+    const yoke_setting *index = yoke_setting_member(device->settings, "index");
+    const yoke_setting *memory = yoke_setting_member(device->settings, "memory");
+    int64_t number = request->index, bytes;
+    if (index)
+        YOKE_TRY(setting_integer(index, &number, error));
+    if (number < 0 || number > INT_MAX)
+        return SETTING_FAIL(index, error, "a plugin's devices are counted from 0");
+    request->index = (int)number;
+    if (memory)
+        YOKE_TRY(setting_bytes(memory, &bytes, error));
+    device->limit = memory ? (double)bytes : INFINITY;
+    return YOKE_OK;
 }
 
 yoke_status device_open(struct device *device, const struct plugin *plugin,
                         const yoke_setting *settings, yoke_request request, yoke_error *error)
 {
-    *device = (struct device){settings ? settings->name : plugin->name, &plugin->table, NULL};
+    const yoke_plugin *table = &plugin->table;
+    *device = (struct device){
+        .name = settings ? settings->name : plugin->name, .table = table, .settings = settings};
+    YOKE_TRY(options_check(settings, table->keys, error));
+    YOKE_TRY(read_own_keys(device, &request, error));
     struct arena arena = {0};
-    yoke_status status = read_options(settings, plugin->table.keys, &arena, &request, error);
-    if (status == YOKE_OK) {
-        status = plugin->table.open(&request, &device->handle, error);
-        if (status != YOKE_OK && settings)
-            yoke_setting_blame(settings, error);
-    }
+    yoke_status status = options_read(settings, table->keys, NULL, &arena, &request.options, error);
+    if (status == YOKE_OK)
+        status = table->open(&request, &device->handle, error);
     arena_free(&arena);
+    if (status == YOKE_OK)
+        device->info = table->describe(device->handle);
+    else if (settings)
+        yoke_setting_blame(settings, error);
     return status;
 }
 
@@ -64,7 +53,39 @@ yoke_status device_wait(const struct device *device, yoke_error *error)
     return YOKE_OK;
 }
 
+yoke_status device_collect(const struct device *device, yoke_error *error)
+{
+    if (!device->table->collect)
+        return device_wait(device, error);
+    YOKE_TRY_IN(device->table->collect(device->handle, error), error, "device '%s'", device->name);
+    return YOKE_OK;
+}
+
 int64_t device_available(const struct device *device)
 {
     return device->table->available ? device->table->available(device->handle) : INT64_MAX;
+}
+
+yoke_status device_plan(const struct device *device, yoke_work *work, yoke_plan **plan,
+                        yoke_error *error)
+{
+    *plan = NULL;
+    if (!device->table->plan)
+        return YOKE_OK;
+    struct arena arena = {0};
+    yoke_status status = options_read(device->settings, device->table->keys, work->name, &arena,
+                                      &work->options, error);
+    if (status == YOKE_OK)
+        status = device->table->plan(device->handle, work, plan, error);
+    if (status == YOKE_INVALID && device->settings)
+        yoke_setting_blame(device->settings, error);
+    work->options = NULL;
+    arena_free(&arena);
+    return status;
+}
+
+void device_forget(const struct device *device, yoke_plan *plan)
+{
+    if (plan)
+        device->table->forget(device->handle, plan);
 }

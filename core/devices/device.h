@@ -2,21 +2,31 @@
 #ifndef CORE_DEVICES_DEVICE_H
 #define CORE_DEVICES_DEVICE_H
 
+#include "core/devices/options.h"
 #include "core/devices/plugin.h"
-#include "yoke_settings.h"
 
 struct device {
     const char *name;
     const yoke_plugin *table;
     yoke_device *handle;
+    const yoke_device_info *info;
+    const yoke_setting *settings; /* NULL if it was found, not asked for */
+    int number;                   /* in its machine */
+    double limit, used;           /* bytes of buffers */
 };
 
-/* Fills in the request's options from the device's settings, which may be NULL. */
+/* The settings, which may be NULL, give the request its options and may override its index. */
 yoke_status device_open(struct device *device, const struct plugin *plugin,
                         const yoke_setting *settings, yoke_request request, yoke_error *error);
 void device_close(struct device *device);
 
 yoke_status device_wait(const struct device *device, yoke_error *error);
+yoke_status device_collect(const struct device *device, yoke_error *error);
 int64_t device_available(const struct device *device);
+
+/* Gives the plugin the work, with the options that the settings have for its loop. */
+yoke_status device_plan(const struct device *device, yoke_work *work, yoke_plan **plan,
+                        yoke_error *error);
+void device_forget(const struct device *device, yoke_plan *plan);
 
 #endif

@@ -7,8 +7,13 @@ static yoke_status add_device(struct machine *machine, const struct plugin *plug
                               const yoke_setting *settings, int index)
 {
     struct device *device;
+    if (machine->devices.count == DEVICE_LIMIT)
+        return YOKE_FAIL(machine->error, YOKE_INVALID, "an engine has at most %d devices",
+                         DEVICE_LIMIT);
     YOKE_TRY(ARENA_ALLOCATE(&machine->arena, device, 1, machine->error));
-    YOKE_TRY(device_open(device, plugin, settings, (yoke_request){.index = index}, machine->error));
+    const yoke_request request = {.index = index, .clock = machine->clock};
+    YOKE_TRY(device_open(device, plugin, settings, request, machine->error));
+    device->number = (int)machine->devices.count;
     yoke_status status = YOKE_OK;
     if (index > 0)
         status = arena_format(&machine->arena, &device->name, machine->error, "%s%d", plugin->name,
@@ -65,7 +70,9 @@ static yoke_status add_found(struct machine *machine, struct plugin *plugin)
     if (plugin->table.probe(&count, machine->error) != YOKE_OK)
         return YOKE_OK;
     for (int index = 0; index < count; index++)
-        YOKE_TRY(add_device(machine, plugin, NULL, index));
+        if (add_device(machine, plugin, NULL, index) != YOKE_OK)
+            warn_user(machine->warnings, "going without device %d of plugin '%s': %s", index,
+                      plugin->name, machine->error->message);
     return YOKE_OK;
 }
 
@@ -87,7 +94,7 @@ static yoke_status add_all(struct machine *machine, const yoke_setting *devices)
                      "there is no device to run on; `yoke devices` says why");
 }
 
-static void close_devices(struct machine *machine)
+void machine_stop(struct machine *machine)
 {
     while (machine->devices.count > 0)
         device_close(machine->devices.items[--machine->devices.count]);
@@ -95,9 +102,10 @@ static void close_devices(struct machine *machine)
 
 yoke_status machine_start(struct machine *machine, const yoke_setting *devices)
 {
+    machine->settings = devices;
     const yoke_status status = add_all(machine, devices);
     if (status != YOKE_OK)
-        close_devices(machine);
+        machine_stop(machine);
     return status;
 }
 
@@ -112,7 +120,7 @@ yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *d
         if (strcmp(wanted, name) == 0)
             break;
     }
-    const yoke_request request = {.compile_only = true, .arch = arch};
+    const yoke_request request = {.compile_only = true, .arch = arch, .clock = machine->clock};
     return device_open(device, plugin, settings, request, machine->error);
 }
 
@@ -129,12 +137,13 @@ static void survey_plugin(struct plugin *plugin,
     }
     for (int index = 0; index < count; index++) {
         struct device device;
-        if (device_open(&device, plugin, NULL, (yoke_request){.index = index}, &error) != YOKE_OK) {
+        const yoke_request request = {.index = index, .clock = &(double){0}};
+        if (device_open(&device, plugin, NULL, request, &error) != YOKE_OK) {
             listener(&unusable, context);
             continue;
         }
-        const char *description = device.table->describe(device.handle)->description;
-        listener(&(yoke_found){plugin->name, plugin->path, description, NULL}, context);
+        listener(&(yoke_found){plugin->name, plugin->path, device.info->description, NULL},
+                 context);
         device_close(&device);
     }
 }
@@ -150,7 +159,7 @@ yoke_status machine_survey(struct machine *machine,
 
 void machine_free(struct machine *machine)
 {
-    close_devices(machine);
+    machine_stop(machine);
     free(machine->devices.items);
     plugins_free(&machine->plugins);
     arena_free(&machine->arena);

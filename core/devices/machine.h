@@ -6,9 +6,18 @@
 #include "core/devices/device.h"
 #include "yoke.h"
 
+enum {
+    DEVICE_LIMIT = 64
+};
+
+/* A bit for each device's number. */
+typedef uint64_t device_set;
+
 struct machine {
     struct plugins plugins;
-    struct registry devices; /* the open ones */
+    struct registry devices;      /* the open ones */
+    const yoke_setting *settings; /* the group `devices`, or NULL */
+    double *clock;                /* for simulated devices */
     struct arena arena;
     const struct warnings *warnings;
     yoke_error *error;
@@ -16,6 +25,7 @@ struct machine {
 
 /* `devices` is the group of that name in the settings, or NULL for all that can be found. */
 yoke_status machine_start(struct machine *machine, const yoke_setting *devices);
+void machine_stop(struct machine *machine);
 
 /* Opens a plugin to compile with, under the settings of the first device that uses it. */
 yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *devices,
@@ -24,5 +34,26 @@ yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *d
 yoke_status machine_survey(struct machine *machine,
                            void (*listener)(const yoke_found *found, void *context), void *context);
 void machine_free(struct machine *machine);
+
+static inline struct device *machine_device(const struct machine *machine, int number)
+{
+    return machine->devices.items[number];
+}
+
+static inline device_set machine_all(const struct machine *machine)
+{
+    return UINT64_MAX >> (DEVICE_LIMIT - machine->devices.count);
+}
+
+static inline device_set device_bit(int number)
+{
+    return (device_set)1 << number;
+}
+
+/* The set must not be empty. */
+static inline int first_device(device_set devices)
+{
+    return __builtin_ctzll(devices);
+}
 
 #endif

@@ -97,7 +97,7 @@ static const char *missing_slot(const yoke_plugin *table)
     REQUIRE(unload);
     REQUIRE(launch);
 #undef REQUIRE
-    return NULL;
+    return table->plan && !table->forget ? "forget" : NULL;
 }
 
 static yoke_status read_table(struct plugin *plugin, void *library, yoke_error *error)

@@ -198,9 +198,28 @@ yoke_status kernels_obtain(struct kernels *kernels, struct device *device,
     return serve_orders((struct batch){kernels, device, NULL, count, true}, orders);
 }
 
+/* The report counts only the user's kernels. */
+static yoke_status serve_own(struct kernels *kernels, struct device *device, bool loads)
+{
+    const yoke_report before = kernels->report;
+    struct kernel_order order = {.name = device->table->name, .unit.code = &(yoke_code){0}};
+    const yoke_status status = serve_orders(
+        (struct batch){kernels, device, NULL, device->info->has_own_kernels, loads}, &order);
+    kernels->report.kernels_compiled = before.kernels_compiled;
+    kernels->report.kernels_cached = before.kernels_cached;
+    YOKE_TRY_IN(status, kernels->error, "the own kernels of device '%s'", device->name);
+    return YOKE_OK;
+}
+
+yoke_status kernels_load_own(struct kernels *kernels, struct device *device)
+{
+    return serve_own(kernels, device, true);
+}
+
 yoke_status kernels_precompile(struct kernels *kernels, struct device *device,
                                struct kernel_order *orders, int64_t count)
 {
+    YOKE_TRY(serve_own(kernels, device, false));
     return serve_orders((struct batch){kernels, device, NULL, count, false}, orders);
 }
 
@@ -211,4 +230,6 @@ void kernels_free(struct kernels *kernels)
         device->table->unload(device->handle, kernels->loaded[i].kernel);
     }
     free(kernels->loaded);
+    kernels->loaded = NULL;
+    kernels->count = kernels->capacity = 0;
 }

@@ -27,10 +27,14 @@ struct kernel_order {
 yoke_status kernels_obtain(struct kernels *kernels, struct device *device,
                            struct kernel_order *orders, int64_t count);
 
+/* Gives the device its plugin's own kernels, if it has any. */
+yoke_status kernels_load_own(struct kernels *kernels, struct device *device);
+
 /* Only fills the disk cache, so the device may be open for compiling alone. */
 yoke_status kernels_precompile(struct kernels *kernels, struct device *device,
                                struct kernel_order *orders, int64_t count);
 
+/* Unloads all. More may be obtained afterwards. */
 void kernels_free(struct kernels *kernels);
 
 #endif

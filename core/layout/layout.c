@@ -2,6 +2,7 @@
 
 #include "core/data/set.h"
 #include "core/layout/order.h"
+#include "core/memory/memory.h"
 #include "core/memory/store.h"
 
 /* Takes all that depends on the set's layout off the devices. */
@@ -10,7 +11,8 @@ static yoke_status vacate(struct model *model, const struct set *set)
     model->layout++;
     for (struct store *store = model->stores; store; store = store->next)
         if (store->set == set || store->target == set)
-            YOKE_TRY(store_evict(store, model->error));
+            YOKE_TRY(store_evict(store));
+    memory_sweep(model->memory);
     return YOKE_OK;
 }
 

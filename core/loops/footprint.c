@@ -125,13 +125,6 @@ static yoke_status field_reach(const struct loop *loop, const struct arg *first,
     return is_mapped ? mapped_reach(loop, first->field, boxes, reach, error) : YOKE_OK;
 }
 
-static bool is_read_and_written(const yoke_arg *form)
-{
-    if (form->mode == YOKE_UPDATE || form->mode == YOKE_INC)
-        return true;
-    return yoke_mode_reduces(form->mode) && form->access != YOKE_GLOBAL;
-}
-
 /* What one row of `first`'s map costs, in the slots that any argument uses. */
 static double row_bytes(const struct loop *loop, const struct arg *first)
 {
@@ -160,7 +153,7 @@ yoke_status footprint_bytes(const struct loop *loop, const struct boxes *boxes, 
         double reach;
         YOKE_TRY(field_reach(loop, arg, boxes, &reach, error));
         *bytes += reach * (double)store_element_size(arg->data) *
-                  (is_read_and_written(&arg->form) ? 2 : 1);
+                  (arg_reads(&arg->form) && arg->form.mode != YOKE_READ ? 2 : 1);
     }
     return YOKE_OK;
 }

@@ -37,6 +37,14 @@ yoke_status arg_parse(struct cursor *cursor, const struct loop *loop, struct arg
 /* Refuses a loop whose result could depend on the order of its elements. */
 yoke_status loop_check_races(const struct loop *loop, yoke_error *error);
 
+/* Whether the result depends on the values that were there. */
+static inline bool arg_reads(const yoke_arg *form)
+{
+    if (form->access == YOKE_GLOBAL && yoke_mode_reduces(form->mode))
+        return form->mode == YOKE_INC;
+    return form->mode != YOKE_WRITE;
+}
+
 static inline bool loop_runs_once(const struct loop *loop)
 {
     return !loop->signature.space;

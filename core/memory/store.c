@@ -1,99 +1,46 @@
 #include "core/memory/store.h"
 
-#include "core/data/set.h"
-#include "core/memory/region.h"
+#include "core/memory/host.h"
+#include "core/memory/replica.h"
+#include "core/memory/transfer.h"
 
-/* A renumbered set passes through a staging area of this many bytes, which stays in cache. */
-enum {
-    STAGING_SIZE = 1 << 18
-};
-
-double store_bytes(const struct store *store)
+static struct replica *replica_in_host_memory(const struct store *store)
 {
-    return (double)store->set->space.span * (double)store_element_size(store);
+    struct replica *replica = store->holdings.replicas;
+    while (replica && !replica->device->info->has_host_memory)
+        replica = replica->next;
+    return replica;
 }
 
-/* The next run of positions that fits the staging area. */
-static yoke_region staged_run(const struct store *store, int64_t first)
+static yoke_status read_part(const struct store *store, const struct replica *replica, void *values,
+                             const struct area **lacking)
 {
-    const int64_t room = STAGING_SIZE / (int64_t)store_element_size(store);
-    const int64_t left = store->set->size - first;
-    return (yoke_region){first, {1, 1, left < room ? left : room}, {0, 0, 1}};
+    const struct area *part = *lacking;
+    YOKE_TRY(area_clip(&store->memory->areas, &part, replica->valid));
+    if (part != AREA_NONE)
+        YOKE_TRY(transfer_down(store, replica, values, part));
+    return area_remove(&store->memory->areas, lacking, part);
 }
 
-static yoke_status download_renumbered(const struct store *store, char *values, char *staging,
-                                       yoke_error *error)
+yoke_status store_read(const struct store *store, void *values)
 {
-    const size_t size = store_element_size(store);
-    for (yoke_region run = staged_run(store, 0); run.count[2] > 0;
-         run = staged_run(store, run.first + run.count[2])) {
-        YOKE_TRY(region_read(store, &run, staging, error));
-        for (int64_t i = 0; i < run.count[2]; i++)
-            memcpy(values + store->set->element_at[run.first + i] * size, staging + i * size, size);
+    const struct replica *near = replica_in_host_memory(store);
+    const struct area *lacking = store->set->size ? AREA_ALL : AREA_NONE;
+    if (!near || near->valid != AREA_ALL) {
+        YOKE_TRY(host_expand(store, values));
+        YOKE_TRY(area_remove(&store->memory->areas, &lacking, store->holdings.on_host));
     }
+    if (near)
+        YOKE_TRY(read_part(store, near, values, &lacking));
+    for (const struct replica *far = store->holdings.replicas; far; far = far->next)
+        YOKE_TRY(read_part(store, far, values, &lacking));
     return YOKE_OK;
 }
 
-static yoke_status upload_renumbered(struct store *store, const char *values, char *staging,
-                                     yoke_error *error)
+yoke_status store_fetch(const struct store *store, void **values)
 {
-    const size_t size = store_element_size(store);
-    for (yoke_region run = staged_run(store, 0); run.count[2] > 0;
-         run = staged_run(store, run.first + run.count[2])) {
-        for (int64_t i = 0; i < run.count[2]; i++)
-            memcpy(staging + i * size, values + store->set->element_at[run.first + i] * size, size);
-        YOKE_TRY(region_write(store, &run, staging, error));
-    }
-    return YOKE_OK;
-}
-
-static yoke_status download(const struct store *store, void *values, yoke_error *error)
-{
-    const yoke_region all = set_region(store->set);
-    if (!store->set->element_at)
-        return region_read(store, &all, values, error);
-    char *staging;
-    YOKE_TRY(ALLOCATE(staging, STAGING_SIZE, error));
-    const yoke_status status = download_renumbered(store, values, staging, error);
-    free(staging);
-    return status;
-}
-
-static yoke_status upload(struct store *store, const void *values, yoke_error *error)
-{
-    const yoke_region all = set_region(store->set);
-    if (!store->set->element_at)
-        return region_write(store, &all, values, error);
-    char *staging;
-    YOKE_TRY(ALLOCATE(staging, STAGING_SIZE, error));
-    const yoke_status status = upload_renumbered(store, values, staging, error);
-    free(staging);
-    return status;
-}
-
-yoke_status store_read(const struct store *store, void *values, yoke_error *error)
-{
-    const size_t size = store_element_size(store);
-    if (store->set->size == 0)
-        return YOKE_OK;
-    if (store->buffer)
-        return download(store, values, error);
-    if (!store->values && store->make)
-        return store->make(store->context, values, error);
-    if (!store->values)
-        memset(values, 0, store->set->size * size);
-    else if (!store->is_uniform)
-        memcpy(values, store->values, store->set->size * size);
-    else
-        for (int64_t element = 0; element < store->set->size; element++)
-            memcpy((char *)values + element * size, store->values, size);
-    return YOKE_OK;
-}
-
-yoke_status store_fetch(const struct store *store, void **values, yoke_error *error)
-{
-    *values = allocate(store->set->size, store_element_size(store), error);
-    const yoke_status status = *values ? store_read(store, *values, error) : YOKE_NO_MEMORY;
+    *values = allocate(store->set->size, store_element_size(store), store->memory->error);
+    const yoke_status status = *values ? store_read(store, *values) : YOKE_NO_MEMORY;
     if (status != YOKE_OK) {
         free(*values);
         *values = NULL;
@@ -101,94 +48,77 @@ yoke_status store_fetch(const struct store *store, void **values, yoke_error *er
     return status;
 }
 
-static yoke_status keep_on_host(struct store *store, const void *values, bool is_uniform,
-                                yoke_error *error)
+static void pick_slice(const struct store *store, const char *values, const struct slice *slice,
+                       char *packed)
 {
-    const int64_t size = (is_uniform ? 1 : store->set->size) * (int64_t)store_element_size(store);
-    char *copy;
-    YOKE_TRY(ALLOCATE(copy, size, error));
-    free(store->values);
-    store->values = size ? memcpy(copy, values, size) : copy;
-    store->is_uniform = is_uniform;
-    return YOKE_OK;
+    const yoke_region part = slice_places(slice, store->set);
+    const int64_t size = (int64_t)store_element_size(store);
+    for (int64_t i = 0; i < part.count[0]; i++)
+        for (int64_t j = 0; j < part.count[1]; j++)
+            for (int64_t k = 0; k < part.count[2]; k++, packed += size) {
+                const int64_t place =
+                    part.first + i * part.stride[0] + j * part.stride[1] + k * part.stride[2];
+                memcpy(packed, values + place * size, size);
+            }
 }
 
-yoke_status store_write(struct store *store, const void *values, yoke_error *error)
+yoke_status store_read_slice(const struct store *store, const struct slice *slice, void *packed)
 {
-    return store->buffer ? upload(store, values, error) : keep_on_host(store, values, false, error);
-}
-
-yoke_status store_fill(struct store *store, const void *element, yoke_error *error)
-{
-    const yoke_region all = set_region(store->set);
-    return store->buffer ? region_fill(store, &all, element, error)
-                         : keep_on_host(store, element, true, error);
-}
-
-static yoke_status upload_start(struct store *store, yoke_error *error)
-{
-    const yoke_region all = set_region(store->set);
-    if (store->values && store->is_uniform)
-        return region_fill(store, &all, store->values, error);
-    if (store->values)
-        return upload(store, store->values, error);
-    if (!store->make)
+    const yoke_region region = slice_region(slice, store->set);
+    if (yoke_volume(region.count) == 0)
         return YOKE_OK;
-    char *values;
-    YOKE_TRY(ALLOCATE(values, store->set->size * (int64_t)store_element_size(store), error));
-    yoke_status status = store->make(store->context, values, error);
-    if (status == YOKE_OK)
-        status = upload(store, values, error);
+    for (const struct replica *replica = store->holdings.replicas; replica; replica = replica->next)
+        if (replica->valid == AREA_ALL)
+            return transfer_region(store, replica, &region, packed);
+    void *values;
+    YOKE_TRY(store_fetch(store, &values));
+    pick_slice(store, values, slice, packed);
     free(values);
-    return status;
-}
-
-yoke_status store_place(struct store *store, struct device *device, yoke_error *error)
-{
-    if (store->buffer)
-        return YOKE_OK;
-    yoke_buffer *buffer;
-    YOKE_TRY_IN(device->table->allocate(device->handle, &store->array, &buffer, error), error,
-                "'%s' on device '%s'", store->name, device->name);
-    store->device = device;
-    store->buffer = buffer;
-    store->halo_is_fresh = false;
-    const yoke_status status = upload_start(store, error);
-    if (status != YOKE_OK) {
-        store_release(store);
-        yoke_error_prefix(error, "'%s'", store->name);
-        return status;
-    }
-    free(store->values);
-    store->values = NULL;
     return YOKE_OK;
 }
 
-yoke_status store_evict(struct store *store, yoke_error *error)
+static void outdate_replicas(const struct store *store, const struct replica *spared)
 {
-    if (store->buffer && !store->is_derived) {
-        YOKE_TRY(store_fetch(store, &store->values, error));
-        store->is_uniform = false;
-    }
-    store_release(store);
+    for (struct replica *replica = store->holdings.replicas; replica; replica = replica->next)
+        if (replica != spared)
+            replica->valid = AREA_NONE;
+}
+
+yoke_status store_write(struct store *store, const void *values)
+{
+    struct replica *near = store->set->size ? replica_in_host_memory(store) : NULL;
+    YOKE_TRY(near ? transfer_up(store, values, near, AREA_ALL) : host_keep(store, values, false));
+    if (near)
+        host_drop(store);
+    outdate_replicas(store, near);
     return YOKE_OK;
 }
 
-void store_release(struct store *store)
+yoke_status store_fill(struct store *store, const void *element)
 {
-    if (store->buffer)
-        store->device->table->release(store->device->handle, store->buffer);
-    store->buffer = NULL;
-    store->device = NULL;
+    YOKE_TRY(host_keep(store, element, true));
+    outdate_replicas(store, NULL);
+    return YOKE_OK;
+}
+
+yoke_status store_evict(struct store *store)
+{
+    while (store->holdings.replicas)
+        YOKE_TRY(replica_evict(store, store->holdings.replicas));
+    return YOKE_OK;
+}
+
+void store_clear(struct store *store)
+{
+    while (store->holdings.replicas)
+        replica_release(store, store->holdings.replicas);
+    free(store->holdings.values);
+    store->holdings = (struct holdings){.on_host = AREA_ALL};
 }
 
 void store_swap(struct store *a, struct store *b)
 {
-    const struct store first = *a;
-    a->device = b->device;
-    a->buffer = b->buffer;
-    a->halo_is_fresh = b->halo_is_fresh;
-    b->device = first.device;
-    b->buffer = first.buffer;
-    b->halo_is_fresh = first.halo_is_fresh;
+    const struct holdings first = a->holdings;
+    a->holdings = b->holdings;
+    b->holdings = first;
 }

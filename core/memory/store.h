@@ -1,34 +1,30 @@
-/* A store's values between the user's numbering on the host and a buffer on a device. */
+/* A store's values as the user sees them, wherever they are. No work may be queued. */
 #ifndef CORE_MEMORY_STORE_H
 #define CORE_MEMORY_STORE_H
 
-#include "core/data/model.h"
-#include "core/devices/device.h"
+#include "core/data/slice.h"
 
-/* What a buffer for it takes, near enough. */
-double store_bytes(const struct store *store);
-
-/* Gives it a buffer on the device, unless it has one. */
-yoke_status store_place(struct store *store, struct device *device, yoke_error *error);
-
-/* Takes its values back to the host, so that its set can be laid out again. */
-yoke_status store_evict(struct store *store, yoke_error *error);
-
-/* Drops its buffer, and the values with it. */
-void store_release(struct store *store);
-
-/* All its values, in its own type, wherever they are. */
-yoke_status store_read(const struct store *store, void *values, yoke_error *error);
+/* All its values, in its own type. */
+yoke_status store_read(const struct store *store, void *values);
 
 /* The same, into a new array that the caller frees. */
-yoke_status store_fetch(const struct store *store, void **values, yoke_error *error);
+yoke_status store_fetch(const struct store *store, void **values);
 
-yoke_status store_write(struct store *store, const void *values, yoke_error *error);
+/* The values of a slice of a grid, side by side. */
+yoke_status store_read_slice(const struct store *store, const struct slice *slice, void *packed);
+
+yoke_status store_write(struct store *store, const void *values);
 
 /* Gives every element the values of this one. */
-yoke_status store_fill(struct store *store, const void *element, yoke_error *error);
+yoke_status store_fill(struct store *store, const void *element);
 
-/* Exchanges the buffers of two stores that are alike. */
+/* Takes its values back to the host, so that its set can be laid out again. */
+yoke_status store_evict(struct store *store);
+
+/* Drops its values and its buffers: it holds zeros again. */
+void store_clear(struct store *store);
+
+/* Exchanges the values of two stores that are alike. */
 void store_swap(struct store *a, struct store *b);
 
 #endif

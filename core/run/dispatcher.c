@@ -2,22 +2,38 @@
 
 #include "core/loops/footprint.h"
 #include "core/loops/schedule.h"
-#include "core/memory/region.h"
+#include "core/memory/halo.h"
+#include "core/run/placement.h"
 
-static yoke_buffer *buffer_of(const struct store *store)
+static yoke_buffer *buffer_of(const struct store *store, const struct device *device)
 {
-    return store ? store->buffer : NULL;
+    return store ? replica_on(store, device)->buffer : NULL;
 }
 
-/* Buffers are looked up at each launch, since swaps move them between fields. */
-static yoke_status bind(const struct arg *arg, yoke_binding *binding, yoke_error *error)
+/* Buffers are looked up at each launch, since swaps and evictions move them. */
+static yoke_status bind(const struct arg *arg, const struct device *device, yoke_binding *binding)
 {
-    *binding =
-        (yoke_binding){buffer_of(arg->data), buffer_of(arg->positions), buffer_of(arg->weights)};
-    if (arg->form.access == YOKE_STENCIL)
-        return region_wrap_halo(arg->data, error);
-    if (arg->form.mode != YOKE_READ)
-        arg->data->halo_is_fresh = false;
+    *binding = (yoke_binding){buffer_of(arg->data, device), buffer_of(arg->positions, device),
+                              buffer_of(arg->weights, device)};
+    return arg->form.access == YOKE_STENCIL ? halo_wrap(arg->data, replica_on(arg->data, device))
+                                            : YOKE_OK;
+}
+
+static yoke_status launch_on(struct dispatcher *dispatcher, struct device *device)
+{
+    yoke_engine *engine = dispatcher->step.engine;
+    struct plan *plan = &dispatcher->plans[device->number];
+    YOKE_TRY(
+        memory_acquire(&engine->memory, device, dispatcher->needs.items, dispatcher->needs.count));
+    for (int i = 0; i < dispatcher->loop.arg_count; i++)
+        YOKE_TRY(bind(&dispatcher->loop.args[i], device, &dispatcher->bindings[i]));
+    const yoke_launch order = {&plan->work, plan->handle, dispatcher->bindings};
+    YOKE_TRY(device->table->launch(device->handle, &order, &engine->error));
+    if (plan->report.calls == 0)
+        YOKE_TRY(registry_add(&engine->loop_reports, &plan->report, &engine->error));
+    plan->report.calls++;
+    plan->report.bytes += dispatcher->bytes;
+    engine->kernels.report.is_simulated |= plan->report.is_simulated;
     return YOKE_OK;
 }
 
@@ -25,17 +41,10 @@ static yoke_status launch(yoke_step *step, int64_t pass)
 {
     (void)pass;
     struct dispatcher *dispatcher = (struct dispatcher *)step;
-    const struct plan *plan = dispatcher->plans;
-    const struct device *device = plan->device;
-    yoke_error *error = &step->engine->error;
-    for (int i = 0; i < dispatcher->loop.arg_count; i++)
-        YOKE_TRY(bind(&dispatcher->loop.args[i], &dispatcher->bindings[i], error));
-    const yoke_launch order = {plan->kernel, &plan->schedule, dispatcher->bindings,
-                               &dispatcher->report.seconds};
-    YOKE_TRY_IN(device->table->launch(device->handle, &order, error), error,
-                "loop '%s' on device '%s'", dispatcher->loop.name, device->name);
-    dispatcher->report.calls++;
-    dispatcher->report.bytes += plan->bytes;
+    struct device *device;
+    YOKE_TRY(placement_pick(dispatcher, &device));
+    YOKE_TRY_IN(launch_on(dispatcher, device), &step->engine->error, "loop '%s' on device '%s'",
+                dispatcher->loop.name, device->name);
     return YOKE_OK;
 }
 
@@ -51,61 +60,60 @@ yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char 
                 name);
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, dispatcher->bindings, loop->arg_count, &engine->error));
     dispatcher->signature = &loop->signature;
-    dispatcher->report.name = loop->name;
+    dispatcher->layout = -1;
     *step = &dispatcher->step;
     return registry_add(&engine->loops, loop, &engine->error);
 }
 
-static void put_first(struct dispatcher *dispatcher, struct plan *plan)
+yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher)
 {
-    plan->next = dispatcher->plans;
-    dispatcher->plans = plan;
-    dispatcher->report.device = plan->device->name;
+    yoke_engine *engine = dispatcher->step.engine;
+    if (dispatcher->layout == engine->model.layout)
+        return YOKE_OK;
+    dispatcher_forget(dispatcher);
+    if (!dispatcher->plans)
+        YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, dispatcher->plans,
+                                engine->machine.devices.count, &engine->error));
+    YOKE_TRY(loop_needs_find(&dispatcher->loop, &dispatcher->needs, &engine->error));
+    YOKE_TRY(footprint_bytes(&dispatcher->loop, &dispatcher->needs.boxes, &dispatcher->bytes,
+                             &engine->error));
+    dispatcher->layout = engine->model.layout;
+    return YOKE_OK;
 }
 
-bool dispatcher_select(struct dispatcher *dispatcher, const struct device *device)
-{
-    if (dispatcher->plans && dispatcher->plans->layout != dispatcher->step.engine->model.layout)
-        dispatcher_forget(dispatcher);
-    for (struct plan **link = &dispatcher->plans; *link; link = &(*link)->next) {
-        struct plan *plan = *link;
-        if (plan->device == device) {
-            *link = plan->next;
-            put_first(dispatcher, plan);
-            return true;
-        }
-    }
-    return false;
-}
-
-static yoke_status share_out(const struct loop *loop, struct plan *plan, yoke_error *error)
-{
-    const yoke_device_info *device = plan->device->table->describe(plan->device->handle);
-    struct boxes boxes;
-    yoke_status status = selection_boxes(&loop->over, &boxes, error);
-    if (status == YOKE_OK)
-        status = footprint_bytes(loop, &boxes, &plan->bytes, error);
-    if (status == YOKE_OK)
-        status = schedule_build(loop, &boxes, device, &plan->schedule, error);
-    free(boxes.items);
-    return status;
-}
-
-yoke_status dispatcher_plan(struct dispatcher *dispatcher, struct device *device,
+yoke_status dispatcher_plan(struct dispatcher *dispatcher, const struct device *device,
                             yoke_kernel *kernel)
 {
-    struct model *model = &dispatcher->step.engine->model;
-    struct plan *plan;
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, plan, 1, model->error));
-    *plan = (struct plan){.device = device, .layout = model->layout, .kernel = kernel};
-    YOKE_TRY_IN(share_out(&dispatcher->loop, plan, model->error), model->error, "loop '%s'",
-                dispatcher->loop.name);
-    put_first(dispatcher, plan);
-    return YOKE_OK;
+    yoke_error *error = &dispatcher->step.engine->error;
+    struct plan *plan = &dispatcher->plans[device->number];
+    const struct loop *loop = &dispatcher->loop;
+    YOKE_TRY(schedule_build(loop, &dispatcher->needs.boxes, device->info, &plan->schedule, error));
+    plan->report.name = loop->name;
+    plan->report.device = device->name;
+    plan->report.is_simulated = device->info->is_simulated;
+    plan->work = (yoke_work){.kernel = kernel,
+                             .schedule = &plan->schedule,
+                             .name = loop->name,
+                             .bytes = dispatcher->bytes,
+                             .seconds = &plan->report.seconds};
+    const yoke_status status = device_plan(device, &plan->work, &plan->handle, error);
+    if (status != YOKE_OK) {
+        plan->work.kernel = NULL;
+        schedule_free(&plan->schedule);
+    }
+    return status;
 }
 
 void dispatcher_forget(struct dispatcher *dispatcher)
 {
-    for (; dispatcher->plans; dispatcher->plans = dispatcher->plans->next)
-        schedule_free(&dispatcher->plans->schedule);
+    const struct machine *machine = &dispatcher->step.engine->machine;
+    for (int number = 0; dispatcher->plans && number < machine->devices.count; number++) {
+        struct plan *plan = &dispatcher->plans[number];
+        if (plan->work.kernel)
+            device_forget(machine_device(machine, number), plan->handle);
+        plan->work.kernel = NULL;
+        schedule_free(&plan->schedule);
+    }
+    loop_needs_free(&dispatcher->needs);
+    dispatcher->allowed = dispatcher->ran_out = 0;
 }

@@ -4,36 +4,39 @@
 
 #include <stddef.h>
 
-#include "core/loops/loop.h"
+#include "core/loops/needs.h"
 #include "core/run/step.h"
 
-/* The loop on one device, under one layout. */
+/* The loop on one device. */
 struct plan {
-    struct device *device;
-    int64_t layout;
-    yoke_kernel *kernel;
+    yoke_work work; /* its kernel is NULL until it is planned */
     yoke_schedule schedule;
-    double bytes; /* of one call */
-    struct plan *next;
+    yoke_plan *handle;
+    yoke_loop_report report;
 };
 
 struct dispatcher {
     yoke_step step;
     struct loop loop;
     const yoke_signature *signature; /* the loop's, as a list of one */
-    struct plan *plans;              /* the first is the one in use */
     yoke_binding *bindings;
-    yoke_loop_report report;
+    struct plan *plans; /* by device number */
+
+    /* These hold for one layout. */
+    int64_t layout;
+    struct loop_needs needs;
+    double bytes;       /* of one call */
+    device_set allowed; /* none until it is placed */
+    device_set ran_out; /* of memory, although it should have fitted */
 };
 
 yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char *over,
                               const char *kernel, const char *args, yoke_step **step);
 
-/* Picks the plan for this device, if there is one and it still holds. */
-bool dispatcher_select(struct dispatcher *dispatcher, const struct device *device);
+/* Finds its needs under the present layout, and forgets plans made under another. */
+yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher);
 
-/* Makes and picks a plan. */
-yoke_status dispatcher_plan(struct dispatcher *dispatcher, struct device *device,
+yoke_status dispatcher_plan(struct dispatcher *dispatcher, const struct device *device,
                             yoke_kernel *kernel);
 
 void dispatcher_forget(struct dispatcher *dispatcher);

@@ -2,7 +2,6 @@
 
 #include <strings.h>
 
-#include "core/memory/store.h"
 #include "core/run/dispatcher.h"
 
 yoke_status engine_init(yoke_engine *engine)
@@ -10,61 +9,43 @@ yoke_status engine_init(yoke_engine *engine)
     engine->machine = (struct machine){.warnings = &engine->warnings, .error = &engine->error};
     engine->kernels = (struct kernels){.warnings = &engine->warnings, .error = &engine->error};
     engine->loops.kind = "loop";
+    engine->machine.devices.kind = "device";
+    engine->machine.clock = &engine->kernels.report.simulated_seconds;
+    engine->memory = (struct memory){.model = &engine->model,
+                                     .machine = &engine->machine,
+                                     .areas.error = &engine->error,
+                                     .error = &engine->error};
     cache_init(&engine->kernels.cache);
-    return model_init(&engine->model, engine, &engine->warnings, &engine->error);
-}
-
-static yoke_status wait_for_devices(yoke_engine *engine)
-{
-    for (int64_t i = 0; i < engine->machine.devices.count; i++)
-        YOKE_TRY(device_wait(engine->machine.devices.items[i], &engine->error));
-    return YOKE_OK;
+    return model_init(&engine->model, engine, &engine->memory, &engine->warnings, &engine->error);
 }
 
 void engine_free(yoke_engine *engine)
 {
     /* Nothing can read the results of queued work any more, but launched work must end. */
-    wait_for_devices(engine);
+    for (int number = 0; number < engine->machine.devices.count; number++)
+        device_wait(machine_device(&engine->machine, number), &engine->error);
+    if (engine_has_started(engine) && engine->loop_reports.count > 0)
+        engine_check_names(engine);
     for (int64_t i = 0; i < engine->loops.count; i++)
         dispatcher_forget(dispatcher_of(engine->loops.items[i]));
-    for (struct store *store = engine->model.stores; store; store = store->next)
-        store_release(store);
+    memory_free(&engine->memory);
     free(engine->loops.items);
+    free(engine->loop_reports.items);
+    free(engine->copy_reports.items);
     kernels_free(&engine->kernels);
     machine_free(&engine->machine);
     model_free(&engine->model);
     arena_free(&engine->settings.arena);
 }
 
-static bool is_only(const yoke_setting *group, const char *key, const yoke_setting **member)
-{
-    *member = yoke_setting_member(group, key);
-    return *member && group->count == 1;
-}
-
-/* Whether a setting asks for no more than this version does anyway. */
-static bool is_default(const yoke_setting *setting)
-{
-    const yoke_setting *member;
-    if (strcmp(setting->name, "reproducible") == 0)
-        return setting->kind == YOKE_SETTING_BOOL && !setting->integer;
-    if (strcmp(setting->name, "copies") == 0 && is_only(setting, "implicit_kernels", &member))
-        return member->kind == YOKE_SETTING_BOOL && member->integer;
-    if (strcmp(setting->name, "schedule") == 0 && is_only(setting, "policy", &member))
-        return member->text && strcmp(member->text, "auto") == 0;
-    return false;
-}
-
 static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *error)
 {
     static const char *const lacks[][2] = {
-        {"schedule", "runs all loops on one device"},
-        {"copies", "has no device that needs copy kernels"},
         {"mpi", "runs in one process"},
-        {"reproducible", "repeats its bits only on the same number of threads"}};
+        {"reproducible", "repeats its bits only on the same number of CPU threads"}};
     for (size_t i = 0; i < sizeof lacks / sizeof *lacks; i++) {
         const yoke_setting *setting = yoke_setting_member(root, lacks[i][0]);
-        if (setting && !is_default(setting))
+        if (setting && (setting->kind != YOKE_SETTING_BOOL || setting->integer))
             return SETTING_FAIL(setting, error,
                                 "not supported by Yoke %s, which %s; remove this key", YOKE_VERSION,
                                 lacks[i][1]);
@@ -105,12 +86,28 @@ static yoke_status read_cache(yoke_engine *engine)
     return limit ? setting_bytes(limit, &engine->kernels.cache.limit, &engine->error) : YOKE_OK;
 }
 
+static yoke_status read_copies(yoke_engine *engine)
+{
+    static const char *const keys[] = {"implicit_kernels", NULL};
+    const yoke_setting *copies = yoke_setting_member(&engine->settings.root, "copies"), *allowed;
+    if (copies)
+        YOKE_TRY(yoke_setting_check_keys(copies, keys, &engine->error));
+    YOKE_TRY(setting_optional(copies, *keys, YOKE_SETTING_BOOL, &allowed, &engine->error));
+    engine->avoids_copy_kernels = allowed && !allowed->integer;
+    return YOKE_OK;
+}
+
 yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devices)
 {
     if (!engine->has_claimed_settings)
         YOKE_TRY(engine_claim_settings(engine, NULL));
     YOKE_TRY(read_denormals(engine));
     YOKE_TRY(read_cache(engine));
+    YOKE_TRY(read_copies(engine));
+    if (!engine_has_started(engine))
+        YOKE_TRY(scheduler_read(&engine->scheduler,
+                                yoke_setting_member(&engine->settings.root, "schedule"),
+                                &engine->error));
     return setting_optional(&engine->settings.root, "devices", YOKE_SETTING_GROUP, devices,
                             &engine->error);
 }
@@ -122,15 +119,33 @@ yoke_status engine_start(yoke_engine *engine)
     const yoke_setting *devices;
     YOKE_TRY(engine_read_settings(engine, &devices));
     YOKE_TRY(machine_start(&engine->machine, devices));
-    const struct device *first = engine->machine.devices.items[0];
-    if (engine->machine.devices.count > 1)
-        warn_user(&engine->warnings, "Yoke %s uses one device: all loops run on '%s'", YOKE_VERSION,
-                  first->name);
-    return YOKE_OK;
+    yoke_status status = scheduler_start(&engine->scheduler, &engine->machine);
+    for (int number = 0; number < engine->machine.devices.count && status == YOKE_OK; number++)
+        status = kernels_load_own(&engine->kernels, machine_device(&engine->machine, number));
+    if (status != YOKE_OK) {
+        kernels_free(&engine->kernels);
+        machine_stop(&engine->machine);
+    }
+    return status;
+}
+
+void engine_check_names(yoke_engine *engine)
+{
+    if (engine->has_checked_names)
+        return;
+    engine->has_checked_names = true;
+    scheduler_check_names(&engine->scheduler, &engine->loops);
+    for (int number = 0; number < engine->machine.devices.count; number++) {
+        const struct device *device = machine_device(&engine->machine, number);
+        options_check_names(device->settings, device->table->keys, &engine->loops,
+                            &engine->warnings);
+    }
 }
 
 yoke_status engine_wait(yoke_engine *engine)
 {
     YOKE_TRY(queue_flush(&engine->queue));
-    return wait_for_devices(engine);
+    for (int number = 0; number < engine->machine.devices.count; number++)
+        YOKE_TRY(device_wait(machine_device(&engine->machine, number), &engine->error));
+    return YOKE_OK;
 }

@@ -6,7 +6,9 @@
 #include "core/data/model.h"
 #include "core/devices/machine.h"
 #include "core/kernels/kernels.h"
+#include "core/memory/memory.h"
 #include "core/run/queue.h"
+#include "scheduler/scheduler.h"
 
 struct yoke_engine {
     yoke_error error;
@@ -16,13 +18,18 @@ struct yoke_engine {
     struct settings settings;
     bool has_claimed_settings;
     struct machine machine;
+    struct scheduler scheduler;
+    bool has_checked_names;
     unsigned numerics;
+    bool avoids_copy_kernels;
     struct kernels kernels;
     struct model model;
+    struct memory memory;
     struct registry loops; /* of struct loop */
     int64_t loops_laid_out;
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
+    struct registry loop_reports, copy_reports;
 };
 
 yoke_status engine_init(yoke_engine *engine);
@@ -35,6 +42,9 @@ yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys);
 yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devices);
 
 yoke_status engine_start(yoke_engine *engine);
+
+/* Warns, once, of the patterns in the settings that match no loop. */
+void engine_check_names(yoke_engine *engine);
 
 /* Runs all that is queued, and waits for the devices. */
 yoke_status engine_wait(yoke_engine *engine);

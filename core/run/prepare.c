@@ -1,24 +1,9 @@
 #include "core/run/prepare.h"
 
-#include <errno.h>
-
-#include "core/data/code.h"
 #include "core/data/mesh_model.h"
 #include "core/layout/layout.h"
-#include "core/memory/store.h"
-#include "core/run/dispatcher.h"
-
-/* What some steps need, and do not have yet. */
-struct needs {
-    yoke_engine *engine;
-    struct device *device;
-    yoke_code code;
-    struct dispatcher **loops;
-    struct kernel_order *orders; /* one for each of `loops` */
-    int64_t loop_count;
-    struct store **stores;
-    int64_t store_count, store_capacity;
-};
+#include "core/memory/replica.h"
+#include "core/run/placement.h"
 
 static yoke_status commit(yoke_engine *engine)
 {
@@ -30,86 +15,26 @@ static yoke_status commit(yoke_engine *engine)
     return YOKE_OK;
 }
 
-static yoke_status need_store(struct needs *needs, struct store *store)
+static yoke_status list_if_loop(yoke_step *step, void *context)
 {
-    if (!store || store->buffer)
-        return YOKE_OK;
-    for (int64_t i = 0; i < needs->store_count; i++)
-        if (needs->stores[i] == store)
-            return YOKE_OK;
-    YOKE_TRY(RESERVE(needs->stores, needs->store_capacity, needs->store_count + 1,
-                     &needs->engine->error));
-    needs->stores[needs->store_count++] = store;
+    struct loop_list *loops = context;
+    if (step->kind == STEP_LOOP)
+        loops->items[loops->count++] = (struct dispatcher *)step;
     return YOKE_OK;
 }
 
-static yoke_status need_loop(struct needs *needs, struct dispatcher *dispatcher)
+yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_list *loops)
 {
-    const struct loop *loop = &dispatcher->loop;
-    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
-        YOKE_TRY(need_store(needs, arg->data));
-        YOKE_TRY(need_store(needs, arg->positions));
-        YOKE_TRY(need_store(needs, arg->weights));
-    }
-    if (dispatcher_select(dispatcher, needs->device))
-        return YOKE_OK;
-    needs->orders[needs->loop_count] =
-        (struct kernel_order){loop->name, {&needs->code, 1, &dispatcher->signature}, NULL};
-    needs->loops[needs->loop_count++] = dispatcher;
-    return YOKE_OK;
-}
-
-static yoke_status need_step(yoke_step *step, void *needs)
-{
-    step->weight = !step->first;
-    for (const struct child *child = step->first; child; child = child->next)
-        step->weight += child->step->weight * (double)child->step->passes / (double)child->every;
-    for (int i = 0; i < step->field_count; i++)
-        YOKE_TRY(need_store(needs, step->fields[i]->store));
-    return step->kind == STEP_LOOP ? need_loop(needs, (struct dispatcher *)step) : YOKE_OK;
-}
-
-static yoke_status find_needs(struct needs *needs, yoke_step *step)
-{
-    yoke_engine *engine = needs->engine;
+    *loops = (struct loop_list){0};
     YOKE_TRY(commit(engine));
-    needs->code = code_view(&engine->model, engine->numerics);
-    YOKE_TRY(ALLOCATE(needs->loops, engine->loops.count, &engine->error));
-    YOKE_TRY(ALLOCATE(needs->orders, engine->loops.count, &engine->error));
+    YOKE_TRY(ALLOCATE(loops->items, engine->loops.count, &engine->error));
     if (step)
-        return step_walk(step, need_step, needs);
-    for (int64_t i = 0; i < engine->loops.count; i++)
-        YOKE_TRY(need_loop(needs, dispatcher_of(engine->loops.items[i])));
-    return YOKE_OK;
-}
-
-static yoke_status needs_end(struct needs *needs, yoke_status status)
-{
-    free(needs->loops);
-    free(needs->orders);
-    free(needs->stores);
-    return status;
-}
-
-/* Asked before any of it is allocated, since the system would rather promise memory and then kill.
- */
-static yoke_status check_memory(const struct needs *needs)
-{
-    const struct store *largest = NULL;
-    double bytes = 0;
-    for (int64_t i = 0; i < needs->store_count; i++) {
-        bytes += store_bytes(needs->stores[i]);
-        if (!largest || store_bytes(needs->stores[i]) > store_bytes(largest))
-            largest = needs->stores[i];
+        return step_walk(step, list_if_loop, loops);
+    while (loops->count < engine->loops.count) {
+        loops->items[loops->count] = dispatcher_of(engine->loops.items[loops->count]);
+        loops->count++;
     }
-    const double available = largest ? (double)device_available(needs->device) : 0;
-    if (!largest || bytes <= available)
-        return YOKE_OK;
-    return YOKE_FAIL(&needs->engine->error, YOKE_NO_MEMORY,
-                     "too little memory on device '%s': the data needs %.4g GB, and %.4g GB is "
-                     "free; the largest field is '%s' on '%s', with %.4g GB",
-                     needs->device->name, bytes / 1e9, available / 1e9, largest->name,
-                     largest->set->name, store_bytes(largest) / 1e9);
+    return YOKE_OK;
 }
 
 /* Better now than when the run has been made. */
@@ -118,15 +43,99 @@ static yoke_status check_output(yoke_step *step, void *error)
     return step->output ? file_check_writable(step->output, error) : YOKE_OK;
 }
 
-static yoke_status provide(const struct needs *needs)
+static yoke_status prepare_one(yoke_step *step, void *error)
 {
-    yoke_engine *engine = needs->engine;
-    YOKE_TRY(check_memory(needs));
-    YOKE_TRY(kernels_obtain(&engine->kernels, needs->device, needs->orders, needs->loop_count));
-    for (int64_t i = 0; i < needs->loop_count; i++)
-        YOKE_TRY(dispatcher_plan(needs->loops[i], needs->device, needs->orders[i].kernel));
-    for (int64_t i = 0; i < needs->store_count; i++)
-        YOKE_TRY(store_place(needs->stores[i], needs->device, &engine->error));
+    step->weight = !step->first;
+    for (const struct child *child = step->first; child; child = child->next)
+        step->weight += child->step->weight * (double)child->step->passes / (double)child->every;
+    if (step->kind == STEP_LOOP)
+        YOKE_TRY_IN(placement_allow((struct dispatcher *)step), error, "loop '%s'",
+                    ((struct dispatcher *)step)->loop.name);
+    return step->prepare ? step->prepare(step) : YOKE_OK;
+}
+
+static yoke_status list_lacking(const struct device *device, const struct dispatcher *dispatcher,
+                                struct need **lacking, int64_t *count, int64_t *capacity)
+{
+    for (int n = 0; n < dispatcher->needs.count; n++) {
+        struct need need = dispatcher->needs.items[n];
+        bool is_known = replica_on(need.store, device);
+        for (int64_t i = 0; i < *count && !is_known; i++)
+            is_known = (*lacking)[i].store == need.store;
+        if (is_known)
+            continue;
+        YOKE_TRY(RESERVE(*lacking, *capacity, *count + 1, &dispatcher->step.engine->error));
+        (*lacking)[(*count)++] = need;
+    }
+    return YOKE_OK;
+}
+
+/* The host's memory has nowhere to evict to. It is asked before any is allocated, since the system
+ * would rather promise memory and then kill. */
+static yoke_status check_host_memory(yoke_engine *engine, const struct device *device,
+                                     const struct loop_list *loops)
+{
+    struct need *lacking = NULL;
+    int64_t count = 0, capacity = 0;
+    yoke_status status = YOKE_OK;
+    for (int64_t i = 0; i < loops->count && status == YOKE_OK; i++)
+        if (loops->items[i]->allowed & device_bit(device->number))
+            status = list_lacking(device, loops->items[i], &lacking, &count, &capacity);
+    const double bytes = needs_bytes(lacking, count, NULL);
+    const double available = count ? (double)device_available(device) : 0;
+    if (status == YOKE_OK && bytes > available)
+        status = needs_refuse(lacking, count, device, bytes, available, &engine->error);
+    free(lacking);
+    return status;
+}
+
+/* Moves in what the loop will find there in its first call, as long as that evicts nothing. */
+static yoke_status preload_loop(struct dispatcher *dispatcher)
+{
+    yoke_engine *engine = dispatcher->step.engine;
+    struct device *device = machine_device(&engine->machine, first_device(dispatcher->allowed));
+    struct need *needs = dispatcher->needs.items;
+    const int count = dispatcher->needs.count;
+    const double lacking = needs_bytes(needs, count, device);
+    if (dispatcher->allowed != device_bit(device->number) ||
+        (lacking > 0 && device->used + lacking > device_capacity(device)))
+        return YOKE_OK;
+    const yoke_status status = memory_reserve(&engine->memory, device, needs, count);
+    if (status != YOKE_OK)
+        return status == YOKE_NO_MEMORY ? YOKE_OK : status; /* its launch will see to that */
+    for (int i = 0; i < count; i++)
+        if (needs[i].store->changed_in_walk != engine->walks)
+            YOKE_TRY(memory_fetch(&engine->memory, device, &needs[i], 1));
+    return YOKE_OK;
+}
+
+static yoke_status preload(yoke_step *step, void *context)
+{
+    (void)context;
+    const int64_t walk = step->engine->walks;
+    for (int i = 0; i < step->field_count && step->kind != STEP_OUTPUT; i++)
+        step->fields[i]->store->changed_in_walk = walk;
+    if (step->kind != STEP_LOOP)
+        return YOKE_OK;
+    struct dispatcher *dispatcher = (struct dispatcher *)step;
+    YOKE_TRY_IN(preload_loop(dispatcher), &step->engine->error, "loop '%s'", dispatcher->loop.name);
+    for (int i = 0; i < dispatcher->needs.count; i++)
+        if (dispatcher->needs.items[i].writes)
+            dispatcher->needs.items[i].store->changed_in_walk = walk;
+    return YOKE_OK;
+}
+
+static yoke_status provide(yoke_step *step, const struct loop_list *loops)
+{
+    yoke_engine *engine = step->engine;
+    YOKE_TRY(step_walk(step, prepare_one, &engine->error));
+    for (int number = 0; number < engine->machine.devices.count; number++)
+        if (machine_device(&engine->machine, number)->info->has_host_memory)
+            YOKE_TRY(check_host_memory(engine, machine_device(&engine->machine, number), loops));
+    YOKE_TRY(placement_provide(engine, loops->items, loops->count));
+    /* Queued work may yet change what would be moved. */
+    if (engine->queue.count == 0)
+        YOKE_TRY(step_walk(step, preload, NULL));
     model_trim_mesh(&engine->model);
     return YOKE_OK;
 }
@@ -143,54 +152,14 @@ yoke_status prepare_step(yoke_step *step)
         return YOKE_OK;
     YOKE_TRY(engine_start(engine));
     YOKE_TRY(step_walk(step, check_output, &engine->error));
-    struct needs needs = {.engine = engine, .device = engine->machine.devices.items[0]};
-    yoke_status status = find_needs(&needs, step);
+    if (step->first)
+        engine_check_names(engine);
+    struct loop_list loops;
+    yoke_status status = prepare_loop_list(engine, step, &loops);
     if (status == YOKE_OK)
-        status = provide(&needs);
+        status = provide(step, &loops);
     if (status == YOKE_OK)
         step->prepared = state_of(engine);
-    return needs_end(&needs, status);
-}
-
-static yoke_status emit_all(const struct needs *needs, FILE *to)
-{
-    const struct device *device = needs->device;
-    yoke_error *error = &needs->engine->error;
-    for (int64_t i = 0; i < needs->loop_count; i++) {
-        fprintf(to, "%s/* loop %s */\n", i ? "\n" : "", needs->orders[i].name);
-        YOKE_TRY_IN(device->table->emit(device->handle, &needs->orders[i].unit, to, error), error,
-                    "loop '%s'", needs->orders[i].name);
-    }
-    if (fflush(to) != 0 || ferror(to))
-        return YOKE_FAIL(error, YOKE_FAILED, "cannot write the source: %s", strerror(errno));
-    return YOKE_OK;
-}
-
-/* Emits to `to`, or compiles if that is NULL. */
-static yoke_status without_device(yoke_engine *engine, yoke_step *step, const char *plugin,
-                                  const char *arch, FILE *to)
-{
-    const yoke_setting *devices;
-    struct device compiler;
-    YOKE_TRY(engine_read_settings(engine, &devices));
-    YOKE_TRY(machine_open_compiler(&engine->machine, devices, plugin, arch, &compiler));
-    struct needs needs = {.engine = engine, .device = &compiler};
-    yoke_status status = find_needs(&needs, step);
-    if (status == YOKE_OK)
-        status =
-            to ? emit_all(&needs, to)
-               : kernels_precompile(&engine->kernels, &compiler, needs.orders, needs.loop_count);
-    device_close(&compiler);
-    return needs_end(&needs, status);
-}
-
-yoke_status prepare_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to)
-{
-    return without_device(engine, step, plugin, NULL, to);
-}
-
-yoke_status prepare_cache(yoke_engine *engine, yoke_step *step, const char *plugin,
-                          const char *arch)
-{
-    return without_device(engine, step, plugin, arch, NULL);
+    free(loops.items);
+    return status;
 }

@@ -21,7 +21,7 @@ yoke_status sequence_create(yoke_engine *engine, yoke_step **step)
 
 static yoke_status set_counter(yoke_step *step, int64_t pass)
 {
-    return store_write(((struct repeat *)step)->counter->store, &pass, &step->engine->error);
+    return store_write(((struct repeat *)step)->counter->store, &pass);
 }
 
 static yoke_status take_counter(struct model *model, const char *name, struct repeat *repeat)
@@ -109,7 +109,8 @@ static yoke_status is_done(struct repeat *repeat, int64_t pass, bool *done)
 {
     yoke_engine *engine = repeat->step.engine;
     struct condition *until = &repeat->until;
-    YOKE_TRY(engine_wait(engine));
+    /* Only the globals are waited for, so a device goes on with the loops after them. */
+    YOKE_TRY(queue_flush(&engine->queue));
     YOKE_TRY_IN(condition_test(until, done, &engine->error), &engine->error,
                 "until \"%s\", after pass %" PRId64, until->text, pass);
     if (*done || pass < repeat->step.passes || repeat->has_warned)

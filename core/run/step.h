@@ -20,8 +20,9 @@ struct yoke_step {
         STEP_REPEAT    /* runs them in passes; performing it sets its counter */
     } kind;
     yoke_status (*perform)(yoke_step *step, int64_t pass);
+    yoke_status (*prepare)(yoke_step *step); /* or NULL; the devices have started */
 
-    /* What it needs on a device, besides a loop's arguments. */
+    /* Those that it puts out or changes, besides a loop's arguments. */
     yoke_field **fields;
     int field_count;
     const char *output; /* the name of the file that it writes, or NULL */

@@ -2,56 +2,227 @@
 
 #include "core/data/field.h"
 #include "core/data/set.h"
-#include "core/data/slice.h"
-#include "core/memory/region.h"
+#include "core/memory/store.h"
+#include "core/run/placement.h"
 #include "core/steps/steps.h"
+#include "yoke_strides.h"
 
 enum {
     FROM,
-    TO
+    TO,
+    BETWEEN,             /* a temporary, where the slices may overlap */
+    KEPT_BYTES = 1 << 20 /* a temporary up to this size stays for the next call */
 };
 
 struct copy {
     yoke_step step;
+    const char *texts[2];
     yoke_field *fields[2];
     struct slice slices[2];
+    struct need needs[3];
+    int need_count;
+    device_set fitting;
+    yoke_copy_report *reports; /* by device number */
 };
 
-static yoke_region region_of(const struct copy *copy, int side)
+static const struct set *grid_of(const struct copy *copy, int side)
 {
-    return slice_region(&copy->slices[side], copy->fields[side]->store->set);
+    return copy->fields[side]->store->set;
+}
+
+static yoke_region places_of(const struct copy *copy, int side)
+{
+    return slice_places(&copy->slices[side], grid_of(copy, side));
+}
+
+/* It goes where most of its source is, or else where its fields have buffers. */
+static yoke_status choose_device(struct copy *copy, struct device **chosen)
+{
+    yoke_engine *engine = copy->step.engine;
+    int64_t best = -1;
+    for (device_set left = copy->fitting; left; left &= left - 1) {
+        struct device *device = machine_device(&engine->machine, first_device(left));
+        int64_t held = 0;
+        if (copy->fitting != device_bit(device->number))
+            YOKE_TRY(memory_held(&engine->memory, device, &copy->needs[FROM], &held));
+        const int64_t score = 4 * held + (replica_on(copy->needs[TO].store, device) ? 2 : 0) +
+                              (replica_on(copy->needs[FROM].store, device) ? 1 : 0);
+        if (score > best) {
+            best = score;
+            *chosen = device;
+        }
+    }
+    return YOKE_OK;
+}
+
+static yoke_status move(const struct copy *copy, const struct device *device, int from, int to,
+                        const char **way)
+{
+    yoke_engine *engine = copy->step.engine;
+    yoke_region regions[3] = {slice_region(&copy->slices[FROM], grid_of(copy, FROM)),
+                              slice_region(&copy->slices[TO], grid_of(copy, TO))};
+    const int64_t *count = regions[FROM].count;
+    regions[BETWEEN] = (yoke_region){.count = {count[0], count[1], count[2]},
+                                     .stride = {count[1] * count[2], count[2], 1}};
+    yoke_copy order = {.from = replica_on(copy->needs[from].store, device)->buffer,
+                       .to = replica_on(copy->needs[to].store, device)->buffer,
+                       .source = &regions[from],
+                       .target = &regions[to],
+                       .avoids_kernels = engine->avoids_copy_kernels,
+                       .way = "copy"};
+    YOKE_TRY(device->table->copy(device->handle, &order, &engine->error));
+    /* Of a temporary's two moves, the report tells of one that needed a kernel. */
+    if (!*way || strcmp(*way, "kernel") != 0)
+        *way = order.way;
+    return YOKE_OK;
+}
+
+static yoke_status record(struct copy *copy, const struct device *device, const char *way)
+{
+    yoke_engine *engine = copy->step.engine;
+    yoke_copy_report *report = &copy->reports[device->number];
+    if (report->calls == 0)
+        YOKE_TRY(registry_add(&engine->copy_reports, report, &engine->error));
+    const double bytes = (double)yoke_volume(copy->slices[TO].count) *
+                         (double)store_element_size(copy->needs[TO].store);
+    *report = (yoke_copy_report){copy->texts[FROM], copy->texts[TO],      device->name, way,
+                                 report->calls + 1, report->bytes + bytes};
+    return YOKE_OK;
+}
+
+static yoke_status copy_on(struct copy *copy, struct device *device)
+{
+    struct memory *memory = &copy->step.engine->memory;
+    struct store *between = copy->needs[BETWEEN].store;
+    const char *way = NULL;
+    YOKE_TRY(memory_reserve(memory, device, copy->needs, copy->need_count));
+    YOKE_TRY(memory_acquire(memory, device, copy->needs, BETWEEN));
+    if (between)
+        YOKE_TRY(move(copy, device, FROM, BETWEEN, &way));
+    YOKE_TRY(move(copy, device, between ? BETWEEN : FROM, TO, &way));
+    if (between && between->set->size * store_element_size(between) > KEPT_BYTES)
+        store_clear(between);
+    return record(copy, device, way);
 }
 
 static yoke_status perform(yoke_step *step, int64_t pass)
 {
     (void)pass;
-    const struct copy *copy = (struct copy *)step;
-    const yoke_region source = region_of(copy, FROM), target = region_of(copy, TO);
-    YOKE_TRY_IN(region_copy(copy->fields[FROM]->store, &source, copy->fields[TO]->store, &target,
-                            &step->engine->error),
-                &step->engine->error, "copy to '%s'", copy->fields[TO]->name);
+    struct copy *copy = (struct copy *)step;
+    struct device *device = NULL;
+    if (yoke_volume(copy->slices[TO].count) == 0)
+        return YOKE_OK;
+    YOKE_TRY(choose_device(copy, &device));
+    YOKE_TRY_IN(copy_on(copy, device), &step->engine->error,
+                "the copy of \"%s\" to \"%s\" on device '%s'", copy->texts[FROM], copy->texts[TO],
+                device->name);
     return YOKE_OK;
+}
+
+static void append_axes(const int64_t count[3], const int64_t numbers[3], const char *between,
+                        yoke_error *error)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (count[axis] != 1 || axis == 2)
+            yoke_error_append(error, "%" PRId64 "%s", numbers[axis], axis < 2 ? between : "");
+}
+
+/* Judged on the slices alone, so that every machine gives the same verdict. */
+static yoke_status check_native(const struct copy *copy, yoke_error *error)
+{
+    const yoke_region source = places_of(copy, FROM), target = places_of(copy, TO);
+    yoke_strides strides = {.row = 1, .axes = 3};
+    for (int axis = 0; axis < 3; axis++)
+        strides.axis[axis] =
+            (yoke_axis){source.count[axis], source.stride[axis], target.stride[axis]};
+    strides = yoke_strides_collapse(strides);
+    if (yoke_strides_native_axes(&strides, INT64_MAX) == strides.axes)
+        return YOKE_OK;
+    yoke_error_set(error, "it needs a kernel, and copies.implicit_kernels is false: no 1-D, 2-D or "
+                          "3-D copy takes ");
+    append_axes(source.count, source.count, " x ", error);
+    yoke_error_append(error, " elements from strides (");
+    append_axes(source.count, source.stride, ", ", error);
+    yoke_error_append(error, ") to strides (");
+    append_axes(source.count, target.stride, ", ", error);
+    yoke_error_append(error, ")");
+    return YOKE_INVALID;
+}
+
+static yoke_status find_devices(struct copy *copy)
+{
+    yoke_engine *engine = copy->step.engine;
+    if (engine->avoids_copy_kernels)
+        YOKE_TRY(check_native(copy, &engine->error));
+    if (!copy->reports)
+        YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, copy->reports, engine->machine.devices.count,
+                                &engine->error));
+    const device_set fitting = placement_fitting(engine, copy->needs, copy->need_count);
+    if (!fitting)
+        return placement_refuse(engine, machine_all(&engine->machine), copy->needs,
+                                copy->need_count);
+    copy->fitting = fitting;
+    return YOKE_OK;
+}
+
+static yoke_status prepare(yoke_step *step)
+{
+    struct copy *copy = (struct copy *)step;
+    if (yoke_volume(copy->slices[TO].count) > 0)
+        YOKE_TRY_IN(find_devices(copy), &step->engine->error, "the copy of \"%s\" to \"%s\"",
+                    copy->texts[FROM], copy->texts[TO]);
+    return YOKE_OK;
+}
+
+static void mark_slice(uint64_t *bits, const void *context)
+{
+    const struct need *need = context;
+    const struct slice ascending = slice_ascending(*(const struct slice *)need->context);
+    slice_mark(&ascending, need->store->set, (int64_t[3]){0}, bits);
 }
 
 static yoke_status parse_side(struct model *model, const char *text, struct copy *copy, int side)
 {
     struct cursor cursor = {text, model};
+    YOKE_TRY(arena_copy(&model->arena, text, &copy->texts[side], model->error));
     YOKE_TRY(cursor_field(&cursor, &copy->fields[side]));
-    const struct set *set = copy->fields[side]->store->set;
+    const struct set *set = grid_of(copy, side);
     if (!set_is_grid(set))
         return YOKE_FAIL(model->error, YOKE_INVALID,
                          "a copy takes fields of grids, and '%s' is not one",
                          copy->fields[side]->name);
     YOKE_TRY(slice_parse(&cursor, set, &copy->slices[side]));
+    copy->needs[copy->need_count++] =
+        (struct need){.store = copy->fields[side]->store,
+                      .reads = side == FROM,
+                      .writes = side == TO,
+                      .is_whole = yoke_volume(copy->slices[side].count) == set->size,
+                      .mark = mark_slice,
+                      .context = &copy->slices[side]};
     return cursor_end(&cursor);
 }
 
-static void append_shape(const char *text, const yoke_region *region, yoke_error *error)
+static yoke_status check_shapes(const struct copy *copy, yoke_error *error)
 {
-    yoke_error_append(error, "\"%s\" is ", text);
-    for (int axis = 0; axis < 3; axis++)
-        if (region->count[axis] != 1 || axis == 2)
-            yoke_error_append(error, "%" PRId64 "%s", region->count[axis], axis < 2 ? " x " : "");
+    const yoke_region source = places_of(copy, FROM), target = places_of(copy, TO);
+    if (memcmp(source.count, target.count, sizeof source.count) == 0)
+        return YOKE_OK;
+    yoke_error_set(error, "the shapes of a copy must agree, but \"%s\" is ", copy->texts[FROM]);
+    append_axes(source.count, source.count, " x ", error);
+    yoke_error_append(error, " and \"%s\" is ", copy->texts[TO]);
+    append_axes(target.count, target.count, " x ", error);
+    return YOKE_INVALID;
+}
+
+/* A row of its own, which plugins lay out as they do the grid. */
+static yoke_status add_temporary(struct model *model, struct copy *copy)
+{
+    const yoke_array *like = &copy->fields[FROM]->store->array;
+    struct set *row;
+    YOKE_TRY(set_create(model, copy->texts[FROM], yoke_volume(copy->slices[FROM].count), &row));
+    row->space.axes = 1;
+    return model_add_store(model, "temporary", row, like->type, like->dim,
+                           &copy->needs[copy->need_count++].store);
 }
 
 yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, yoke_step **step)
@@ -59,18 +230,14 @@ yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, y
     yoke_error *error = &engine->error;
     struct copy *copy;
     YOKE_TRY(STEP_CREATE(copy, .engine = engine, .kind = STEP_MOVE, .perform = perform,
-                         .field_count = 2));
-    copy->step.fields = copy->fields;
+                         .prepare = prepare, .field_count = 1));
+    copy->step.fields = &copy->fields[TO];
     YOKE_TRY_IN(parse_side(&engine->model, from, copy, FROM), error, "\"%s\"", from);
     YOKE_TRY_IN(parse_side(&engine->model, to, copy, TO), error, "\"%s\"", to);
     YOKE_TRY(fields_check_alike(copy->fields[FROM], copy->fields[TO]));
-    const yoke_region source = region_of(copy, FROM), target = region_of(copy, TO);
+    YOKE_TRY(check_shapes(copy, error));
     *step = &copy->step;
-    if (memcmp(source.count, target.count, sizeof source.count) == 0)
-        return YOKE_OK;
-    yoke_error_set(error, "the shapes of a copy must agree, but ");
-    append_shape(from, &source, error);
-    yoke_error_append(error, " and ");
-    append_shape(to, &target, error);
-    return YOKE_INVALID;
+    const bool overlaps = copy->fields[FROM] == copy->fields[TO] &&
+                          slices_may_meet(&copy->slices[FROM], &copy->slices[TO]);
+    return overlaps ? add_temporary(&engine->model, copy) : YOKE_OK;
 }

@@ -18,7 +18,7 @@ static yoke_status read_value(struct cursor *cursor, char text[NUMBER_TEXT_SIZE]
     yoke_field *global;
     union number number;
     YOKE_TRY(field_find_scalar(model, name, &global));
-    YOKE_TRY(store_read(global->store, &number, model->error));
+    YOKE_TRY(store_read(global->store, &number));
     number_format(global->store->array.type, &number, text);
     return YOKE_OK;
 }

@@ -7,7 +7,7 @@
 #include "core/data/mesh_model.h"
 #include "core/data/set.h"
 #include "core/data/slice.h"
-#include "core/memory/region.h"
+
 #include "core/memory/store.h"
 #include "core/steps/file_name.h"
 #include "core/steps/steps.h"
@@ -23,13 +23,12 @@ struct plot {
 static yoke_status read_component(const struct plot *plot, double *values, yoke_error *error)
 {
     const struct store *store = plot->field->store;
-    const yoke_region region = slice_region(&plot->slice, store->set);
-    const int64_t count = yoke_volume(region.count), size = (int64_t)store_element_size(store);
+    const int64_t count = yoke_volume(plot->slice.count), size = (int64_t)store_element_size(store);
     const int64_t offset = plot->component * (int64_t)yoke_type_size(store->array.type);
     char *all;
     YOKE_TRY(ALLOCATE(all, count * size, error));
-    const yoke_status status = set_is_grid(store->set) ? region_read(store, &region, all, error)
-                                                       : store_read(store, all, error);
+    const yoke_status status = set_is_grid(store->set) ? store_read_slice(store, &plot->slice, all)
+                                                       : store_read(store, all);
     for (int64_t i = 0; i < count; i++)
         values[i] = number_as_double(store->array.type, all + i * size + offset);
     free(all);
@@ -58,7 +57,7 @@ static yoke_status draw_mesh(const struct plot *plot, const char *path, const do
     const struct model *model = plot->field->model;
     const struct mesh *mesh = model->mesh;
     void *x;
-    YOKE_TRY(store_fetch(model_mesh_coordinates(model), &x, error));
+    YOKE_TRY(store_fetch(model_mesh_coordinates(model), &x));
     const struct plot_mesh picture = {.nodes = mesh->nodes,
                                       .cells = mesh->size[MESH_CELLS],
                                       .arity = mesh->arity[MESH_CELLS],

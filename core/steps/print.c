@@ -11,12 +11,12 @@ struct print {
     FILE *to;
 };
 
-static yoke_status print_field(const yoke_field *field, FILE *to, yoke_error *error)
+static yoke_status print_field(const yoke_field *field, FILE *to)
 {
     const yoke_type type = field->store->array.type;
     char text[NUMBER_TEXT_SIZE];
     void *values;
-    YOKE_TRY(store_fetch(field->store, &values, error));
+    YOKE_TRY(store_fetch(field->store, &values));
     fprintf(to, "%s=", field->name);
     for (int64_t i = 0; i < field_value_count(field); i++)
         fprintf(to, "%s%s", i ? "," : "",
@@ -30,7 +30,7 @@ static yoke_status perform(yoke_step *step, int64_t pass)
     (void)pass;
     FILE *to = ((struct print *)step)->to;
     for (int i = 0; i < step->field_count; i++) {
-        YOKE_TRY(print_field(step->fields[i], to, &step->engine->error));
+        YOKE_TRY(print_field(step->fields[i], to));
         fputc(i + 1 < step->field_count ? ' ' : '\n', to);
     }
     if (fflush(to) != 0 || ferror(to))

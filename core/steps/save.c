@@ -36,7 +36,7 @@ static yoke_status perform(yoke_step *step, int64_t pass)
         if (!is_of_mesh(&save->domains[i]))
             continue;
         if (!x)
-            YOKE_TRY(store_fetch(model_mesh_coordinates(model), &x, model->error));
+            YOKE_TRY(store_fetch(model_mesh_coordinates(model), &x));
         save->domains[i].x = x;
     }
     const yoke_status status = save_write(path, step->field_count, save->items, model->error);
@@ -110,7 +110,8 @@ static yoke_status find_domain(struct save *save, const struct set *set,
 
 static yoke_status fetch(void *store, void *values, yoke_error *error)
 {
-    return store_read(store, values, error);
+    (void)error; /* the same as the memory's */
+    return store_read(store, values);
 }
 
 static yoke_status list_items(struct save *save)

@@ -118,14 +118,14 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     size_t size;
     FILE *text = open_memstream(&identity, &size);
     if (!text)
-        return OUT_OF_MEMORY(error);
+        return YOKE_OUT_OF_MEMORY(error);
     fprintf(text, "%s\n%s\n%s\n" COMMON_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS "\n",
             device->compiler, device->arch, device->flags);
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)
         status = write_preprocessed(device, code, text, error);
     if (fclose(text) != 0)
-        status = OUT_OF_MEMORY(error);
+        status = YOKE_OUT_OF_MEMORY(error);
     if (status == YOKE_OK) {
         device->is_gcc = !strstr(identity, "#define __clang__ ");
         fwrite(identity, 1, size, out);

@@ -9,22 +9,26 @@ enum {
 struct view {
     char *first;
     int64_t stride[3], component;
+    const int64_t *list; /* the indices along the last axis, or NULL */
 };
 
 static struct view view_of(const yoke_buffer *buffer, const yoke_region *region)
 {
     const int64_t size = (int64_t)buffer->value_size, position = buffer->pitch.position * size;
-    const int64_t *stride = region->stride;
+    const int64_t *stride = region->stride, component = buffer->pitch.component * size;
+    if (region->list)
+        return (struct view){buffer->values, {0, 0, position}, component, region->list};
     return (struct view){buffer->values + region->first * position,
                          {stride[0] * position, stride[1] * position, stride[2] * position},
-                         buffer->pitch.component * size};
+                         component,
+                         NULL};
 }
 
 static struct view packed(const void *values, const yoke_buffer *like, const int64_t count[3])
 {
     const int64_t size = (int64_t)like->value_size, element = like->dim * size;
     return (struct view){
-        (char *)values, {count[1] * count[2] * element, count[2] * element, element}, size};
+        (char *)values, {count[1] * count[2] * element, count[2] * element, element}, size, NULL};
 }
 
 static void copy_strided(char *to, int64_t to_stride, const char *from, int64_t from_stride,
@@ -49,7 +53,8 @@ struct transfer {
 
 static char *address(const struct view *view, int64_t i, int64_t j, int64_t k)
 {
-    return view->first + i * view->stride[0] + j * view->stride[1] + k * view->stride[2];
+    return view->first + i * view->stride[0] + j * view->stride[1] +
+           (view->list ? view->list[k] : k) * view->stride[2];
 }
 
 static void copy_piece(const struct transfer *transfer, int64_t row, int64_t k)
@@ -59,8 +64,12 @@ static void copy_piece(const struct transfer *transfer, int64_t row, int64_t k)
     const int64_t count = transfer->count[2] - k < PIECE ? transfer->count[2] - k : PIECE;
     const int64_t element = transfer->dim * size;
     char *source = address(from, i, j, k), *target = address(to, i, j, k);
-    if (from->component == size && to->component == size && from->stride[2] == element &&
-        to->stride[2] == element)
+    if (from->list || to->list)
+        for (int64_t n = k; n < k + count; n++)
+            copy_strided(address(to, i, j, n), to->component, address(from, i, j, n),
+                         from->component, transfer->dim, size);
+    else if (from->component == size && to->component == size && from->stride[2] == element &&
+             to->stride[2] == element)
         memcpy(target, source, count * element);
     else
         for (int c = 0; c < transfer->dim; c++)
@@ -68,7 +77,7 @@ static void copy_piece(const struct transfer *transfer, int64_t row, int64_t k)
                          from->stride[2], count, size);
 }
 
-static yoke_status copy(const yoke_device *device, struct view from, struct view to,
+static yoke_status move(const yoke_device *device, struct view from, struct view to,
                         const yoke_buffer *like, const int64_t count[3])
 {
     const struct transfer transfer = {from, to, count, like->dim, (int64_t)like->value_size};
@@ -88,7 +97,7 @@ yoke_status cpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_
                      void *values, yoke_error *error)
 {
     (void)error;
-    return copy(device, view_of(buffer, region), packed(values, buffer, region->count), buffer,
+    return move(device, view_of(buffer, region), packed(values, buffer, region->count), buffer,
                 region->count);
 }
 
@@ -96,13 +105,22 @@ yoke_status cpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_regi
                        const void *values, yoke_error *error)
 {
     (void)error;
-    return copy(device, packed(values, buffer, region->count), view_of(buffer, region), buffer,
+    return move(device, packed(values, buffer, region->count), view_of(buffer, region), buffer,
                 region->count);
 }
 
-yoke_status cpu_copy(yoke_device *device, const yoke_buffer *from, const yoke_region *source,
-                     yoke_buffer *to, const yoke_region *target, yoke_error *error)
+yoke_status cpu_copy(yoke_device *device, yoke_copy *copy, yoke_error *error)
 {
     (void)error;
-    return copy(device, view_of(from, source), view_of(to, target), to, target->count);
+    copy->way = "loop";
+    return move(device, view_of(copy->from, copy->source), view_of(copy->to, copy->target),
+                copy->to, copy->target->count);
+}
+
+yoke_status cpu_fill(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                     const void *element, yoke_error *error)
+{
+    (void)error;
+    const struct view repeated = {(char *)element, {0}, (int64_t)buffer->value_size, NULL};
+    return move(device, repeated, view_of(buffer, region), buffer, region->count);
 }

@@ -2,7 +2,7 @@
 #ifndef PLUGINS_CPU_CPU_H
 #define PLUGINS_CPU_CPU_H
 
-#include "yoke_plugin.h"
+#include "yoke_kit.h"
 
 enum {
     CACHE_LINE = 64
@@ -101,8 +101,9 @@ yoke_status cpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_
                      void *values, yoke_error *error);
 yoke_status cpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                        const void *values, yoke_error *error);
-yoke_status cpu_copy(yoke_device *device, const yoke_buffer *from, const yoke_region *source,
-                     yoke_buffer *to, const yoke_region *target, yoke_error *error);
+yoke_status cpu_copy(yoke_device *device, yoke_copy *copy, yoke_error *error);
+yoke_status cpu_fill(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                     const void *element, yoke_error *error);
 
 yoke_status cpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error);
 yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, yoke_error *error);
@@ -113,7 +114,5 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
 void cpu_unload(yoke_device *device, yoke_kernel *kernel);
 
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
-
-#define OUT_OF_MEMORY(error) YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host")
 
 #endif

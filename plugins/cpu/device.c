@@ -20,10 +20,10 @@ enum {
     USUAL_L3_SIZE = 32 << 20
 };
 
-const yoke_key cpu_keys[] = {[THREADS] = {"threads", YOKE_KEY_INTEGER},
-                             [COMPILER] = {"compiler", YOKE_KEY_TEXT},
-                             [FLAGS] = {"flags", YOKE_KEY_TEXT},
-                             [ARCH] = {"arch", YOKE_KEY_TEXT},
+const yoke_key cpu_keys[] = {[THREADS] = {.name = "threads", .kind = YOKE_KEY_INTEGER},
+                             [COMPILER] = {.name = "compiler", .kind = YOKE_KEY_TEXT},
+                             [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
+                             [ARCH] = {.name = "arch", .kind = YOKE_KEY_TEXT},
                              {0}};
 
 yoke_status cpu_probe(int *count, yoke_error *error)
@@ -79,21 +79,25 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     const yoke_option *const *options = request->options;
     /* OpenMP counts the processors in the affinity mask, unless OMP_NUM_THREADS says otherwise. */
     const int64_t threads = options[THREADS] ? options[THREADS]->integer : omp_get_max_threads();
+    if (request->index > 0)
+        return YOKE_FAIL(error, YOKE_FAILED,
+                         "there is no CPU with index %d: all cores are one device", request->index);
     if (threads < 1 || threads > THREAD_LIMIT)
         return YOKE_FAIL(error, YOKE_INVALID, "threads must be from 1 to %d, not %" PRId64,
                          THREAD_LIMIT, threads);
     yoke_device *device = calloc(1, sizeof *device);
     if (!device)
-        return OUT_OF_MEMORY(error);
+        return YOKE_OUT_OF_MEMORY(error);
     device->info.workers = (int)threads;
     device->info.parts_per_worker = PARTS_PER_THREAD;
+    device->info.has_host_memory = true;
     measure_caches(device);
     device->compiler = copy_option(options[COMPILER], default_compiler());
     device->flags = copy_option(options[FLAGS], "");
     device->arch = request->arch ? strdup(request->arch) : copy_option(options[ARCH], "native");
     if (!device->compiler || !device->flags || !device->arch) {
         cpu_close(device);
-        return OUT_OF_MEMORY(error);
+        return YOKE_OUT_OF_MEMORY(error);
     }
     describe(device);
     *opened = device;

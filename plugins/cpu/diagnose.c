@@ -36,7 +36,7 @@ yoke_status explain_failure(const yoke_unit *unit, yoke_error *error)
     *error = (yoke_error){""};
     FILE *message = fmemopen(error->message, sizeof error->message - 1, "w");
     if (!message)
-        return OUT_OF_MEMORY(error);
+        return YOKE_OUT_OF_MEMORY(error);
     fprintf(message, "the kernel does not compile:\n%s", log.message);
     for (int i = 0; i < unit->loop_count && strstr(log.message, ARGS_PLACE); i++) {
         fputs("\nThe loop's args call for: ", message);

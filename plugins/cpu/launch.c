@@ -18,7 +18,8 @@ enum {
 /* Each worker's scratch is its totals, then its table of pointers. The claims come last. */
 struct run {
     const yoke_device *device;
-    const yoke_launch *launch;
+    const yoke_work *work;
+    const yoke_binding *bindings;
     int64_t stride; /* between workers, in totals */
     enum reach reach;
 };
@@ -30,13 +31,13 @@ static union total *totals_of(const struct run *run, int worker)
 
 static void **pointers_of(const struct run *run, int worker)
 {
-    return (void **)(totals_of(run, worker) + run->launch->kernel->total_count);
+    return (void **)(totals_of(run, worker) + run->work->kernel->total_count);
 }
 
 /* For each worker, how many of its phases have been taken up. */
 static atomic_int *claims_of(const struct run *run)
 {
-    return (atomic_int *)totals_of(run, run->launch->schedule->workers);
+    return (atomic_int *)totals_of(run, run->work->schedule->workers);
 }
 
 static void *values_of(const yoke_buffer *buffer)
@@ -46,10 +47,10 @@ static void *values_of(const yoke_buffer *buffer)
 
 static void begin_worker(const struct run *run, int worker)
 {
-    const yoke_kernel *kernel = run->launch->kernel;
+    const yoke_kernel *kernel = run->work->kernel;
     void **pointers = pointers_of(run, worker);
     for (int i = 0; i < kernel->arg_count; i++) {
-        const yoke_binding *binding = &run->launch->bindings[i];
+        const yoke_binding *binding = &run->bindings[i];
         pointers[POINTERS * i + DATA] = values_of(binding->data);
         pointers[POINTERS * i + MAP] = values_of(binding->map);
         pointers[POINTERS * i + WEIGHTS] = values_of(binding->weights);
@@ -75,7 +76,7 @@ static int64_t rows_per_block(const struct run *run, const struct compiled_loop 
 
 static void run_task(const struct run *run, const yoke_task *task, void *const *pointers)
 {
-    const struct compiled_loop *loop = &run->launch->kernel->loops[task->loop];
+    const struct compiled_loop *loop = &run->work->kernel->loops[task->loop];
     const int64_t rows = rows_per_block(run, loop, &task->box);
     yoke_box block = task->box;
     for (int64_t left = block.count[1]; left > 0;
@@ -87,14 +88,14 @@ static void run_task(const struct run *run, const yoke_task *task, void *const *
 
 static void run_phase(const struct run *run, int phase, int worker)
 {
-    const yoke_schedule *schedule = run->launch->schedule;
+    const yoke_schedule *schedule = run->work->schedule;
     const int64_t *first = schedule->first + phase * schedule->workers + worker;
     if (phase == 0)
         begin_worker(run, worker);
     for (int64_t task = first[0]; task < first[1]; task++)
         run_task(run, &schedule->tasks[task], pointers_of(run, worker));
     if (phase == schedule->phases - 1)
-        totals_fold(run->launch->kernel, totals_of(run, worker));
+        totals_fold(run->work->kernel, totals_of(run, worker));
 }
 
 /* A thread that sleeps at a barrier is slow to wake, and one that spins without end starves others
@@ -120,7 +121,7 @@ static void run_if_unclaimed(const struct run *run, int phase, int worker)
  * that has done its own takes those that others have not reached, from the far end. */
 static void run_share(const struct run *run, int phase, int thread, int threads)
 {
-    const int workers = run->launch->schedule->workers;
+    const int workers = run->work->schedule->workers;
     if (workers <= threads) {
         if (thread < workers)
             run_phase(run, phase, thread);
@@ -137,9 +138,9 @@ static void run_share(const struct run *run, int phase, int thread, int threads)
  * this thread was busy. */
 static double run_as_thread(const struct run *run, atomic_int *arrivals)
 {
-    const yoke_schedule *schedule = run->launch->schedule;
+    const yoke_schedule *schedule = run->work->schedule;
     const int threads = omp_get_num_threads();
-    const float_state callers = float_state_enter(run->launch->kernel->keeps_denormals);
+    const float_state callers = float_state_enter(run->work->kernel->keeps_denormals);
     double busy = 0;
     for (int phase = 0; phase < schedule->phases; phase++) {
         if (phase > 0) {
@@ -158,7 +159,7 @@ static double run_in_parallel(const struct run *run)
 {
     atomic_int arrivals = 0;
     double busy = 0;
-    for (int worker = 0; worker < run->launch->schedule->workers; worker++)
+    for (int worker = 0; worker < run->work->schedule->workers; worker++)
         atomic_init(&claims_of(run)[worker], 0);
 #pragma omp parallel num_threads(run->device->info.workers) reduction(+ : busy)
     busy += run_as_thread(run, &arrivals);
@@ -167,8 +168,8 @@ static double run_in_parallel(const struct run *run)
 
 static void run_alone(const struct run *run)
 {
-    for (int phase = 0; phase < run->launch->schedule->phases; phase++)
-        for (int worker = 0; worker < run->launch->schedule->workers; worker++)
+    for (int phase = 0; phase < run->work->schedule->phases; phase++)
+        for (int worker = 0; worker < run->work->schedule->workers; worker++)
             run_phase(run, phase, worker);
 }
 
@@ -179,7 +180,7 @@ static yoke_status reserve_scratch(yoke_device *device, size_t size, yoke_error 
     free(device->scratch);
     device->scratch = aligned_alloc(CACHE_LINE, size);
     device->scratch_size = device->scratch ? size : 0;
-    return device->scratch ? YOKE_OK : OUT_OF_MEMORY(error);
+    return device->scratch ? YOKE_OK : YOKE_OUT_OF_MEMORY(error);
 }
 
 static double count_elements(const yoke_schedule *schedule)
@@ -216,10 +217,10 @@ static void learn_toll(yoke_device *device, double seconds, double busy)
 
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
 {
-    yoke_kernel *kernel = launch->kernel;
-    const int workers = launch->schedule->workers;
-    const double start = omp_get_wtime(), elements = count_elements(launch->schedule);
-    const struct run run = {device, launch, scratch_stride(kernel),
+    yoke_kernel *kernel = launch->work->kernel;
+    const int workers = launch->work->schedule->workers;
+    const double start = omp_get_wtime(), elements = count_elements(launch->work->schedule);
+    const struct run run = {device, launch->work, launch->bindings, scratch_stride(kernel),
                             reach_of(device, elements * (double)kernel->element_bytes)};
     YOKE_TRY(
         reserve_scratch(device, workers * (run.stride * sizeof(union total) + CACHE_LINE), error));
@@ -237,6 +238,6 @@ yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     if (workers > 1)
         kernel->seconds_per_element = (busy > 0 ? busy : seconds) / elements;
     learn_toll(device, seconds, busy);
-    *launch->seconds += seconds;
+    *launch->work->seconds += seconds;
     return YOKE_OK;
 }

@@ -75,7 +75,7 @@ static yoke_status add_loops(yoke_kernel *kernel, const yoke_unit *unit, yoke_er
     kernel->loops = calloc(unit->loop_count + 1, sizeof *kernel->loops);
     kernel->reductions = calloc(args, sizeof *kernel->reductions);
     if (!kernel->loops || !kernel->reductions)
-        return OUT_OF_MEMORY(error);
+        return YOKE_OUT_OF_MEMORY(error);
     for (int i = 0; i < unit->loop_count; i++) {
         char symbol[32];
         snprintf(symbol, sizeof symbol, LOOP_SYMBOL, i);
@@ -92,7 +92,7 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
 {
     yoke_kernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel)
-        return OUT_OF_MEMORY(error);
+        return YOKE_OUT_OF_MEMORY(error);
     kernel->keeps_denormals = unit->code->numerics & YOKE_KEEP_DENORMALS;
     yoke_status status = open_library(kernel, binary, size, error);
     if (status == YOKE_OK)

@@ -64,7 +64,7 @@ yoke_status cpu_allocate(yoke_device *device, const yoke_array *array, yoke_buff
 {
     yoke_buffer *buffer = malloc(sizeof *buffer);
     if (!buffer)
-        return OUT_OF_MEMORY(error);
+        return YOKE_OUT_OF_MEMORY(error);
     *buffer = (yoke_buffer){
         .pitch = cpu_pitch(array), .dim = array->dim, .value_size = yoke_type_size(array->type)};
     const bool has_planes = buffer->pitch.component > 1;

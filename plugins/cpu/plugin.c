@@ -23,6 +23,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .unload = cpu_unload,
         .launch = cpu_launch,
         .available = cpu_available,
+        .fill = cpu_fill,
     };
     return &table;
 }

@@ -69,7 +69,7 @@ void totals_fold(const yoke_kernel *kernel, union total *totals)
 /* A global may stand in a loop twice, and then only the first of them starts it afresh. */
 static bool starts_afresh(const yoke_launch *launch, const struct reduction *reduction)
 {
-    for (const struct reduction *earlier = launch->kernel->reductions; earlier < reduction;
+    for (const struct reduction *earlier = launch->work->kernel->reductions; earlier < reduction;
          earlier++)
         if (launch->bindings[earlier->arg].data == launch->bindings[reduction->arg].data)
             return false;
@@ -78,14 +78,14 @@ static bool starts_afresh(const yoke_launch *launch, const struct reduction *red
 
 void totals_finish(const yoke_launch *launch, const union total *totals, int64_t stride)
 {
-    for (int r = 0; r < launch->kernel->reduction_count; r++) {
-        const struct reduction *reduction = &launch->kernel->reductions[r];
+    for (int r = 0; r < launch->work->kernel->reduction_count; r++) {
+        const struct reduction *reduction = &launch->work->kernel->reductions[r];
         void *global = launch->bindings[reduction->arg].data->values;
         const bool is_fresh = starts_afresh(launch, reduction);
         for (int c = 0; c < reduction->dim; c++) {
             const union total *folded = totals + reduction->offset + c * reduction->lanes;
             union total total = folded[0];
-            for (int worker = 1; worker < launch->schedule->workers; worker++)
+            for (int worker = 1; worker < launch->work->schedule->workers; worker++)
                 total = combine(reduction, total, folded[worker * stride]);
             store(reduction->type, global, c,
                   is_fresh ? total : combine(reduction, load(reduction->type, global, c), total));

@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+#define YOKE_OUT_OF_MEMORY(error) YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host")
+
 /* The user's type aliases and constants, as declarations. */
 void yoke_kit_declarations(FILE *out, const yoke_code *code);
 

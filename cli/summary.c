@@ -1,0 +1,59 @@
+/* The tables that end a run. */
+#include <inttypes.h>
+
+#include "cli/report.h"
+
+static int widest(int width, const char *text)
+{
+    return (int)strlen(text) > width ? (int)strlen(text) : width;
+}
+
+static void print_loops(const yoke_engine *engine, double seconds, FILE *to)
+{
+    const double simulated = yoke_get_report(engine)->simulated_seconds;
+    const yoke_loop_report *loop;
+    int name = widest(0, "loop"), device = widest(0, "device");
+    for (int64_t i = 0; (loop = yoke_get_loop_report(engine, i)); i++) {
+        name = widest(name, loop->name);
+        device = widest(device, loop->device);
+    }
+    for (int64_t i = 0; (loop = yoke_get_loop_report(engine, i)); i++) {
+        if (i == 0)
+            fprintf(to, "\n%-*s  %-*s %10s %10s %6s %8s\n", name, "loop", device, "device", "calls",
+                    "seconds", "share", "GB/s");
+        const double whole = loop->is_simulated ? simulated : seconds;
+        fprintf(to, "%-*s  %-*s %10" PRId64 " %10.4f %5.1f%% %8.1f%s\n", name, loop->name, device,
+                loop->device, loop->calls, loop->seconds,
+                whole > 0 ? 100 * loop->seconds / whole : 0,
+                loop->seconds > 0 ? loop->bytes / loop->seconds / 1e9 : 0,
+                loop->is_simulated ? "  simulated" : "");
+    }
+}
+
+static void print_moves(const yoke_engine *engine, FILE *to)
+{
+    const yoke_copy_report *copy;
+    for (int64_t i = 0; (copy = yoke_get_copy_report(engine, i)); i++)
+        fprintf(to, "copy %s to %s on %s: %s, %" PRId64 " call%s, %.4g MB\n", copy->from, copy->to,
+                copy->device, copy->way, copy->calls, copy->calls == 1 ? "" : "s",
+                copy->bytes / 1e6);
+    const yoke_transfer_report *link;
+    for (int64_t i = 0; (link = yoke_get_transfer_report(engine, i)); i++)
+        fprintf(to, "moved %s to %s: %" PRId64 " transfer%s, %.4g MB\n", link->from, link->to,
+                link->count, link->count == 1 ? "" : "s", link->bytes / 1e6);
+}
+
+void report_print(const yoke_engine *engine, struct timing timing, FILE *to)
+{
+    const yoke_report *report = yoke_get_report(engine);
+    print_loops(engine, timing.program, to);
+    print_moves(engine, to);
+    fprintf(to, "setup %.2f s, kernels %.2f s (%" PRId64 " compiled, %" PRId64 " cached)",
+            timing.setup, report->compile_seconds, report->kernels_compiled,
+            report->kernels_cached);
+    if (timing.program > 0)
+        fprintf(to, ", program %.2f s", timing.program);
+    if (report->is_simulated)
+        fprintf(to, ", simulated %.6g s", report->simulated_seconds);
+    fputc('\n', to);
+}

@@ -1,0 +1,73 @@
+/* Where each store's values are. The host and any device may hold some of them up to date, and
+ * together they hold all. */
+#ifndef CORE_MEMORY_MEMORY_H
+#define CORE_MEMORY_MEMORY_H
+
+#include "core/data/model.h"
+#include "core/devices/machine.h"
+
+/* A store's buffer on one device. */
+struct replica {
+    struct device *device;
+    yoke_buffer *buffer;
+    const struct area *valid;
+    bool halo_is_fresh; /* the far sides of periodic axes are copied in */
+    int64_t last_use;
+    struct replica *next;
+};
+
+struct memory {
+    struct model *model;
+    const struct machine *machine;
+    struct areas areas;
+    int64_t uses; /* replicas of the latest may not be evicted */
+
+    /* Transfers whose values have yet to arrive on the host. */
+    struct crossing *crossings;
+    int64_t crossing_count, crossing_capacity, crossing_bytes;
+
+    struct registry transfers; /* of yoke_transfer_report */
+    yoke_error *error;
+};
+
+/* What some work touches of one store. Its area is worked out only if the answer matters. */
+struct need {
+    struct store *store;
+    bool reads, writes;
+    bool is_whole;
+    void (*mark)(uint64_t *bits, const void *need);
+    const void *context;
+    const struct area *area;
+    int64_t known; /* 1 + the sweeps that there had been when `area` was made */
+};
+
+/* Gives each store a replica on the device, evicting others if there is no room. */
+yoke_status memory_reserve(struct memory *memory, struct device *device, const struct need *needs,
+                           int count);
+
+/* Brings to reserved replicas what they lack of the areas that will be read. */
+yoke_status memory_fetch(struct memory *memory, struct device *device, struct need *needs,
+                         int count);
+
+/* Fetches, then makes the device the only holder of the areas that will be written. */
+yoke_status memory_acquire(struct memory *memory, struct device *device, struct need *needs,
+                           int count);
+
+/* How many elements of the need's area the device has up to date. */
+yoke_status memory_held(struct memory *memory, const struct device *device, struct need *need,
+                        int64_t *count);
+
+/* Frees the areas that no store holds. */
+void memory_sweep(struct memory *memory);
+void memory_free(struct memory *memory);
+
+/* NULL if there is none. */
+static inline struct replica *replica_on(const struct store *store, const struct device *device)
+{
+    struct replica *replica = store->holdings.replicas;
+    while (replica && replica->device != device)
+        replica = replica->next;
+    return replica;
+}
+
+#endif

@@ -1,0 +1,176 @@
+#include "core/memory/transfer.h"
+
+enum {
+    BATCH_BYTES = 64 << 20 /* past which sharing a wait saves nothing worth the memory */
+};
+
+/* Values on their way from one device to another, through the host. */
+struct crossing {
+    const struct store *store;
+    const struct area *area;
+    const struct replica *from;
+    struct replica *to;
+    void *packed;
+};
+
+static bool is_on_host(const struct replica *replica)
+{
+    return !replica || replica->device->info->has_host_memory;
+}
+
+/* A NULL replica stands for the host. */
+static yoke_status record(const struct store *store, const struct replica *from,
+                          const struct replica *to, int64_t elements)
+{
+    struct memory *memory = store->memory;
+    if (is_on_host(from) && is_on_host(to))
+        return YOKE_OK;
+    const char *source = from ? from->device->name : "host",
+               *target = to ? to->device->name : "host";
+    yoke_transfer_report *row = NULL;
+    for (int64_t i = 0; i < memory->transfers.count && !row; i++) {
+        yoke_transfer_report *known = memory->transfers.items[i];
+        row = strcmp(known->from, source) == 0 && strcmp(known->to, target) == 0 ? known : NULL;
+    }
+    if (!row) {
+        YOKE_TRY(ARENA_ALLOCATE(&memory->model->arena, row, 1, memory->error));
+        *row = (yoke_transfer_report){.from = source, .to = target};
+        YOKE_TRY(registry_add(&memory->transfers, row, memory->error));
+    }
+    row->count++;
+    row->bytes += (double)elements * (double)store_element_size(store);
+    return YOKE_OK;
+}
+
+static yoke_status pack(const struct replica *from, const yoke_region *region, void *packed,
+                        yoke_error *error)
+{
+    const struct device *device = from->device;
+    YOKE_TRY_IN(device->table->pack(device->handle, from->buffer, region, packed, error), error,
+                "device '%s'", device->name);
+    return YOKE_OK;
+}
+
+static yoke_status unpack(const struct store *store, const void *packed, struct replica *to,
+                          const struct area *area)
+{
+    struct memory *memory = store->memory;
+    const struct device *device = to->device;
+    yoke_region region;
+    YOKE_TRY(area_region(&memory->areas, area, store->set, &region));
+    to->halo_is_fresh = false;
+    YOKE_TRY_IN(device->table->unpack(device->handle, to->buffer, &region, packed, memory->error),
+                memory->error, "device '%s'", device->name);
+    return area_add(&memory->areas, &to->valid, area);
+}
+
+/* Waits even after a failure, so that nothing lands in memory that has been freed. */
+static yoke_status collect(const struct device *device, yoke_status status, yoke_error *error)
+{
+    if (status == YOKE_OK)
+        return device_collect(device, error);
+    yoke_error later;
+    device_collect(device, &later);
+    return status;
+}
+
+static bool is_in_users_order(const struct store *store, const struct area *area)
+{
+    return area == AREA_ALL && !store->set->element_at;
+}
+
+static yoke_status allocate_packed(const struct store *store, const struct area *area,
+                                   char **packed)
+{
+    return ALLOCATE(*packed, area_count(area, store->set) * (int64_t)store_element_size(store),
+                    store->memory->error);
+}
+
+static void reorder(const struct store *store, const struct area *area, char *values, char *packed,
+                    bool packs)
+{
+    const int32_t *element_at = store->set->element_at;
+    const int64_t size = (int64_t)store_element_size(store);
+    for (struct run run = {0}; area_next_run(area, store->set, &run);) {
+        const int64_t length = element_at ? 1 : run.end - run.start;
+        for (int64_t place = run.start; place < run.end; place += length, packed += length * size) {
+            char *own = values + (element_at ? element_at[place] : place) * size;
+            memcpy(packs ? packed : own, packs ? own : packed, length * size);
+        }
+    }
+}
+
+yoke_status transfer_up(const struct store *store, const void *values, struct replica *to,
+                        const struct area *area)
+{
+    char *packed = NULL;
+    if (!is_in_users_order(store, area)) {
+        YOKE_TRY(allocate_packed(store, area, &packed));
+        reorder(store, area, (char *)values, packed, true);
+    }
+    const yoke_status status = unpack(store, packed ? packed : values, to, area);
+    free(packed);
+    YOKE_TRY(status);
+    return record(store, NULL, to, area_count(area, store->set));
+}
+
+yoke_status transfer_region(const struct store *store, const struct replica *from,
+                            const yoke_region *region, void *packed)
+{
+    yoke_error *error = store->memory->error;
+    YOKE_TRY(collect(from->device, pack(from, region, packed, error), error));
+    return record(store, from, NULL, yoke_volume(region->count));
+}
+
+yoke_status transfer_down(const struct store *store, const struct replica *from, void *values,
+                          const struct area *area)
+{
+    yoke_region region;
+    YOKE_TRY(area_region(&store->memory->areas, area, store->set, &region));
+    if (is_in_users_order(store, area))
+        return transfer_region(store, from, &region, values);
+    char *packed;
+    YOKE_TRY(allocate_packed(store, area, &packed));
+    const yoke_status status = transfer_region(store, from, &region, packed);
+    if (status == YOKE_OK)
+        reorder(store, area, values, packed, false);
+    free(packed);
+    return status;
+}
+
+yoke_status transfer_across(const struct store *store, const struct replica *from,
+                            struct replica *to, const struct area *area)
+{
+    struct memory *memory = store->memory;
+    yoke_region region;
+    char *packed;
+    if (memory->crossing_bytes > BATCH_BYTES)
+        YOKE_TRY(transfers_finish(memory, YOKE_OK));
+    YOKE_TRY(area_region(&memory->areas, area, store->set, &region));
+    YOKE_TRY(RESERVE(memory->crossings, memory->crossing_capacity, memory->crossing_count + 1,
+                     memory->error));
+    YOKE_TRY(allocate_packed(store, area, &packed));
+    memory->crossings[memory->crossing_count++] = (struct crossing){store, area, from, to, packed};
+    memory->crossing_bytes += yoke_volume(region.count) * (int64_t)store_element_size(store);
+    return pack(from, &region, packed, memory->error);
+}
+
+static yoke_status arrive(const struct crossing *crossing)
+{
+    YOKE_TRY(unpack(crossing->store, crossing->packed, crossing->to, crossing->area));
+    return record(crossing->store, crossing->from, crossing->to,
+                  area_count(crossing->area, crossing->store->set));
+}
+
+yoke_status transfers_finish(struct memory *memory, yoke_status status)
+{
+    for (int64_t i = 0; i < memory->crossing_count; i++) {
+        const struct crossing *crossing = &memory->crossings[i];
+        status = collect(crossing->from->device, status, memory->error);
+        if (status == YOKE_OK)
+            status = arrive(crossing);
+        free(crossing->packed);
+    }
+    memory->crossing_count = memory->crossing_bytes = 0;
+    return status;
+}

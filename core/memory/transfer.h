@@ -1,0 +1,25 @@
+/* Moving an area of a store from one memory to another, and counting what has moved. A replica
+ * that receives an area has it up to date from then on. No area may be empty. */
+#ifndef CORE_MEMORY_TRANSFER_H
+#define CORE_MEMORY_TRANSFER_H
+
+#include "core/memory/memory.h"
+
+/* `values` is an array of the whole store, in the user's numbering. */
+yoke_status transfer_up(const struct store *store, const void *values, struct replica *to,
+                        const struct area *area);
+yoke_status transfer_down(const struct store *store, const struct replica *from, void *values,
+                          const struct area *area);
+
+/* `packed` gets the region's values side by side. */
+yoke_status transfer_region(const struct store *store, const struct replica *from,
+                            const yoke_region *region, void *packed);
+
+/* Only starts the move, so that several can share one wait. */
+yoke_status transfer_across(const struct store *store, const struct replica *from,
+                            struct replica *to, const struct area *area);
+
+/* Ends those moves. If `status` is a failure it drops them, and passes that on. */
+yoke_status transfers_finish(struct memory *memory, yoke_status status);
+
+#endif
