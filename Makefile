@@ -19,6 +19,8 @@ LIBRARIES  := libconfig $(HDF5) libpng libxxhash
 INCLUDES    = -I. -Iapi -Iplugins/kit $$($(PKG_CONFIG) --cflags $(LIBRARIES) jansson | sed 's/\(^\| \)-I/ -isystem /g')
 LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+COMPILE     = @echo '  compile $<'; mkdir -p $(@D); \
+    $(CC) $(LANGUAGE) $(INCLUDES) -fPIC -fvisibility=hidden $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
 LINK        = @echo '  link    $@'; mkdir -p $(@D); $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 WITH_YOKE   = -L$(BUILD)/lib -lyoke -Wl,-rpath,'$$ORIGIN/../lib'
 
@@ -28,11 +30,15 @@ YOKE     := $(BUILD)/bin/yoke
 LIBRARY  := $(BUILD)/lib/libyoke.so
 KIT      := $(BUILD)/lib/libyoke-kit.a
 CORE     := $(BUILD)/obj/core.a
-PLUGINS  := $(BUILD)/lib/yoke/cpu.so $(BUILD)/lib/yoke/sim.so
 EXAMPLES := $(BUILD)/bin/airfoil-mesh $(BUILD)/bin/heat-api
 
+.DEFAULT_GOAL := all
+include plugins/rules.mk
+
 all: $(YOKE) $(LIBRARY) $(PLUGINS) $(EXAMPLES) ## build the command, the library and the plugins
-	@echo 'Built $(YOKE) with the cpu plugin. This version has no cuda or hip plugin, and needs neither toolkit.'
+	@echo 'Built $(YOKE) with these plugins: $(notdir $(PLUGINS:.so=)).'
+	@$(if $(HAS_CUDA),,echo 'No cuda plugin: there is no cuda.h, nvrtc.h and NVTX in $(CUDA_HOME). CUDA_HOME names a toolkit.')
+	@$(if $(HAS_HIP),,echo 'No hip plugin: there is no hip/hiprtc.h in $(ROCM_PATH) or the system. ROCM_PATH names a ROCm.')
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
@@ -44,8 +50,7 @@ needs: $(filter setup,$(MAKECMDGOALS))
 	@tools/setup check build
 
 $(BUILD)/obj/%.o: %.c Makefile | needs
-	@echo '  compile $<'; mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) $(INCLUDES) -fPIC -fvisibility=hidden $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE)
 
 $(CORE): $(call objects,core/*/*.c scheduler/*.c)
 $(KIT): $(call objects,plugins/kit/*.c)
@@ -54,14 +59,6 @@ $(CORE) $(KIT):
 
 $(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c)
 	$(LINK) -shared $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
-
-$(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
-$(BUILD)/obj/plugins/cpu/emit.o: plugins/cpu/prelude.h plugins/cpu/prelude_moves.h
-$(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
-	$(LINK) -shared -fopenmp -ldl -lm
-
-$(BUILD)/lib/yoke/sim.so: $(call objects,plugins/sim/*.c)
-	$(LINK) -shared -ldl -lm
 
 $(YOKE): $(call objects,cli/*.c cli/case/*.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs jansson libpng) -lm
@@ -79,7 +76,7 @@ demo: all ## solve the flow past a wing section, and draw it
 
 -include tests/rules.mk bench/rules.mk
 
-SOURCES  = $(shell find api bench cli core examples plugins scheduler tests -name '*.[ch]' -o -name '*.cpp')
+SOURCES  = $(shell find api bench cli core examples plugins scheduler tests -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 # Kernels get their constants from a case file, so they can't be analysed alone.
 ANALYSED = $(filter-out %kernels.c,$(filter %.c,$(SOURCES)))
 LINTERS := $(BUILD)/linters/bin
@@ -100,7 +97,7 @@ lint-needs: needs
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(SOURCES)) .clang-tidy | lint-needs
 	@echo '  tidy    $<'; mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(TEST_DEFINES) -fopenmp >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(TEST_DEFINES) $(OWN_FLAGS) -fopenmp >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
 clean: ## remove all that was built

@@ -70,6 +70,7 @@ typedef struct yoke_device_info {
     bool has_host_memory; /* moving data between it and the host is no transfer */
     bool is_simulated;    /* its times are modelled */
     bool has_own_kernels; /* it is first given a unit of no loops to compile and load */
+    const char *notice;   /* a warning for whoever runs or compiles for it, or NULL */
 } yoke_device_info;
 
 /* Data */

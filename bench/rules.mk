@@ -8,7 +8,6 @@ $(BUILD)/bench/plain-%: $(BUILD)/obj/bench/plain/%.o $(LIBRARY)
 bench: all $(PLAIN) ## time Yoke beside plain serial loops (BENCH='--help' for choices)
 	@$(PYTHON) bench/run.py --build $(BUILD) $(BENCH)
 
-CUDA_HOME ?= /usr/local/cuda
 CUDA_ARCH ?= native
 PLAIN_CUDA := $(patsubst bench/gpu/%.cu,$(BUILD)/bench/cuda-%,$(wildcard bench/gpu/*.cu))
 ARCH_STAMP := $(BUILD)/obj/bench/gpu/$(CUDA_ARCH).arch

@@ -1,4 +1,4 @@
-TESTS    ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
+TESTS    ?= $(filter-out double,$(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)))
 MACHINE  ?=
 FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so from_cpp)
 TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DPYTHON='"$(PYTHON)"'
@@ -7,7 +7,7 @@ TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD)
 LOOP_TESTS := mapped_loops grid_loops globals kernels
 
 -include tests/double/rules.mk
-.PHONY: test-needs test-loops portability
+.PHONY: test-needs test-loops gpu-tests test-double test-gpu portability
 
 test-needs: needs
 	@tools/setup check test
@@ -15,8 +15,14 @@ test-needs: needs
 $(call objects,tests/*.c tests/*/*.c): | test-needs
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$($(PKG_CONFIG) --cflags cmocka)
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(call objects,tests/support/*.c) $(CORE) $(LIBRARY) | $(PLUGINS)
-	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson $(LIBRARIES)) -ldl -lm -pthread
+SUPPORT   := $(call objects,tests/support/*.c) $(CORE) $(LIBRARY)
+LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson $(LIBRARIES)) -ldl -lm -pthread
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
+	$(LINK_TEST)
+
+$(BUILD)/tests/gpu-%: $(BUILD)/obj/tests/gpu/test_%.o $(SUPPORT) | $(PLUGINS)
+	$(LINK_TEST)
 
 $(BUILD)/fixtures/older.so: $(BUILD)/obj/tests/fixtures/older_plugin.o
 	$(LINK) -shared -ldl
@@ -27,7 +33,8 @@ $(BUILD)/fixtures/%.so: tests/fixtures/broken_plugin.c api/yoke_plugin.h | test-
 $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 	@mkdir -p $(@D); $(CXX) -std=c++11 -Wall -Wextra -pedantic $(WERROR) $(SANITIZERS) -Iapi -Iplugins/kit -o $@ $< $(WITH_YOKE)
 
-RUN_TESTS = @YOKE_CACHE_DIR="$(abspath $(BUILD))/cache" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
+# Any GPU is hidden, so that a case without a machine file runs the same everywhere.
+RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(BUILD))/cache" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
     GOMP_SPINCOUNT=2000 tests/run $(filter $(BUILD)/tests/%,$^)
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
@@ -35,6 +42,16 @@ test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache
 
 test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%)
 	$(RUN_TESTS)
+
+GPU_TESTS := $(LOOP_TESTS) steps programs copies coherence $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))
+
+gpu-tests: all $(GPU_TESTS:%=$(BUILD)/tests/%)
+
+test-double: gpu-tests $(BUILD)/tests/double ## test the GPU plugins with no GPU: real compilers, and a test double
+	@tests/gpu/run double $(GPU)
+
+test-gpu: gpu-tests $(if $(and $(HAS_CUDA),$(HAS_HIP)),$(HIP_NVIDIA)) ## run those tests on real GPUs (GPU=cuda for one plugin)
+	@tests/gpu/run real $(GPU)
 
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
 	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined MACHINE=tests/machines/sanitized.cfg

@@ -3,40 +3,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tests/support/command.h"
+#include "tests/support/examples.h"
 
-#define EXAMPLES SOURCE_FOLDER "/examples"
-
-/* The texts agree but for their numbers, which may be off as far as the header says. */
-static void check_answer(const char *printed, const char *expected)
+static void run_example(const char *name, const char *answer, const char *setting,
+                        const char *picture)
 {
-    char *end;
-    const double relative = strtod(strstr(expected, "# within:") + strlen("# within:"), &end);
-    const double absolute = strtod(end, NULL);
-    while (*expected == '#')
-        expected = strchr(expected, '\n') + 1;
-    while (*expected) {
-        assert_int_equal(*printed++, *expected);
-        if (!strchr("=,", *expected++))
-            continue;
-        const double wanted = strtod(expected, &end);
-        expected = end;
-        assert_near(strtod(printed, &end), wanted, fmax(relative * fabs(wanted), absolute));
-        printed = end;
-    }
-    assert_string_equal(printed, "");
-}
-
-static void check_example(const char *name, const char *answer, const char *setting,
-                          const char *picture)
-{
-    const struct outcome outcome =
-        RUN_YOKE("run", text(EXAMPLES "/%s/case.cfg", name), "--set", setting);
-    if (outcome.status != 0 || strstr(outcome.err, "warning"))
-        fail_msg("%s", outcome.err);
-    char *expected = read_text(text(EXAMPLES "/%s/%s.expect", name, answer));
-    check_answer(outcome.out, expected);
-    free(expected);
+    check_example(RUN_YOKE("run", text(EXAMPLES "/%s/case.cfg", name), "--set", setting), name,
+                  answer);
     assert_int_equal(unlink(picture), 0);
 }
 
@@ -46,12 +19,12 @@ static void small_examples_are_right_on_one_to_three_threads(void **state)
     static const char *const settings[] = {"devices.cpu.threads=1", "devices.cpu.threads=2",
                                            "devices.cpu.threads=3"};
     for (int i = 0; i < LENGTH(settings); i++) {
-        check_example("heat", "case", settings[i], "heat.png");
-        check_example("wave", "double", settings[i], "wave.png");
-        check_example("cg", "case", settings[i], "cg.png");
-        check_example("airfoil", "case", settings[i], "density.png");
+        run_example("heat", "case", settings[i], "heat.png");
+        run_example("wave", "double", settings[i], "wave.png");
+        run_example("cg", "case", settings[i], "cg.png");
+        run_example("airfoil", "case", settings[i], "density.png");
     }
-    check_example("wave", "float", "types.real=float", "wave.png");
+    run_example("wave", "float", "types.real=float", "wave.png");
 }
 
 static void a_shuffled_airfoil_mesh_gives_the_same_residuals(void **state)
@@ -61,13 +34,13 @@ static void a_shuffled_airfoil_mesh_gives_the_same_residuals(void **state)
         start_program(WORDS(BUILD_FOLDER "/bin/airfoil-mesh", "20", "30", "7"), "mesh");
     assert_int_equal(link("mesh.out", "shuffled.su2"), 0);
     assert_int_equal(finish_program(child, "mesh").status, 0);
-    check_example("airfoil", "case", "mesh.file=shuffled.su2", "density.png");
+    run_example("airfoil", "case", "mesh.file=shuffled.su2", "density.png");
 }
 
 static void euler_converges_and_meshio_reads_what_it_saves(void **state)
 {
     (void)state;
-    check_example("euler", "case", "devices.cpu.threads=2", "mach.png");
+    run_example("euler", "case", "devices.cpu.threads=2", "mach.png");
     assert_prints(run_program(WORDS(PYTHON, SOURCE_FOLDER "/tests/fixtures/read_euler.py",
                                     "euler.xdmf", EXAMPLES "/euler/naca0012.msh")),
                   "agrees\n");

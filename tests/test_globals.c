@@ -2,6 +2,7 @@
 #include <fenv.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "tests/support/engine.h"
 
@@ -161,8 +162,12 @@ static void denormals_are_flushed_or_kept_and_the_caller_is_left_alone(void **st
     volatile double least = DBL_MIN;
     assert_int_equal(rounding, FE_UPWARD);
     assert_true(least / 2 > 0);
-    assert_near(flushed, 0, 0);
     assert_near(kept, 0x1p-1023, 0);
+    if (getenv("YOKE_TEST_GPU")) {
+        print_message("skipped: a GPU never flushes doubles\n");
+        skip();
+    }
+    assert_near(flushed, 0, 0);
 }
 
 static void fmin_and_fmax_pass_over_a_nan(void **state)

@@ -1,32 +1,84 @@
 /* The C that kernels may be written in, and what a fault in it gets. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "tests/support/engine.h"
+
+/* A plugin that is to compile the kernels too, although it has no device to run them on. */
+static const char *other_compiler(void)
+{
+    return getenv("YOKE_TEST_COMPILER");
+}
+
+static void finish(yoke_engine *engine)
+{
+    if (other_compiler())
+        OK(yoke_compile(engine, NULL, other_compiler(), NULL));
+    yoke_close(engine);
+}
 
 static double run_once(yoke_engine *engine, const char *kernel)
 {
     add_global(engine, "result", YOKE_DOUBLE, 1, 0);
     run_loop(engine, kernel, NULL, "write result");
     const double result = read_number(engine, "result");
-    yoke_close(engine);
+    finish(engine);
     return result;
 }
 
 static void names_that_iso_c_leaves_free_are_free(void **state)
 {
     (void)state;
-    yoke_engine *engine =
-        engine_with(1, "#include <math.h>\n#include <float.h>\n#include <stdint.h>\n"
-                       "static const double M_E = 0;\n#define loop(i) i\n"
-                       "double sincos(double x) { return sin(x) * cos(x); }\n"
-                       "#define lane 1\n#define count 2\n"
-                       "static const double table[] = {gamma, 2 * gamma};\n"
-                       "inline double y1(double new) { return new + lane; }\n"
-                       "double norm(double class) { return class * count; }\n"
-                       "static void link(double *restrict this) { *this = sincos(*this + M_E) + "
-                       "norm(y1(table[1])) + cos(M_PI) + (DBL_MAX < INFINITY); }");
+    yoke_engine *engine = engine_with(
+        1, "#include <math.h>\n#include <float.h>\n#include <stdint.h>\n"
+           "static const double M_E = 0;\n#define loop(i) i\n"
+           "double sincos(double x) { return sin(x) * cos(x); }\n"
+           "#define lane 1\n#define count 2\n"
+           "static const double twice = 2 * gamma;\nstatic const double table[] = {gamma, twice};\n"
+           "inline double y1(double new) { return new + lane; }\n"
+           "double norm(double class) { return class * count; }\n"
+           "static void link(double *restrict this) { *this = sincos(*this + M_E) + "
+           "norm(y1(table[1])) + cos(M_PI) + (DBL_MAX < INFINITY); }");
     OK(yoke_add_constant(engine, "gamma", YOKE_DOUBLE, YOKE_SCALAR, &(double){1.5}));
     assert_near(run_once(engine, "link"), 8, 0);
+}
+
+static void names_that_gpu_compilers_have_are_free(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(
+        1,
+        "#include <math.h>\n"
+        "#define x 3\n#define y 4\n#define unroll 0\n"
+        "typedef struct { double re, im; } double2;\n"
+        "typedef enum { false, true } bool;\n"
+        "static const int warpSize = 5, threadIdx = 6;\n"
+        "static double rsqrt(double not) { return not + 1; }\n"
+        "static double max(double and, double xor) { return and - xor; }\n"
+        "void delete(double *template) { register double2 z = {x, y + unroll}; bool try = true;\n"
+        "    *template = max(rsqrt(z.re * z.im), warpSize) + threadIdx + try; }");
+    assert_near(run_once(engine, "delete"), 15, 0);
+}
+
+/* In C++ each of these would pick an overload for floats, or find two. */
+static void arguments_convert_as_in_c(void **state)
+{
+    (void)state;
+    write_text("guarded.h", "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
+                            "static inline double norm(double v) { return v; }\n"
+                            "#ifdef __cplusplus\n}\n#endif\n");
+    yoke_engine *engine = engine_with(
+        1,
+        "#include <math.h>\n#include <stdint.h>\n#include <stdbool.h>\n#include "
+        "<float.h>\n#include \"guarded.h\"\n"
+        "static const double bounds[] = {INFINITY, DBL_EPSILON};\n"
+        "void convert(double *result) { float two = 2 + *result; int nine = 9; bool yes = true;\n"
+        "    const float narrowed[] = {*result, nine}; const uint64_t bits = UINT64_C(1) << 40;\n"
+        "    *result = (fabs(sqrt(two) * sqrt(two) - 2) < 4 * bounds[1]) + sqrt(nine) + fmax(two, "
+        "2.5) + yes +\n"
+        "        (sizeof pow(two, 2) == 8) + (isinf(bounds[nine - 9]) != 0) + norm(narrowed[1]) + "
+        "(bits >> 39) + !isnan(two); }");
+    assert_near(run_once(engine, "convert"), 1 + 3 + 2.5 + 1 + 1 + 1 + 9 + 2 + 1, 0);
 }
 
 static void constants_are_exact_identifiers(void **state)
@@ -77,7 +129,8 @@ static void check_refused(const char *source, const char *args, const char *part
     add_field(engine, "q", "g", YOKE_DOUBLE, 4, NULL);
     add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
     OK(yoke_add_loop(engine, "flux", "g", "listen", args, &loop));
-    REFUSED(yoke_run(loop), part);
+    REFUSED(other_compiler() ? yoke_compile(engine, loop, other_compiler(), NULL) : yoke_run(loop),
+            part);
     yoke_close(engine);
 }
 
@@ -111,7 +164,7 @@ static void an_extent_that_is_constant_only_to_cpp_is_checked_too(void **state)
     add_field(engine, "v", "one", YOKE_DOUBLE, 1, NULL);
     run_loop(engine, "listen", "one", "read q[pair], write v");
     assert_near(read_number(engine, "v"), 5, 0);
-    yoke_close(engine);
+    finish(engine);
     check_refused(text(source, 3), "read q[pair], write v", "kernels.c:2:");
 }
 
@@ -126,7 +179,7 @@ static void a_table_of_offsets_may_be_for_another_grid(void **state)
     add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
     run_loop(engine, "step", "g", "read u[star 1], write v");
     assert_field("v", ((double[]){2, 3, -2}));
-    yoke_close(engine);
+    finish(engine);
 }
 
 static void other_faults_name_their_cause(void **state)
@@ -163,13 +216,15 @@ static void loops_with_one_signature_share_a_kernel(void **state)
     assert_near(read_number(engine, "b"), 300, 0);
     assert_int_equal(
         yoke_get_report(engine)->kernels_compiled + yoke_get_report(engine)->kernels_cached, 1);
-    yoke_close(engine);
+    finish(engine);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_that_iso_c_leaves_free_are_free),
+        cmocka_unit_test(names_that_gpu_compilers_have_are_free),
+        SCRATCH_TEST(arguments_convert_as_in_c),
         cmocka_unit_test(constants_are_exact_identifiers),
         SCRATCH_TEST(each_source_finds_the_headers_beside_it),
         cmocka_unit_test(a_signature_that_does_not_fit_is_reported_at_its_line),

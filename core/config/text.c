@@ -180,6 +180,16 @@ static yoke_status pass_mark(struct reader *reader)
     return pass(reader, 1);
 }
 
+/* A key may be a pattern, with stars. Anywhere else a star is arithmetic. */
+static size_t key_length(const char *at)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || (at[length] && strchr("_-*", at[length])))
+        length++;
+    const char next = at[length + strspn(at + length, " \t")];
+    return next == '=' || next == ':' ? length : name_length(at);
+}
+
 static yoke_status pass_token(struct reader *reader)
 {
     const char *at = reader->at;
@@ -197,7 +207,7 @@ static yoke_status pass_token(struct reader *reader)
     else if (strchr("+-.0123456789", *at))
         status = pass_number(reader);
     else
-        status = name_length(at) ? pass(reader, name_length(at)) : pass_mark(reader);
+        status = key_length(at) ? pass(reader, key_length(at)) : pass_mark(reader);
     reader->last = *at;
     return status;
 }

@@ -201,8 +201,10 @@ yoke_status kernels_obtain(struct kernels *kernels, struct device *device,
 /* The report counts only the user's kernels. */
 static yoke_status serve_own(struct kernels *kernels, struct device *device, bool loads)
 {
+    if (device->info->notice)
+        warn_user(kernels->warnings, "device '%s': %s", device->name, device->info->notice);
     const yoke_report before = kernels->report;
-    struct kernel_order order = {.name = device->table->name, .unit.code = &(yoke_code){0}};
+    struct kernel_order order = {.name = "copy", .unit.code = &(yoke_code){0}};
     const yoke_status status = serve_orders(
         (struct batch){kernels, device, NULL, device->info->has_own_kernels, loads}, &order);
     kernels->report.kernels_compiled = before.kernels_compiled;

@@ -5,16 +5,6 @@
 
 #define MISFIT "the signature does not fit"
 
-static yoke_status explain_missing(const yoke_unit *unit, const char *kernel, yoke_error *error)
-{
-    yoke_error_set(error, "no function named '%s' is defined in", kernel);
-    for (int i = 0; i < unit->code->source_count; i++)
-        yoke_error_append(error, "%s %s", i ? "," : "", unit->code->sources[i]->path);
-    yoke_error_append(error, "%s",
-                      unit->code->source_count ? "" : " any source, since none is given");
-    return YOKE_INVALID;
-}
-
 /* The compiler's log is the message. The user's code is at fault unless the log says otherwise. */
 yoke_status explain_failure(const yoke_unit *unit, yoke_error *error)
 {
@@ -31,18 +21,11 @@ yoke_status explain_failure(const yoke_unit *unit, yoke_error *error)
         char symbol[sizeof KERNEL_SYMBOL + 300];
         snprintf(symbol, sizeof symbol, KERNEL_SYMBOL, unit->loops[i]->kernel);
         if (strstr(log.message, symbol) && strstr(log.message, "undefined"))
-            return explain_missing(unit, unit->loops[i]->kernel, error);
+            return yoke_kit_explain_missing(unit->code, unit->loops[i]->kernel, error);
     }
-    *error = (yoke_error){""};
-    FILE *message = fmemopen(error->message, sizeof error->message - 1, "w");
-    if (!message)
-        return YOKE_OUT_OF_MEMORY(error);
-    fprintf(message, "the kernel does not compile:\n%s", log.message);
-    for (int i = 0; i < unit->loop_count && strstr(log.message, ARGS_PLACE); i++) {
-        fputs("\nThe loop's args call for: ", message);
-        yoke_kit_prototype(message, unit->loops[i]);
-    }
-    fclose(message);
+    yoke_error_set(error, "the kernel does not compile:\n%s", log.message);
+    for (int i = 0; i < unit->loop_count && strstr(log.message, ARGS_PLACE); i++)
+        yoke_kit_explain_misfit(unit->loops[i], error);
     return YOKE_INVALID;
 }
 

@@ -2,44 +2,22 @@
 
 #include <inttypes.h>
 
-#include "yoke_kit.h"
-
-void line(struct generator *generator, const char *format, ...)
-{
-    generator->depth -= *format == '}';
-    fprintf(generator->out, "%*s", 4 * generator->depth, "");
-    va_list values;
-    va_start(values, format);
-    vfprintf(generator->out, format, values);
-    va_end(values);
-    fputc('\n', generator->out);
-    generator->depth += format[strlen(format) - 1] == '{';
-}
-
-__attribute__((format(printf, 1, 2))) static struct text text(const char *format, ...)
-{
-    struct text result;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(result.text, sizeof result.text, format, values);
-    va_end(values);
-    return result;
-}
-
 /* Where the element's entry for slot `yoke_slot` is in a map, or in its weights. */
-static struct text entry_offset(const yoke_arg *arg)
+static yoke_text entry_offset(const yoke_arg *arg)
 {
     const struct pitch pitch = cpu_pitch(arg->map);
-    return text("yoke_at * %" PRId64 " + (%d + yoke_slot) * %" PRId64 "L", pitch.position,
-                arg->first_slot, pitch.component);
+    return yoke_kit_text("yoke_at * %" PRId64 " + (%d + yoke_slot) * %" PRId64 "L", pitch.position,
+                         arg->first_slot, pitch.component);
 }
 
-struct text row_offset(const yoke_arg *arg)
+yoke_text row_offset(const yoke_arg *arg)
 {
     const int64_t pitch = cpu_pitch(arg->data).position;
     if (arg->map)
-        return text("yoke_map%d[%s] * %" PRId64 "L", arg->same_map, entry_offset(arg).text, pitch);
-    return arg->access == YOKE_GLOBAL ? text("0") : text("yoke_at * %" PRId64, pitch);
+        return yoke_kit_text("yoke_map%d[%s] * %" PRId64 "L", arg->same_map, entry_offset(arg).text,
+                             pitch);
+    return arg->access == YOKE_GLOBAL ? yoke_kit_text("0")
+                                      : yoke_kit_text("yoke_at * %" PRId64, pitch);
 }
 
 const char *merge_name(yoke_mode mode)
@@ -62,15 +40,16 @@ static bool uses_batch(const struct generator *generator, const yoke_arg *arg)
 }
 
 /* Where component `yoke_c` of slot `yoke_slot` comes from, and goes to. */
-static struct text home(const struct generator *generator, int i)
+static yoke_text home(const struct generator *generator, int i)
 {
     const yoke_arg *arg = generator->loop->args[i];
     if (uses_batch(generator, arg))
-        return text("yoke_batch%d[yoke_slot][yoke_c][yoke_lane]", i);
+        return yoke_kit_text("yoke_batch%d[yoke_slot][yoke_c][yoke_lane]", i);
     if (is_total(arg))
-        return text("yoke_total%d[yoke_c * %d + yoke_lane]", i, total_lanes(generator->loop));
-    return text("yoke_data%d[%s + yoke_c * %" PRId64 "L]", arg->same_data, row_offset(arg).text,
-                cpu_pitch(arg->data).component);
+        return yoke_kit_text("yoke_total%d[yoke_c * %d + yoke_lane]", i,
+                             total_lanes(generator->loop));
+    return yoke_kit_text("yoke_data%d[%s + yoke_c * %" PRId64 "L]", arg->same_data,
+                         row_offset(arg).text, cpu_pitch(arg->data).component);
 }
 
 /* The kernel gets a pointer into the buffer itself where a copy would gain nothing. */
@@ -98,9 +77,9 @@ static void emit_index(struct generator *generator, int i)
          outer[generator->loop->space->axes]);
 }
 
-static struct text weight(const yoke_arg *arg)
+static yoke_text weight(const yoke_arg *arg)
 {
-    return text("yoke_weights%d[%s]", arg->same_map, entry_offset(arg).text);
+    return yoke_kit_text("yoke_weights%d[%s]", arg->same_map, entry_offset(arg).text);
 }
 
 /* A node of weight zero is left out, so that an infinity there does no harm. */
@@ -113,19 +92,6 @@ static void emit_interpolation(struct generator *generator, int i)
          weight(arg).text, home(generator, i).text);
 }
 
-static bool has_rows(const yoke_arg *arg)
-{
-    return arg->access == YOKE_MAPPED && arg->slots > 1 && arg->data->dim > 1;
-}
-
-static struct text private_value(const yoke_arg *arg, int i)
-{
-    if (has_rows(arg))
-        return text("yoke_arg%d[yoke_slot][yoke_c]", i);
-    return text("yoke_arg%d[%s]", i,
-                arg->access == YOKE_MAPPED && arg->slots > 1 ? "yoke_slot" : "yoke_c");
-}
-
 static void emit_private(struct generator *generator, int i)
 {
     const yoke_arg *arg = generator->loop->args[i];
@@ -134,22 +100,19 @@ static void emit_private(struct generator *generator, int i)
     const int slots = is_weighted ? 1 : arg->slots;
     if (is_weighted && is_read)
         emit_interpolation(generator, i);
-    const struct text start = !is_read ? text("%s", yoke_kit_identity(arg->mode, arg->data->type))
-                              : is_weighted ? text("yoke_sum%d[yoke_c]", i)
-                                            : home(generator, i);
-    const char *type = yoke_type_name(arg->data->type);
-    if (has_rows(arg))
-        line(generator, "%s yoke_arg%d[%d][%d];", type, i, slots, arg->data->dim);
-    else
-        line(generator, "%s yoke_arg%d[%d];", type, i, slots * arg->data->dim);
+    const yoke_text start = !is_read
+                                ? yoke_kit_text("%s", yoke_kit_identity(arg->mode, arg->data->type))
+                            : is_weighted ? yoke_kit_text("yoke_sum%d[yoke_c]", i)
+                                          : home(generator, i);
+    line(generator, "%s;", yoke_kit_private_array(arg, i).text);
     each_value(generator, slots, arg->data->dim);
-    line(generator, "        %s = %s;", private_value(arg, i).text, start.text);
+    line(generator, "        %s = %s;", yoke_kit_private_value(arg, i).text, start.text);
 }
 
 static void emit_result(struct generator *generator, int i)
 {
     const yoke_arg *arg = generator->loop->args[i];
-    const struct text to = home(generator, i), value = private_value(arg, i);
+    const yoke_text to = home(generator, i), value = yoke_kit_private_value(arg, i);
     yoke_type type = arg->data->type;
     if (is_total(arg))
         type = yoke_type_is_real(type) ? YOKE_DOUBLE : YOKE_LONG;
@@ -164,28 +127,30 @@ static void emit_result(struct generator *generator, int i)
              merge_name(arg->mode), to.text, value.text);
 }
 
-static struct text actual(const struct generator *generator, int i)
+static yoke_text actual(const struct generator *generator, int i)
 {
     const yoke_arg *arg = generator->loop->args[i];
     if (!is_in_place(generator, arg))
-        return text("yoke_arg%d", i);
+        return yoke_kit_text("yoke_arg%d", i);
     if (arg->access == YOKE_GLOBAL)
-        return text("yoke_%s%d", arg->data->dim > FEW_VALUES ? "data" : "global", arg->same_data);
+        return yoke_kit_text("yoke_%s%d", arg->data->dim > FEW_VALUES ? "data" : "global",
+                             arg->same_data);
     if (arg->access == YOKE_STENCIL && generator->lanes)
-        return text("(yoke_here%d + yoke_lane * %" PRId64 ")", i, generator->loop->step[2]);
-    return text("(yoke_data%d + %s)", arg->same_data, row_offset(arg).text);
+        return yoke_kit_text("(yoke_here%d + yoke_lane * %" PRId64 ")", i,
+                             generator->loop->step[2]);
+    return yoke_kit_text("(yoke_data%d + %s)", arg->same_data, row_offset(arg).text);
 }
 
 static void emit_call(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
-    fprintf(generator->out, "%*s%s(", 4 * generator->depth, "", loop->kernel);
+    fprintf(generator->writer.out, "%*s%s(", 4 * generator->writer.depth, "", loop->kernel);
     for (int i = 0; i < loop->arg_count; i++) {
-        fputs(i ? ", (" : "(", generator->out);
-        yoke_kit_parameter(generator->out, loop->args[i]);
-        fprintf(generator->out, ")%s", actual(generator, i).text);
+        fputs(i ? ", (" : "(", generator->writer.out);
+        yoke_kit_parameter(generator->writer.out, loop->args[i]);
+        fprintf(generator->writer.out, ")%s", actual(generator, i).text);
     }
-    fputs(");\n", generator->out);
+    fputs(");\n", generator->writer.out);
 }
 
 void emit_element(struct generator *generator)

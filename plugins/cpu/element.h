@@ -10,9 +10,8 @@
  *   argN, batchN, rowsN     one element's private values, a batch's, and where a batch's lie
  * The element at hand is number `n` + `lane` of its row. */
 struct generator {
-    FILE *out;
+    yoke_writer writer;
     const yoke_signature *loop;
-    int depth;
     int lanes; /* of the batch or the chunk being written, or 0 outside one */
     bool (*is_buffered)(
         const yoke_arg *arg); /* which arguments pass through its buffers, or NULL */
@@ -22,16 +21,10 @@ enum {
     FEW_VALUES = 32 /* as many as are worth copying to registers */
 };
 
-/* Writes an indented line. One that ends in a brace opens or closes a level. */
-__attribute__((format(printf, 2, 3))) void line(struct generator *generator, const char *format,
-                                                ...);
-
-struct text {
-    char text[160];
-};
+#define line(generator, ...) yoke_kit_write(&(generator)->writer, __VA_ARGS__)
 
 /* The index of the values' first component, for slot `yoke_slot` of the element at `yoke_at`. */
-struct text row_offset(const yoke_arg *arg);
+yoke_text row_offset(const yoke_arg *arg);
 
 /* The name of the prelude's way to put the argument's values away. */
 const char *merge_name(yoke_mode mode);

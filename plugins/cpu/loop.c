@@ -111,7 +111,7 @@ static void emit_global_copies(struct generator *generator)
 /* Two functions, because compilers trust `restrict` only on parameters. */
 void emit_loop(FILE *out, const yoke_signature *loop, int number)
 {
-    struct generator generator = {.out = out, .loop = loop};
+    struct generator generator = {.writer.out = out, .loop = loop};
     fprintf(out, "\nYOKE_BODY void yoke_body_%d(const long *restrict yoke_box, int yoke_reach",
             number);
     emit_pointers(out, loop, true);

@@ -38,9 +38,6 @@ static int yoke_never_changed;
 #define YOKE_WRONG_AT yoke_at_needs_one_offset_per_axis()
 #endif
 
-#define YOKE_FOURTH(a, b, c, d, ...) d
-#define AT(...) YOKE_FOURTH(__VA_ARGS__, YOKE_AT3, YOKE_AT2, YOKE_AT1, 0)(__VA_ARGS__)
-
 /* Hides where a pointer came from. Otherwise each point of a stencil gets a pointer of its own, and
  * they don't fit in the registers. That hides its `restrict` too, so gcc is told that nothing
  * overlaps. Clang would believe that of a kernel's private arrays as well, so it checks. */

@@ -10,12 +10,41 @@ extern "C" {
 
 #define YOKE_OUT_OF_MEMORY(error) YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host")
 
+/* Builds a file into the plugin as a string. Its path is relative to where the compiler runs. */
+#define YOKE_EMBED(name, path)                                                              \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
+    extern const char(name)[] __attribute__((visibility("hidden")))
+
+/* A short piece of text, passed by value. */
+typedef struct yoke_text {
+    char text[512];
+} yoke_text;
+
+__attribute__((format(printf, 1, 2))) yoke_text yoke_kit_text(const char *format, ...);
+
+typedef struct yoke_writer {
+    FILE *out;
+    int depth;
+} yoke_writer;
+
+/* Writes an indented line. One that ends in a brace opens or closes a level. */
+__attribute__((format(printf, 2, 3))) void yoke_kit_write(yoke_writer *writer, const char *format,
+                                                          ...);
+
 /* The user's type aliases and constants, as declarations. */
 void yoke_kit_declarations(FILE *out, const yoke_code *code);
 
 /* The user's sources in order, under their own names and line numbers. A header that lies beside a
  * source is included by its whole path. */
 void yoke_kit_sources(FILE *out, const yoke_code *code);
+
+/* The contents of every header that the sources may reach, for `identify`. */
+yoke_status yoke_kit_headers(FILE *out, const yoke_code *code, yoke_error *error);
+
+/* Defines AT and COMP, for a layout that keeps each of a grid's components together. An AT with the
+ * wrong number of offsets becomes YOKE_WRONG_AT, which the plugin defines. */
+void yoke_kit_stencil_macros(FILE *out, const yoke_unit *unit,
+                             int64_t (*component_pitch)(const yoke_space *space));
 
 /* Makes the compiler's messages call what follows by this name. */
 void yoke_kit_line(FILE *out, const char *name);
@@ -28,6 +57,14 @@ void yoke_kit_prototype(FILE *out, const yoke_signature *loop);
 
 /* The value that a kernel's private copy starts at, as an expression. */
 const char *yoke_kit_identity(yoke_mode mode, yoke_type type);
+
+/* The declaration of that copy, `yoke_argN`, and its value at `yoke_slot` and `yoke_c`. */
+yoke_text yoke_kit_private_array(const yoke_arg *arg, int number);
+yoke_text yoke_kit_private_value(const yoke_arg *arg, int number);
+
+/* Each yields YOKE_INVALID. One sets the message, and the other adds the prototype to it. */
+yoke_status yoke_kit_explain_missing(const yoke_code *code, const char *kernel, yoke_error *error);
+yoke_status yoke_kit_explain_misfit(const yoke_signature *loop, yoke_error *error);
 
 #ifdef __cplusplus
 }

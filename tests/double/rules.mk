@@ -1,6 +1,4 @@
 # The test double for the vendors' libraries. Each list is empty where its headers are missing.
-CUDA_FLAGS ?= -isystem /usr/local/cuda/include
-HIP_FLAGS  ?= -D__HIP_PLATFORM_AMD__
 
 double_macro = $(shell $(CC) $(1) -include $(2) -dM -E -x c /dev/null 2>/dev/null | sed -n 's/^.define $(3) //p')
 DOUBLE_CUDA_MAJOR := $(shell echo $(call double_macro,$(CUDA_FLAGS),cuda.h,CUDA_VERSION) | sed 's/...$$//')

@@ -1,0 +1,123 @@
+#include <stdlib.h>
+
+#include "plugins/gpu/streams.h"
+#include "plugins/gpu/timers.h"
+
+const yoke_key gpu_keys[] = {
+    [ARCH] = {.name = "arch", .kind = YOKE_KEY_TEXT},
+    [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
+    [BLOCK] = {.name = "block", .kind = YOKE_KEY_INTEGER, .is_per_loop = true},
+    {0}};
+
+static yoke_status count_devices(struct driver *driver, int *count, yoke_error *error)
+{
+    YOKE_TRY(driver_load(driver, error));
+    if (GPU_CALL(driver, init, 0) != YOKE_OK || GPU_CALL(driver, device_count, count) != YOKE_OK) {
+        yoke_error_prefix(error, VENDOR_DRIVER " finds no device");
+        return YOKE_FAILED;
+    }
+    return YOKE_OK;
+}
+
+yoke_status gpu_probe(int *count, yoke_error *error)
+{
+    struct driver driver;
+    return count_devices(&driver, count, error);
+}
+
+static yoke_status find_device(yoke_device *device, int index, yoke_error *error)
+{
+    int count;
+    YOKE_TRY(count_devices(&device->driver, &count, error));
+    if (index >= count)
+        return YOKE_FAIL(error, YOKE_FAILED,
+                         "there is no device with index %d: " VENDOR_DRIVER " finds %d, from 0",
+                         index, count);
+    return vendor_describe(&device->driver, index, &device->facts, error);
+}
+
+static yoke_status start_streams(yoke_device *device, yoke_error *error)
+{
+    size_t free_bytes, total;
+    GPU_TRY(&device->driver, memory_info, &free_bytes, &total);
+    snprintf(device->description, sizeof device->description, "%s, %.32s, %.3g GiB",
+             device->facts.name, device->arch.text, (double)total / 0x1p30);
+    YOKE_TRY(streams_create(device, error));
+    return timers_create(device, error);
+}
+
+static yoke_status start(yoke_device *device, int index, yoke_error *error)
+{
+    YOKE_TRY(gpu_start_compiler(device, error));
+    YOKE_TRY(vendor_open(&device->driver, index, &device->context, error));
+    device->has_context = true;
+    YOKE_TRY(vendor_enter(&device->driver, &device->context, error));
+    const yoke_status status = start_streams(device, error);
+    const yoke_status left = vendor_leave(&device->driver, &device->context,
+                                          status == YOKE_OK ? error : &(yoke_error){""});
+    return status == YOKE_OK ? left : status;
+}
+
+static yoke_status set_up(yoke_device *device, const yoke_request *request, yoke_error *error)
+{
+    const yoke_option *const *options = request->options;
+    const char *arch = request->arch ? request->arch : options[ARCH] ? options[ARCH]->text : NULL;
+    device->is_arch_given = arch;
+    device->flags = strdup(options[FLAGS] ? options[FLAGS]->text : "");
+    if (!device->flags)
+        return YOKE_OUT_OF_MEMORY(error);
+    const yoke_status found =
+        request->compile_only && arch ? YOKE_OK : find_device(device, request->index, error);
+    if (found != YOKE_OK && !request->compile_only)
+        return found;
+    if (found != YOKE_OK)
+        device->info.notice = "there is no device to ask, so the architecture is " VENDOR_USUAL_ARCH
+                              "; --arch or the device's 'arch' names another";
+    arch = arch ? arch : found == YOKE_OK ? device->facts.arch.text : VENDOR_USUAL_ARCH;
+    /* Without AMD's features, as in "gfx90a:xnack-", code runs however they are set. */
+    device->arch = yoke_kit_text("%.*s", (int)strcspn(arch, ":"), arch);
+    return request->compile_only ? YOKE_OK : start(device, request->index, error);
+}
+
+yoke_status gpu_open(const yoke_request *request, yoke_device **opened, yoke_error *error)
+{
+    yoke_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return YOKE_OUT_OF_MEMORY(error);
+    device->info = (yoke_device_info){
+        .description = device->description, .workers = 1, .has_own_kernels = true};
+    const yoke_status status = set_up(device, request, error);
+    if (status == YOKE_OK)
+        *opened = device;
+    else
+        gpu_close(device);
+    return status;
+}
+
+static void stop(yoke_device *device)
+{
+    yoke_error ignored;
+    if (vendor_enter(&device->driver, &device->context, &ignored) == YOKE_OK) {
+        streams_finish(device, &ignored);
+        for (enum lane lane = WORK; lane < LANES; lane++)
+            if (device->staging[lane].memory)
+                (void)device->driver.pinned_free.call(device->staging[lane].memory);
+        timers_destroy(device);
+        streams_destroy(device);
+        vendor_leave(&device->driver, &device->context, &ignored);
+    }
+    vendor_close(&device->driver, &device->context);
+}
+
+void gpu_close(yoke_device *device)
+{
+    if (device->has_context)
+        stop(device);
+    free(device->flags);
+    free(device);
+}
+
+const yoke_device_info *gpu_describe(yoke_device *device)
+{
+    return &device->info;
+}

@@ -1,0 +1,134 @@
+#include <inttypes.h>
+
+#include "plugins/gpu/emit.h"
+
+enum {
+    FEW_VALUES = 64 /* that are worth unrolling for, so that they stay in registers */
+};
+
+static yoke_text offset(const yoke_array *array, const char *position, const char *component)
+{
+    const struct layout layout = layout_of(array);
+    return yoke_kit_text("yoke_offset<%d, %" PRId64 ">(%s) + %s * %" PRId64 "L", layout.bits,
+                         layout.tile, position, component, layout.component);
+}
+
+/* Where the element's entry for slot `yoke_slot` is in a map, or in its weights. */
+static yoke_text entry_offset(const yoke_arg *arg)
+{
+    return offset(arg->map, "yoke_at", yoke_kit_text("(%d + yoke_slot)", arg->first_slot).text);
+}
+
+/* Where component `yoke_c` of slot `yoke_slot` comes from, and goes to. */
+static yoke_text home(const yoke_arg *arg)
+{
+    if (arg->access == YOKE_GLOBAL)
+        return yoke_kit_text("yoke_%s%d[yoke_c]", is_total(arg) ? "total" : "data", arg->same_data);
+    const yoke_text position =
+        arg->map ? yoke_kit_text("yoke_map%d[%s]", arg->same_map, entry_offset(arg).text)
+                 : yoke_kit_text("yoke_at");
+    return yoke_kit_text("yoke_data%d[%s]", arg->same_data,
+                         offset(arg->data, position.text, "yoke_c").text);
+}
+
+static yoke_text weight(const yoke_arg *arg)
+{
+    return yoke_kit_text("yoke_weights%d[%s]", arg->same_map, entry_offset(arg).text);
+}
+
+static bool is_in_place(const yoke_arg *arg)
+{
+    return arg->access == YOKE_STENCIL || (arg->access == YOKE_GLOBAL && arg->mode == YOKE_READ);
+}
+
+/* Opens loops over the slots and the components. */
+static void each_value(yoke_writer *writer, int slots, int dim)
+{
+    const char *unrolled = slots * dim <= FEW_VALUES ? "YOKE_UNROLLED " : "";
+    yoke_kit_write(writer, "%sfor (int yoke_slot = 0; yoke_slot < %d; yoke_slot++)", unrolled,
+                   slots);
+    yoke_kit_write(writer, "    %sfor (int yoke_c = 0; yoke_c < %d; yoke_c++)", unrolled, dim);
+}
+
+static void emit_index(yoke_writer *writer, const yoke_signature *loop, int i)
+{
+    static const char *const outer[] = {"yoke_at0, yoke_at1, ", "yoke_at1, ", ""};
+    yoke_kit_write(writer, "const long yoke_arg%d[] = {%syoke_at2};", i, outer[outer_axis(loop)]);
+}
+
+/* A node of weight zero is left out, so that an infinity there does no harm. */
+static void emit_interpolation(yoke_writer *writer, const yoke_arg *arg, int i)
+{
+    yoke_kit_write(writer, "double yoke_sum%d[%d] = {0};", i, arg->data->dim);
+    each_value(writer, arg->slots, arg->data->dim);
+    yoke_kit_write(writer, "        yoke_sum%d[yoke_c] += yoke_weigh(%s, %s);", i, weight(arg).text,
+                   home(arg).text);
+}
+
+static void emit_private(yoke_writer *writer, const yoke_arg *arg, int i)
+{
+    const bool is_weighted = arg->access == YOKE_WEIGHTED;
+    const bool is_read = arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE;
+    if (is_weighted && is_read)
+        emit_interpolation(writer, arg, i);
+    const yoke_text start = !is_read
+                                ? yoke_kit_text("%s", yoke_kit_identity(arg->mode, arg->data->type))
+                            : is_weighted ? yoke_kit_text("yoke_sum%d[yoke_c]", i)
+                                          : home(arg);
+    yoke_kit_write(writer, "%s;", yoke_kit_private_array(arg, i).text);
+    each_value(writer, is_weighted ? 1 : arg->slots, arg->data->dim);
+    yoke_kit_write(writer, "        %s = %s;", yoke_kit_private_value(arg, i).text, start.text);
+}
+
+/* Other threads may reach the same values through a map. */
+static bool is_shared(const yoke_signature *loop, const yoke_arg *arg)
+{
+    for (int i = 0; i < loop->arg_count; i++)
+        if (loop->args[i]->same_data == arg->same_data && loop->args[i]->map)
+            return true;
+    return false;
+}
+
+static void emit_result(yoke_writer *writer, const yoke_signature *loop, int i)
+{
+    const yoke_arg *arg = loop->args[i];
+    yoke_text value = yoke_kit_private_value(arg, i);
+    if (arg->access == YOKE_WEIGHTED)
+        value = yoke_kit_text("yoke_weigh(%s, %s)", weight(arg).text, value.text);
+    each_value(writer, arg->slots, arg->data->dim);
+    if (yoke_mode_reduces(arg->mode))
+        yoke_kit_write(writer, "        yoke_merge%s<%s>(%s, %s);",
+                       is_shared(loop, arg) ? "_shared" : "", merge_name(arg->mode), home(arg).text,
+                       value.text);
+    else
+        yoke_kit_write(writer, "        %s = %s;", home(arg).text, value.text);
+}
+
+static void emit_call(yoke_writer *writer, const yoke_signature *loop)
+{
+    fprintf(writer->out, "%*syoke_user::%s(", 4 * writer->depth, "",
+            name_in_cpp(loop->kernel).text);
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        fputs(i ? ", " : "", writer->out);
+        if (is_in_place(arg))
+            fprintf(writer->out, "yoke_data%d%s", arg->same_data,
+                    arg->access == YOKE_STENCIL ? " + yoke_at" : "");
+        else
+            fprintf(writer->out, "yoke_arg%d", i);
+    }
+    fputs(");\n", writer->out);
+}
+
+void emit_element(yoke_writer *writer, const yoke_signature *loop)
+{
+    for (int i = 0; i < loop->arg_count; i++)
+        if (loop->args[i]->access == YOKE_INDEX)
+            emit_index(writer, loop, i);
+        else if (!is_in_place(loop->args[i]))
+            emit_private(writer, loop->args[i], i);
+    emit_call(writer, loop);
+    for (int i = 0; i < loop->arg_count; i++)
+        if (loop->args[i]->mode != YOKE_READ)
+            emit_result(writer, loop, i);
+}

@@ -1,0 +1,121 @@
+/* A unit's source: the preludes, the user's code, then a kernel for each loop.
+ *
+ * The compilers take C++. So the user's C stands in a namespace, where its names hide the vendor's,
+ * inside another that gives <math.h> its meaning in C. */
+#include "plugins/gpu/emit.h"
+
+#include <stdlib.h>
+
+YOKE_EMBED(threads_text, "plugins/gpu/device/threads.cuh");
+YOKE_EMBED(merge_text, "plugins/gpu/device/merge.cuh");
+YOKE_EMBED(c_text, "plugins/gpu/device/c.cuh");
+YOKE_EMBED(view_text, "plugins/gpu/view.h");
+YOKE_EMBED(move_text, "plugins/gpu/device/move.cuh");
+
+static int64_t component_pitch(const yoke_space *space)
+{
+    return layout_of(&(yoke_array){space, YOKE_DOUBLE, 2}).component;
+}
+
+/* Free in C, but keywords in C++. Each has a space on both sides. */
+static const char keywords[] =
+    " and and_eq bitand bitor bool catch class compl concept const_cast consteval constinit "
+    "decltype "
+    "delete dynamic_cast explicit export false friend mutable namespace new noexcept not not_eq "
+    "nullptr operator or or_eq private protected public reinterpret_cast requires static_cast "
+    "template this throw true try typeid typename using virtual xor xor_eq ";
+
+yoke_text name_in_cpp(const char *name)
+{
+    return yoke_kit_text(strstr(keywords, yoke_kit_text(" %s ", name).text) ? "%s_in_c" : "%s",
+                         name);
+}
+
+static void emit_renames(FILE *out, bool begins)
+{
+    for (const char *name = keywords + 1; *name; name = strchr(name, ' ') + 1) {
+        const int length = (int)strcspn(name, " ");
+        if (begins)
+            fprintf(out, "#define %.*s %.*s_in_c\n", length, name, length, name);
+        else
+            fprintf(out, "#undef %.*s\n", length, name);
+    }
+}
+
+/* C compilers let one `static const` number stand in another's initialiser. NVRTC does so only if
+ * it is constexpr, which any such line can be, unless it declares a pointer or a function. */
+static void emit_with_constexpr(FILE *out, const char *text)
+{
+    for (size_t length; *text; text += length) {
+        length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        if (strncmp(text + strspn(text, " \t"), "static const ", strlen("static const ")) == 0 &&
+            text[strcspn(text, "=(*;\n")] == '=')
+            fputs("constexpr ", out);
+        fwrite(text, 1, length, out);
+    }
+}
+
+static yoke_status emit_users_text(FILE *out, const yoke_code *code, yoke_error *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *plain = open_memstream(&text, &size);
+    if (!plain)
+        return YOKE_OUT_OF_MEMORY(error);
+    yoke_kit_declarations(plain, code);
+    yoke_kit_sources(plain, code);
+    yoke_kit_line(plain, "<generated>");
+    const bool is_whole = !ferror(plain) & (fclose(plain) == 0);
+    if (is_whole)
+        emit_with_constexpr(out, text);
+    free(text);
+    return is_whole ? YOKE_OK : YOKE_OUT_OF_MEMORY(error);
+}
+
+yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
+{
+    yoke_kit_line(out, "<prelude>");
+    fprintf(out, "#define YOKE_KEEPS_DENORMALS %d\n",
+            !!(unit->code->numerics & YOKE_KEEP_DENORMALS));
+    fputs(threads_text, out);
+    fputs(merge_text, out);
+    fputs(c_text, out);
+    yoke_kit_stencil_macros(out, unit, component_pitch);
+    fputs("namespace yoke_c {\nnamespace {\n", out);
+    /* These are what a kernel's name finds if the user's code lacks it. */
+    for (int i = 0; i < unit->loop_count; i++)
+        fprintf(out, "void %s(yoke_nothing);\n", name_in_cpp(unit->loops[i]->kernel).text);
+    fputs("namespace yoke_user {\n", out);
+    emit_renames(out, true);
+    return emit_users_text(out, unit->code, error);
+}
+
+static void emit_checks(FILE *out, const yoke_signature *loop, int number)
+{
+    yoke_signature type = *loop;
+    type.kernel = "";
+    fprintf(out, "static_assert(!yoke_is<void(yoke_nothing)>(%s), \"" ABSENT "%d\");\n",
+            loop->kernel, number);
+    fputs("static_assert(yoke_is<", out);
+    yoke_kit_prototype(out, &type);
+    fprintf(out, ">(%s), \"" MISFIT "%d\");\n", loop->kernel, number);
+}
+
+yoke_status gpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
+{
+    (void)device;
+    if (unit->loop_count == 0) {
+        fprintf(out, "%s%s%s", threads_text, view_text, move_text);
+        return YOKE_OK;
+    }
+    YOKE_TRY(emit_users_code(out, unit, error));
+    for (int i = 0; i < unit->loop_count; i++)
+        emit_checks(out, unit->loops[i], i);
+    emit_renames(out, false);
+    fputs("#undef unroll\n}\n}\n", out);
+    for (int i = 0; i < unit->loop_count; i++)
+        emit_loop(out, unit, i);
+    fputs("}\n", out);
+    return YOKE_OK;
+}

@@ -1,0 +1,62 @@
+/* The generated source, and what the plugin must know of it to launch it. */
+#ifndef PLUGINS_GPU_EMIT_H
+#define PLUGINS_GPU_EMIT_H
+
+#include "plugins/gpu/gpu.h"
+
+/* What the compiler's log holds if a kernel is missing or doesn't fit, before its loop's number. */
+#define ABSENT "yoke_absent_"
+#define MISFIT "yoke_misfit_"
+
+enum {
+    FIXED_PARAMETERS = 4 /* the box, `resumes`, the list and the scratch */
+};
+
+/* All up to the end of the user's code, within whose namespace it stops. */
+yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error);
+
+void emit_loop(FILE *out, const yoke_unit *unit, int number);
+
+/* Gathers one element's values, calls the kernel and scatters the results. */
+void emit_element(yoke_writer *writer, const yoke_signature *loop);
+
+/* What a name of the user's is called after the user's code. */
+yoke_text name_in_cpp(const char *name);
+
+/* Holds the kernel's name, which profilers show. */
+yoke_text loop_symbol(const yoke_unit *unit, int number);
+
+/* How many elements each thread takes at once, along the outer axis. */
+int loop_depth(const yoke_signature *loop);
+
+static inline int outer_axis(const yoke_signature *loop)
+{
+    return loop->space && loop->space->axes > 0 ? 3 - loop->space->axes : 2;
+}
+
+static inline bool is_total(const yoke_arg *arg)
+{
+    return arg->access == YOKE_GLOBAL && yoke_mode_reduces(arg->mode);
+}
+
+/* A global that stands in a loop twice has one total. */
+static inline bool starts_total(const yoke_signature *loop, int i)
+{
+    return is_total(loop->args[i]) && loop->args[i]->same_data == i;
+}
+
+static inline const char *merge_name(yoke_mode mode)
+{
+    return mode == YOKE_MIN ? "yoke_least" : mode == YOKE_MAX ? "yoke_greatest" : "yoke_add";
+}
+
+static inline struct compiled_arg parameters_of(const yoke_signature *loop, int i)
+{
+    const yoke_arg *arg = loop->args[i];
+    return (struct compiled_arg){.writes = arg->mode != YOKE_READ,
+                                 .has_data = arg->data && arg->same_data == i,
+                                 .has_map = arg->map && arg->same_map == i,
+                                 .has_weights = arg->access == YOKE_WEIGHTED && arg->same_map == i};
+}
+
+#endif

@@ -1,0 +1,76 @@
+#include "plugins/gpu/shape.h"
+#include "plugins/gpu/streams.h"
+#include "plugins/gpu/timers.h"
+
+struct call {
+    yoke_device *device;
+    yoke_plan *plan;
+    int count; /* of parameters so far */
+    bool is_watched;
+    yoke_error *error;
+};
+
+static bool wear_down(int *watched)
+{
+    const bool is_watched = *watched > 0;
+    *watched -= is_watched;
+    return is_watched;
+}
+
+static yoke_status pass_buffer(struct call *call, yoke_buffer *buffer, bool writes)
+{
+    uintptr_t *address = &call->plan->addresses[call->count];
+    call->plan->parameters[call->count++] = address;
+    *address = buffer ? buffer->address : 0;
+    if (!buffer)
+        return YOKE_OK;
+    call->is_watched |= wear_down(&buffer->watched_uses);
+    call->is_watched |= writes && wear_down(&buffer->watched_writes);
+    return stream_use(call->device, WORK, buffer, writes, call->error);
+}
+
+/* In the order that emit_parameters declares them. */
+static yoke_status pass_all(struct call *call, const yoke_launch *launch, struct piece *piece)
+{
+    call->count = 0;
+    call->plan->parameters[call->count++] = &piece->box;
+    call->plan->parameters[call->count++] = &piece->resumes;
+    YOKE_TRY(pass_buffer(call, piece->list, false));
+    YOKE_TRY(pass_buffer(call, piece->scratch, true));
+    for (int i = piece->loop->first_arg; i < piece->loop->first_arg + piece->loop->arg_count; i++) {
+        const struct compiled_arg *arg = &launch->work->kernel->args[i];
+        if (arg->has_data)
+            YOKE_TRY(pass_buffer(call, launch->bindings[i].data, arg->writes));
+        if (arg->has_map)
+            YOKE_TRY(pass_buffer(call, launch->bindings[i].map, false));
+        if (arg->has_weights)
+            YOKE_TRY(pass_buffer(call, launch->bindings[i].weights, false));
+    }
+    return YOKE_OK;
+}
+
+yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
+{
+    yoke_plan *plan = launch->plan;
+    struct call call = {.device = device, .plan = plan, .error = error};
+    bool is_timed = false;
+    stream_begin(device, WORK);
+    for (struct piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
+        YOKE_TRY(pass_all(&call, launch, piece));
+        /* Only now, so that waiting for transfers is not counted. */
+        if (piece == plan->pieces)
+            YOKE_TRY(timer_start(device, plan, &is_timed, error));
+        YOKE_TRY(shape_launch(device, WORK, piece->loop->function, &piece->shape, plan->parameters,
+                              error));
+    }
+    if (is_timed)
+        YOKE_TRY(timer_stop(device, plan, error));
+    return call.is_watched ? stream_mark(device, WORK, error) : YOKE_OK;
+}
+
+yoke_status gpu_wait(yoke_device *device, yoke_error *error)
+{
+    YOKE_TRY(streams_finish(device, error));
+    YOKE_TRY(gpu_collect(device, error));
+    return timers_report(device, error);
+}

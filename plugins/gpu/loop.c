@@ -1,0 +1,188 @@
+/* A loop's kernel: its parameters, its threads' strides over the box, and its totals. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "plugins/gpu/emit.h"
+
+enum {
+    DEEPEST = 4,
+    BYTES_IN_FLIGHT = 32 /* for each thread, to keep the memory busy */
+};
+
+yoke_text loop_symbol(const yoke_unit *unit, int number)
+{
+    return yoke_kit_text("yoke_%d_%.100s", number, unit->loops[number]->kernel);
+}
+
+/* Several elements at once give a light kernel more loads in flight, and let a stencil use each
+ * load again for the next plane. */
+int loop_depth(const yoke_signature *loop)
+{
+    int64_t bytes = 0;
+    bool has_stencil = false;
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        if (arg->map || (arg->data && arg->data->dim > DEEPEST))
+            return 1;
+        has_stencil |= arg->radius > 0;
+        if (arg->access != YOKE_GLOBAL && arg->data && arg->mode != YOKE_WRITE)
+            bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
+    }
+    if (!loop->space || bytes == 0)
+        return 1;
+    if (getenv("TUNE_DEPTH"))
+        return atoi(getenv("TUNE_DEPTH"));
+    const int64_t depth = has_stencil ? DEEPEST : BYTES_IN_FLIGHT / bytes;
+    return depth < 1 ? 1 : depth > DEEPEST ? DEEPEST : (int)depth;
+}
+
+/* Offsets of 32 bits save registers, but only a grid's size is known here. */
+static bool is_small_grid(const yoke_signature *loop)
+{
+    if (!loop->space || loop->space->axes == 0)
+        return false;
+    return loop->space->span < INT32_MAX / 4;
+}
+
+static void emit_parameters(FILE *out, const yoke_signature *loop)
+{
+    fputs("(\n    const yoke_box yoke_b, const int yoke_resumes, const long *__restrict__ "
+          "yoke_list,\n"
+          "    long *yoke_scratch",
+          out);
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        const struct compiled_arg own = parameters_of(loop, i);
+        if (own.has_data)
+            fprintf(out, ",\n    %s%s *__restrict__ yoke_data%d", own.writes ? "" : "const ",
+                    yoke_type_name(arg->data->type), i);
+        if (own.has_map)
+            fprintf(out, ",\n    const %s *__restrict__ yoke_map%d", yoke_type_name(arg->map->type),
+                    i);
+        if (own.has_weights)
+            fprintf(out, ",\n    const double *__restrict__ yoke_weights%d", i);
+    }
+    fputs(")\n", out);
+}
+
+/* Totals are kept wide, whatever the global's type. */
+static const char *total_type(const yoke_arg *arg)
+{
+    return yoke_type_is_real(arg->data->type) ? "double" : "long";
+}
+
+static const char *total_start(const yoke_arg *arg)
+{
+    return arg->mode == YOKE_MIN || arg->mode == YOKE_MAX
+               ? yoke_kit_identity(arg->mode, arg->data->type)
+               : "0";
+}
+
+static void emit_total_starts(yoke_writer *writer, const yoke_signature *loop)
+{
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        if (!starts_total(loop, i))
+            continue;
+        yoke_kit_write(writer, "%s yoke_total%d[%d];", total_type(arg), i, arg->data->dim);
+        yoke_kit_write(writer, "for (int yoke_c = 0; yoke_c < %d; yoke_c++)", arg->data->dim);
+        yoke_kit_write(writer, "    yoke_total%d[yoke_c] = %s;", i, total_start(arg));
+    }
+}
+
+static void emit_total_ends(yoke_writer *writer, const yoke_signature *loop)
+{
+    int64_t first = 0;
+    for (int i = 0; i < loop->arg_count; i++)
+        if (starts_total(loop, i)) {
+            yoke_kit_write(writer,
+                           "yoke_leave_totals<%s>(yoke_total%d, yoke_scratch, %" PRId64 ");",
+                           merge_name(loop->args[i]->mode), i, first);
+            first += loop->args[i]->data->dim;
+        }
+    if (first == 0)
+        return;
+    yoke_kit_write(writer, "if (yoke_is_last_block(yoke_scratch)) {");
+    first = 0;
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        if (!starts_total(loop, i))
+            continue;
+        yoke_kit_write(writer,
+                       "yoke_finish_totals<%s, %s>(yoke_data%d, %d, %s, %s, yoke_scratch, %" PRId64
+                       ");",
+                       merge_name(arg->mode), total_type(arg), i, arg->data->dim, total_start(arg),
+                       arg->mode == YOKE_INC ? "1" : "yoke_resumes", first);
+        first += arg->data->dim;
+    }
+    yoke_kit_write(writer, "}");
+}
+
+/* The element is `yoke_deep` along the outer axis, and `yoke_n1` and `yoke_n2` along any others. */
+static void emit_position(yoke_writer *writer, const yoke_signature *loop)
+{
+    const yoke_space *space = loop->space;
+    if (!space || space->axes == 0) {
+        yoke_kit_write(writer, "const long yoke_at2 = yoke_list ? yoke_list[yoke_deep] : "
+                               "yoke_b.yoke_start[2] + yoke_deep, yoke_at = yoke_at2;");
+        return;
+    }
+    yoke_text position = yoke_kit_text("%" PRId64, space->origin);
+    for (int axis = outer_axis(loop); axis < 3; axis++) {
+        yoke_kit_write(
+            writer, "const yoke_int yoke_at%d = yoke_b.yoke_start[%d] + %s * %" PRId64 ";", axis,
+            axis, axis == outer_axis(loop) ? "yoke_deep" : yoke_kit_text("yoke_n%d", axis).text,
+            loop->step[axis]);
+        position = yoke_kit_text("%s + (long)yoke_at%d * %" PRId64, position.text, axis,
+                                 space->stride[axis]);
+    }
+    yoke_kit_write(writer, "const long yoke_at = %s;", position.text);
+}
+
+static void emit_elements(yoke_writer *writer, const yoke_signature *loop, bool are_all_there)
+{
+    const int axis = outer_axis(loop);
+    yoke_kit_write(writer, are_all_there ? "#pragma unroll" : "#pragma unroll 1");
+    yoke_kit_write(writer, "for (int yoke_d = 0; yoke_d < %d; yoke_d++) {", loop_depth(loop));
+    yoke_kit_write(writer, "const yoke_int yoke_deep = yoke_n%d + yoke_d * yoke_gap<%d>();", axis,
+                   axis);
+    if (!are_all_there)
+        yoke_kit_write(writer, "if (yoke_deep >= yoke_count%d) break;", axis);
+    emit_position(writer, loop);
+    emit_element(writer, loop);
+    yoke_kit_write(writer, "}");
+}
+
+static void emit_strides(yoke_writer *writer, const yoke_signature *loop)
+{
+    const int outer = outer_axis(loop), depth = loop_depth(loop);
+    for (int axis = outer; axis < 3; axis++)
+        yoke_kit_write(writer, "const yoke_int yoke_count%d = yoke_b.yoke_count[%d];", axis, axis);
+    for (int axis = outer; axis < 3; axis++)
+        yoke_kit_write(writer, "YOKE_STRIDE(yoke_n%d, %d, %d, yoke_count%d) {", axis, axis,
+                       axis == outer ? depth : 1, axis);
+    if (depth > 1) {
+        yoke_kit_write(writer, "if (yoke_n%d + %d * yoke_gap<%d>() >= yoke_count%d) {", outer,
+                       depth - 1, outer, outer);
+        emit_elements(writer, loop, false);
+        yoke_kit_write(writer, "continue;");
+        yoke_kit_write(writer, "}");
+    }
+    emit_elements(writer, loop, true);
+    for (int axis = outer; axis < 3; axis++)
+        yoke_kit_write(writer, "}");
+}
+
+void emit_loop(FILE *out, const yoke_unit *unit, int number)
+{
+    const yoke_signature *loop = unit->loops[number];
+    yoke_writer writer = {out, 0};
+    fprintf(out, "\nextern \"C\" __global__ void %s", loop_symbol(unit, number).text);
+    emit_parameters(out, loop);
+    yoke_kit_write(&writer, "{");
+    yoke_kit_write(&writer, "typedef %s yoke_int;", is_small_grid(loop) ? "int" : "long");
+    emit_total_starts(&writer, loop);
+    emit_strides(&writer, loop);
+    emit_total_ends(&writer, loop);
+    yoke_kit_write(&writer, "}");
+}

@@ -1,0 +1,25 @@
+/* How threads are laid over a box. Kernels stride through whatever the blocks don't cover at once,
+ * so no box is too large. */
+#ifndef PLUGINS_GPU_SHAPE_H
+#define PLUGINS_GPU_SHAPE_H
+
+#include "plugins/gpu/gpu.h"
+
+/* Blocks of exactly `threads` threads, and at most `most_blocks` of them. */
+struct shape shape_over(const struct facts *facts, const int64_t count[3], int threads,
+                        int64_t most_blocks);
+
+yoke_status shape_launch(yoke_device *device, enum lane lane, gpu_function function,
+                         const struct shape *shape, void **parameters, yoke_error *error);
+
+static inline int64_t shape_blocks(const struct shape *shape)
+{
+    return (int64_t)shape->blocks[0] * shape->blocks[1] * shape->blocks[2];
+}
+
+static inline int64_t divide_up(int64_t count, int64_t by)
+{
+    return (count + by - 1) / by;
+}
+
+#endif

@@ -1,0 +1,62 @@
+#include <dlfcn.h>
+
+#include "plugins/gpu/binding.h"
+
+yoke_text vendor_compiler_library(void)
+{
+    return HIP_VERSION_MAJOR < 6 ? vendor_driver_library()
+                                 : yoke_kit_text("libhiprtc.so.%d", HIP_VERSION_MAJOR);
+}
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+
+yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_error *error)
+{
+    (void)compiler;
+    int count, numbers[256];
+    if (nvrtcGetNumSupportedArchs(&count) || count > 256 || nvrtcGetSupportedArchs(numbers))
+        return YOKE_FAIL(error, YOKE_FAILED, "NVRTC does not tell which architectures it knows");
+    for (int i = 0; i < count; i++)
+        fprintf(out, " sm_%d", numbers[i]);
+    return YOKE_OK;
+}
+
+yoke_text vendor_options(const char *arch, bool keeps_denormals)
+{
+    return nvrtc_options(arch, keeps_denormals);
+}
+
+#else
+
+/* hipRTC aborts the process on an architecture that it doesn't know, and has no list. The library
+ * that does its work has one. */
+yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_error *error)
+{
+    (void)compiler;
+    void *library = dlopen("libamd_comgr.so.2", RTLD_NOW | RTLD_NODELETE);
+    library = library ? library : dlopen("libamd_comgr.so.3", RTLD_NOW | RTLD_NODELETE);
+    if (!library)
+        return YOKE_FAIL(error, YOKE_FAILED, "hipRTC needs libamd_comgr: %s", dlerror());
+    int (*get_count)(size_t *) = (int (*)(size_t *))dlsym(library, "amd_comgr_get_isa_count");
+    int (*get_name)(size_t, const char **) =
+        (int (*)(size_t, const char **))dlsym(library, "amd_comgr_get_isa_name");
+    size_t count;
+    const char *name;
+    const bool has_list = get_count && get_name && get_count(&count) == 0;
+    for (size_t i = 0; has_list && i < count; i++)
+        if (get_name(i, &name) == 0 && strstr(name, "gfx"))
+            fprintf(out, " %s", strstr(name, "gfx"));
+    dlclose(library);
+    return has_list ? YOKE_OK
+                    : YOKE_FAIL(error, YOKE_FAILED, "libamd_comgr does not list its architectures");
+}
+
+/* Buffers are ordinary device memory, in which the card's own atomic additions are safe. */
+yoke_text vendor_options(const char *arch, bool keeps_denormals)
+{
+    return yoke_kit_text("--gpu-architecture=%s -std=c++17 -O3 -w -Wno-c++11-narrowing "
+                         "-fno-operator-names -munsafe-fp-atomics%s",
+                         arch, keeps_denormals ? "" : " -fgpu-flush-denormals-to-zero");
+}
+
+#endif

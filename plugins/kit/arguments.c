@@ -1,0 +1,62 @@
+/* How a kernel's arguments are spelt: private arrays, and the macros for stencils. */
+#include <inttypes.h>
+
+#include "yoke_kit.h"
+
+static int private_slots(const yoke_arg *arg)
+{
+    return arg->access == YOKE_MAPPED ? arg->slots : 1;
+}
+
+static bool has_rows(const yoke_arg *arg)
+{
+    return private_slots(arg) > 1 && arg->data->dim > 1;
+}
+
+yoke_text yoke_kit_private_array(const yoke_arg *arg, int number)
+{
+    const char *type = yoke_type_name(arg->data->type);
+    if (has_rows(arg))
+        return yoke_kit_text("%s yoke_arg%d[%d][%d]", type, number, arg->slots, arg->data->dim);
+    return yoke_kit_text("%s yoke_arg%d[%d]", type, number, private_slots(arg) * arg->data->dim);
+}
+
+yoke_text yoke_kit_private_value(const yoke_arg *arg, int number)
+{
+    if (has_rows(arg))
+        return yoke_kit_text("yoke_arg%d[yoke_slot][yoke_c]", number);
+    return yoke_kit_text("yoke_arg%d[%s]", number, private_slots(arg) > 1 ? "yoke_slot" : "yoke_c");
+}
+
+static const yoke_space *stencil_space(const yoke_unit *unit)
+{
+    for (int i = 0; i < unit->loop_count; i++)
+        for (int a = 0; a < unit->loops[i]->arg_count; a++)
+            if (unit->loops[i]->args[a]->access == YOKE_STENCIL)
+                return unit->loops[i]->args[a]->data->space;
+    return NULL;
+}
+
+/* The source may hold kernels for other grids too, so AT must parse with any number of offsets. */
+void yoke_kit_stencil_macros(FILE *out, const yoke_unit *unit,
+                             int64_t (*component_pitch)(const yoke_space *space))
+{
+    static const char *const offsets[] = {"k", "j, k", "i, j, k"};
+    const yoke_space *space = stencil_space(unit);
+    fputs(
+        "#define YOKE_FOURTH(a, b, c, d, ...) d\n"
+        "#define AT(...) YOKE_FOURTH(__VA_ARGS__, YOKE_AT3, YOKE_AT2, YOKE_AT1, 0)(__VA_ARGS__)\n",
+        out);
+    for (int axes = 1; axes <= 3; axes++) {
+        fprintf(out, "#define YOKE_AT%d(%s) ", axes, offsets[axes - 1]);
+        if (!space || space->axes != axes) {
+            fputs(space ? "YOKE_WRONG_AT\n" : "0L\n", out);
+            continue;
+        }
+        fputc('(', out);
+        for (int axis = 3 - axes; axis < 3; axis++)
+            fprintf(out, "(%c) * %" PRId64 "L%s", 'i' + axis, space->stride[axis],
+                    axis < 2 ? " + " : ")\n");
+    }
+    fprintf(out, "#define COMP(c) ((c) * %" PRId64 "L)\n", space ? component_pitch(space) : 0);
+}

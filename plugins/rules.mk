@@ -1,0 +1,48 @@
+# The cuda and hip plugins are built where their headers are. Neither links to a vendor's library.
+CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(shell command -v nvcc)),/usr/local/cuda)
+ROCM_PATH ?= /opt/rocm
+
+system_folder = $(addprefix -isystem ,$(wildcard $(filter-out /usr/include,$(1)/include)))
+has_headers   = $(shell $(CC) $(1) $(addprefix -include ,$(2)) -E -x c /dev/null >/dev/null 2>&1 && echo yes)
+run_path      = $(foreach folder,$(wildcard $(1)/lib64 $(1)/lib),-Wl,--enable-new-dtags,-rpath,$(folder))
+
+CUDA_FLAGS   := $(call system_folder,$(CUDA_HOME))
+HIP_FLAGS    := $(call system_folder,$(ROCM_PATH)) -D__HIP_PLATFORM_AMD__
+NVIDIA_FLAGS := $(call system_folder,$(ROCM_PATH)) $(CUDA_FLAGS) -D__HIP_PLATFORM_NVIDIA__ -fms-extensions
+HAS_CUDA     := $(call has_headers,$(CUDA_FLAGS),cuda.h nvrtc.h nvtx3/nvToolsExt.h)
+HAS_HIP      := $(call has_headers,$(HIP_FLAGS),hip/hiprtc.h)
+
+PLUGINS := $(patsubst %,$(BUILD)/lib/yoke/%.so,cpu sim $(if $(HAS_CUDA),cuda) $(if $(HAS_HIP),hip))
+
+$(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
+$(BUILD)/obj/plugins/cpu/emit.o: plugins/cpu/prelude.h plugins/cpu/prelude_moves.h
+$(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
+	$(LINK) -shared -fopenmp -ldl -lm
+
+$(BUILD)/lib/yoke/sim.so: $(call objects,plugins/sim/*.c)
+	$(LINK) -shared -ldl -lm
+
+# $(call gpu_plugin,NAME,BINDING,FILE,FLAGS,LIBRARIES): plugins/gpu, compiled against a binding.
+define gpu_plugin
+$(BUILD)/obj/$(1)/%.o: OWN_FLAGS := -Iplugins/$(2) $(4)
+$(BUILD)/obj/$(1)/%.o: %.c Makefile plugins/rules.mk | needs
+	$$(COMPILE)
+$(BUILD)/obj/$(1)/plugins/gpu/emit.o: $(wildcard plugins/gpu/device/*) plugins/gpu/view.h
+$(3): $(patsubst %.c,$(BUILD)/obj/$(1)/%.o,$(wildcard plugins/gpu/*.c plugins/$(2)/*.c)) $(KIT)
+	$$(LINK) -shared -ldl $(5)
+endef
+
+# Outside the plugin folder, or a card would be found twice.
+HIP_NVIDIA := $(BUILD)/lib/hip-nvidia/hip.so
+
+$(eval $(call gpu_plugin,cuda,cuda,$(BUILD)/lib/yoke/cuda.so,$(CUDA_FLAGS),$$(call run_path,$(CUDA_HOME))))
+$(eval $(call gpu_plugin,hip,hip,$(BUILD)/lib/yoke/hip.so,$(HIP_FLAGS),$$(call run_path,$(ROCM_PATH))))
+$(eval $(call gpu_plugin,hip-nvidia,hip,$(HIP_NVIDIA),$(NVIDIA_FLAGS),$$(call run_path,$(CUDA_HOME)) \
+    $(addprefix -L$(CUDA_HOME)/,lib64 lib lib64/stubs) -lcudart -lnvrtc -lcuda))
+
+.PHONY: hip-nvidia
+hip-nvidia: $(HIP_NVIDIA) ## build the hip plugin for NVIDIA cards
+
+$(BUILD)/tidy/plugins/gpu/%: OWN_FLAGS := -Iplugins/cuda $(CUDA_FLAGS)
+$(BUILD)/tidy/plugins/cuda/%: OWN_FLAGS := -Iplugins/cuda $(CUDA_FLAGS)
+$(BUILD)/tidy/plugins/hip/%: OWN_FLAGS := -Iplugins/hip $(HIP_FLAGS)
