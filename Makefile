@@ -43,8 +43,19 @@ all: $(YOKE) $(LIBRARY) $(PLUGINS) $(EXAMPLES) ## build the command, the library
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
 
+# The groups of tools/setup that each target needs.
+NEEDS_test        := test
+NEEDS_sanitize    := test
+NEEDS_test-double := test gpu
+NEEDS_test-gpu    := test
+NEEDS_lint        := lint gpu
+NEEDS_format      := lint
+NEEDS_bench       := bench
+NEEDS_bench-gpu   := bench
+NEEDS_portability := portability
+
 setup: ## install what is missing (Debian or Ubuntu), or list it
-	@tools/setup install build $(filter test lint bench portability,$(patsubst sanitize,test,$(patsubst format,lint,$(MAKECMDGOALS))))
+	@tools/setup install build $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
 
 needs: $(filter setup,$(MAKECMDGOALS))
 	@tools/setup check build

@@ -47,7 +47,9 @@ GPU_TESTS := $(LOOP_TESTS) steps programs copies coherence $(patsubst tests/gpu/
 
 gpu-tests: all $(GPU_TESTS:%=$(BUILD)/tests/%)
 
-test-double: gpu-tests $(BUILD)/tests/double ## test the GPU plugins with no GPU: real compilers, and a test double
+# A new make, so that it finds the headers that `setup` has just installed.
+test-double: test-needs ## test the GPU plugins with no GPU: real compilers, and a test double
+	@$(MAKE) gpu-tests $(BUILD)/tests/double
 	@tests/gpu/run double $(GPU)
 
 test-gpu: gpu-tests $(if $(and $(HAS_CUDA),$(HAS_HIP)),$(HIP_NVIDIA)) ## run those tests on real GPUs (GPU=cuda for one plugin)
