@@ -61,7 +61,7 @@ yoke_status needs_refuse(const struct need *needs, int64_t count, const struct d
 void replica_release(struct store *store, struct replica *replica)
 {
     struct replica **link = &store->holdings.replicas;
-    while (*link != replica)
+    while (*link && *link != replica)
         link = &(*link)->next;
     *link = replica->next;
     replica->device->table->release(replica->device->handle, replica->buffer);

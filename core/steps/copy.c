@@ -39,7 +39,8 @@ static yoke_region places_of(const struct copy *copy, int side)
 static yoke_status choose_device(struct copy *copy, struct device **chosen)
 {
     yoke_engine *engine = copy->step.engine;
-    int64_t best = -1;
+    int64_t best = 0;
+    *chosen = machine_device(&engine->machine, first_device(copy->fitting));
     for (device_set left = copy->fitting; left; left &= left - 1) {
         struct device *device = machine_device(&engine->machine, first_device(left));
         int64_t held = 0;
@@ -55,15 +56,26 @@ static yoke_status choose_device(struct copy *copy, struct device **chosen)
     return YOKE_OK;
 }
 
+/* It runs the way the target does, so that a copy with a native form keeps one in both moves. */
+static yoke_region temporary_region(const yoke_region *target)
+{
+    yoke_region region = {0};
+    for (int64_t axis = 2, stride = 1; axis >= 0; stride *= target->count[axis--]) {
+        const bool descends = target->stride[axis] < 0;
+        region.count[axis] = target->count[axis];
+        region.stride[axis] = descends ? -stride : stride;
+        region.first += descends ? (target->count[axis] - 1) * stride : 0;
+    }
+    return region;
+}
+
 static yoke_status move(const struct copy *copy, const struct device *device, int from, int to,
                         const char **way)
 {
     yoke_engine *engine = copy->step.engine;
     yoke_region regions[3] = {slice_region(&copy->slices[FROM], grid_of(copy, FROM)),
                               slice_region(&copy->slices[TO], grid_of(copy, TO))};
-    const int64_t *count = regions[FROM].count;
-    regions[BETWEEN] = (yoke_region){.count = {count[0], count[1], count[2]},
-                                     .stride = {count[1] * count[2], count[2], 1}};
+    regions[BETWEEN] = temporary_region(&regions[TO]);
     yoke_copy order = {.from = replica_on(copy->needs[from].store, device)->buffer,
                        .to = replica_on(copy->needs[to].store, device)->buffer,
                        .source = &regions[from],
@@ -109,7 +121,7 @@ static yoke_status perform(yoke_step *step, int64_t pass)
 {
     (void)pass;
     struct copy *copy = (struct copy *)step;
-    struct device *device = NULL;
+    struct device *device;
     if (yoke_volume(copy->slices[TO].count) == 0)
         return YOKE_OK;
     YOKE_TRY(choose_device(copy, &device));
