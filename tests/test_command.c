@@ -17,23 +17,24 @@ static void the_report_has_the_documented_shape(void **state)
     assert_contains(outcome.err, "\ndiffuse  cpu            37 ");
     assert_contains(outcome.err, "wrote heat.png");
     json_t *report = json_load_file("report.json", 0, NULL), *loops;
-    int ranks, compiled, cached, calls;
+    int ranks, compiled, cached, calls, is_simulated;
     double setup, compile, program, seconds, bytes;
     const char *name, *device;
     assert_int_equal(json_unpack_ex(report, NULL, JSON_STRICT,
-                                    "{si s{sf sf sf sn} s{si si} so s[]}", "ranks", &ranks,
+                                    "{si s{sf sf sf sn} s{si si} so s[] s[]}", "ranks", &ranks,
                                     "seconds", "setup", &setup, "compile", &compile, "program",
                                     &program, "simulated", "kernels", "compiled", &compiled,
                                     "cached", &cached, "loops", &loops, "transfers", "copies"),
                      0);
-    assert_int_equal(json_unpack(json_array_get(loops, 1), "{ss ss si sf sf !}", "name", &name,
+    assert_int_equal(json_unpack(json_array_get(loops, 1), "{ss ss si sf sf sb !}", "name", &name,
                                  "device", &device, "calls", &calls, "seconds", &seconds, "bytes",
-                                 &bytes),
+                                 &bytes, "simulated", &is_simulated),
                      0);
     assert_int_equal(ranks, 1);
     assert_int_equal(compiled + cached, 3);
     assert_string_equal(name, "diffuse");
     assert_int_equal(calls, 37);
+    assert_false(is_simulated);
     assert_near(bytes, 37 * 2 * 8 * 45 * 45 * 45, 0);
     assert_true(seconds > 0 && seconds < program);
     json_decref(report);

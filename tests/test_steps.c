@@ -1,4 +1,4 @@
-/* Swaps, copies, repeats and output. */
+/* Swaps, repeats and output. */
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -22,89 +22,6 @@ static void a_swap_rotates_its_fields(void **state)
     REFUSED(yoke_add_swap(engine, "a", &swap), "at least two");
     REFUSED(yoke_add_swap(engine, "a, b, a", &swap), "'a' is listed twice");
     REFUSED(yoke_add_swap(engine, "a, wide", &swap), "must agree in type and dim");
-    yoke_close(engine);
-}
-
-enum {
-    SIDE = 9,
-    DIM = 2,
-    VALUES = SIDE * SIDE * SIDE * DIM
-};
-
-struct part {
-    int64_t first[3], step[3];
-    char text[128];
-};
-
-static struct part random_part(uint64_t *seed, char field, const int64_t count[3])
-{
-    struct part part;
-    char *out = part.text + sprintf(part.text, "%c", field);
-    for (int axis = 0; axis < 3; axis++) {
-        const int64_t stride = 1 + random_below(seed, 2), extent = (count[axis] - 1) * stride;
-        const int64_t low = random_below(seed, SIDE - extent);
-        const bool descends = random_below(seed, 2);
-        part.first[axis] = descends ? low + extent : low;
-        part.step[axis] = descends ? -stride : stride;
-        out += sprintf(out, "%c%ld:%ld:%ld", axis ? ',' : '[', (long)part.first[axis],
-                       (long)(descends ? low - 1 - SIDE : low + extent + 1), (long)part.step[axis]);
-    }
-    sprintf(out, "]");
-    return part;
-}
-
-static int64_t offset_of(const struct part *part, const int64_t count[3], int64_t i)
-{
-    const int64_t at[] = {i / count[2] / count[1], i / count[2] % count[1], i % count[2]};
-    int64_t node = 0;
-    for (int axis = 0; axis < 3; axis++)
-        node = node * SIDE + part->first[axis] + at[axis] * part->step[axis];
-    return node * DIM;
-}
-
-static void random_copies_match_a_naive_loop(void **state)
-{
-    (void)state;
-    uint64_t seed = 3;
-    yoke_engine *engine = engine_with(2, NULL);
-    double *values[] = {random_values(&seed, VALUES), random_values(&seed, VALUES)}, before[VALUES];
-    OK(yoke_add_grid(engine, "g", 3, (int64_t[]){SIDE, SIDE, SIDE}, NULL, NULL, NULL));
-    add_field(engine, "a", "g", YOKE_FLOAT, DIM, values[0]);
-    add_field(engine, "b", "g", YOKE_FLOAT, DIM, values[1]);
-    for (int round = 0; round < 300; round++) {
-        const int64_t from = random_below(&seed, 2), to = random_below(&seed, 2);
-        int64_t count[3];
-        for (int axis = 0; axis < 3; axis++)
-            count[axis] = 1 + random_below(&seed, 5);
-        const struct part source = random_part(&seed, "ab"[from], count),
-                          target = random_part(&seed, "ab"[to], count);
-        yoke_step *copy;
-        OK(yoke_add_copy(engine, source.text, target.text, &copy));
-        OK(yoke_run(copy));
-        memcpy(before, values[from], sizeof before);
-        for (int64_t i = 0; i < count[0] * count[1] * count[2]; i++)
-            memcpy(values[to] + offset_of(&target, count, i), before + offset_of(&source, count, i),
-                   DIM * sizeof *before);
-        assert_field(to ? "b" : "a", values[to]);
-    }
-    free(values[0]), free(values[1]);
-    yoke_close(engine);
-}
-
-static void a_copy_drops_axes_of_length_one(void **state)
-{
-    (void)state;
-    yoke_engine *engine = engine_with(1, NULL);
-    yoke_step *copy;
-    OK(yoke_add_grid(engine, "line", 1, (int64_t[]){3}, NULL, NULL, NULL));
-    OK(yoke_add_grid(engine, "sheet", 2, (int64_t[]){3, 2}, NULL, NULL, NULL));
-    add_field(engine, "u", "line", YOKE_LONG, 1, (double[]){1, 2, 3});
-    add_field(engine, "v", "sheet", YOKE_LONG, 1, NULL);
-    OK(yoke_add_copy(engine, "u[::-1]", "v[:, 1:]", &copy));
-    OK(yoke_run(copy));
-    assert_field("v", ((double[]){0, 3, 0, 2, 0, 1}));
-    REFUSED(yoke_add_copy(engine, "u", "v", &copy), "\"u\" is 3 and \"v\" is 3 x 2");
-    REFUSED(yoke_add_copy(engine, "u[3]", "v[0, 0]", &copy), "index 3 is outside an axis of 3");
     yoke_close(engine);
 }
 
@@ -263,8 +180,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_swap_rotates_its_fields),
-        cmocka_unit_test(random_copies_match_a_naive_loop),
-        cmocka_unit_test(a_copy_drops_axes_of_length_one),
         cmocka_unit_test(every_counts_the_passes_of_the_nearest_repeat),
         cmocka_unit_test(until_is_tested_after_each_pass),
         cmocka_unit_test(printed_numbers_read_back_exactly),

@@ -1,0 +1,95 @@
+/* Seeded random programs give a serial reference's results, wherever their steps run.
+ * YOKE_TEST_SEEDS sets how many each machine gets. */
+#include <stdlib.h>
+
+#include "tests/programs/program.h"
+#include "tests/support/machine.h"
+
+static void check_programs(int first_seed, yoke_engine *(*open_machine)(int seed))
+{
+    const char *given = getenv("YOKE_TEST_SEEDS");
+    const int count = given ? (int)strtol(given, NULL, 10) : 6;
+    for (int seed = first_seed; seed < first_seed + count; seed++) {
+        struct program *program = program_generate(seed);
+        yoke_engine *engine = open_machine(seed);
+        program_work_out(program);
+        program_check(program, engine);
+        yoke_close(engine);
+        free(program);
+    }
+}
+
+/* The second accelerator is too small for some steps. */
+static yoke_engine *three_devices(int seed, const char *schedule)
+{
+    yoke_engine *engine = engine_with(1 + seed % 2, NULL);
+    add_accelerator(engine, "one", 0, seed % 4 ? LARGEST_NEED : NO_CAP);
+    add_accelerator(engine, "two", 1, LARGEST_NEED / 2);
+    OK(yoke_configure(engine, text("schedule={ %s }", schedule)));
+    return engine;
+}
+
+static yoke_engine *at_random(int seed)
+{
+    yoke_engine *engine = three_devices(seed, "policy = \"random\";");
+    OK(yoke_configure(engine, text("schedule.seed=%d", seed)));
+    return engine;
+}
+
+static yoke_engine *in_turn(int seed)
+{
+    return three_devices(seed, "policy = \"round_robin\";");
+}
+
+/* A loop that has one device finds its data moved in beforehand. The CPU evicts too. */
+static yoke_engine *by_rules(int seed)
+{
+    yoke_engine *engine =
+        three_devices(seed, "policy = \"rules\"; rules = ({ loops = \"*[0-2]\"; on = \"cpu\"; },"
+                            "{ loops = \"*[3-5]\"; on = [\"two\", \"one\"]; });");
+    OK(yoke_configure(engine, text("devices.cpu.memory=%d", LARGEST_NEED)));
+    return engine;
+}
+
+static yoke_engine *alone(int seed)
+{
+    yoke_engine *engine = engine_without_cpu(NULL);
+    add_accelerator(engine, "one", seed % 8, LARGEST_NEED);
+    return engine;
+}
+
+static void under_random_placement_and_tight_memory(void **state)
+{
+    (void)state;
+    check_programs(10000, at_random);
+    check_programs(20000, at_random);
+}
+
+static void under_round_robin(void **state)
+{
+    (void)state;
+    check_programs(30000, in_turn);
+}
+
+static void under_rules(void **state)
+{
+    (void)state;
+    check_programs(40000, by_rules);
+}
+
+static void on_one_accelerator_with_tight_memory(void **state)
+{
+    (void)state;
+    check_programs(50000, alone);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(under_random_placement_and_tight_memory),
+        cmocka_unit_test(under_round_robin),
+        cmocka_unit_test(under_rules),
+        cmocka_unit_test(on_one_accelerator_with_tight_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
