@@ -104,7 +104,7 @@ static void emit_result(yoke_writer *writer, const yoke_signature *loop, int i)
         yoke_kit_write(writer, "        %s = %s;", home(arg).text, value.text);
 }
 
-static void emit_call(yoke_writer *writer, const yoke_signature *loop)
+static void emit_invocation(yoke_writer *writer, const yoke_signature *loop)
 {
     fprintf(writer->out, "%*syoke_user::%s(", 4 * writer->depth, "",
             name_in_cpp(loop->kernel).text);
@@ -120,14 +120,18 @@ static void emit_call(yoke_writer *writer, const yoke_signature *loop)
     fputs(");\n", writer->out);
 }
 
-void emit_element(yoke_writer *writer, const yoke_signature *loop)
+void emit_call(yoke_writer *writer, const yoke_signature *loop)
 {
     for (int i = 0; i < loop->arg_count; i++)
         if (loop->args[i]->access == YOKE_INDEX)
             emit_index(writer, loop, i);
         else if (!is_in_place(loop->args[i]))
             emit_private(writer, loop->args[i], i);
-    emit_call(writer, loop);
+    emit_invocation(writer, loop);
+}
+
+void emit_results(yoke_writer *writer, const yoke_signature *loop)
+{
     for (int i = 0; i < loop->arg_count; i++)
         if (loop->args[i]->mode != YOKE_READ)
             emit_result(writer, loop, i);

@@ -17,8 +17,9 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
 
 void emit_loop(FILE *out, const yoke_unit *unit, int number);
 
-/* Gathers one element's values, calls the kernel and scatters the results. */
-void emit_element(yoke_writer *writer, const yoke_signature *loop);
+/* For the element at `yoke_at`: gathers its values and calls the kernel; scatters the results. */
+void emit_call(yoke_writer *writer, const yoke_signature *loop);
+void emit_results(yoke_writer *writer, const yoke_signature *loop);
 
 /* What a name of the user's is called after the user's code. */
 yoke_text name_in_cpp(const char *name);

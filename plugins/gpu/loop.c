@@ -118,38 +118,60 @@ static void emit_total_ends(yoke_writer *writer, const yoke_signature *loop)
     yoke_kit_write(writer, "}");
 }
 
-/* The element is `yoke_deep` along the outer axis, and `yoke_n1` and `yoke_n2` along any others. */
+/* Of the thread's element number `yoke_d`. It is a constant away from the first, so that the
+ * compiler sees which loads are the same. */
 static void emit_position(yoke_writer *writer, const yoke_signature *loop)
 {
     const yoke_space *space = loop->space;
+    const int outer = outer_axis(loop);
+    yoke_kit_write(writer, "const long yoke_on = yoke_d * yoke_gap<%d>();", outer);
     if (!space || space->axes == 0) {
-        yoke_kit_write(writer, "const long yoke_at2 = yoke_list ? yoke_list[yoke_deep] : "
-                               "yoke_b.yoke_start[2] + yoke_deep, yoke_at = yoke_at2;");
+        yoke_kit_write(writer, "const long yoke_at = yoke_list ? yoke_list[yoke_n2 + yoke_on] : "
+                               "yoke_start2 + yoke_n2 + yoke_on, yoke_at2 = yoke_at;");
         return;
     }
     yoke_text position = yoke_kit_text("%" PRId64, space->origin);
-    for (int axis = outer_axis(loop); axis < 3; axis++) {
-        yoke_kit_write(
-            writer, "const yoke_int yoke_at%d = yoke_b.yoke_start[%d] + %s * %" PRId64 ";", axis,
-            axis, axis == outer_axis(loop) ? "yoke_deep" : yoke_kit_text("yoke_n%d", axis).text,
-            loop->step[axis]);
-        position = yoke_kit_text("%s + (long)yoke_at%d * %" PRId64, position.text, axis,
-                                 space->stride[axis]);
+    for (int axis = outer; axis < 3; axis++) {
+        const yoke_text first = yoke_kit_text("(long)(yoke_start%d + yoke_n%d * %" PRId64 ")", axis,
+                                              axis, loop->step[axis]);
+        yoke_kit_write(writer, "const long yoke_at%d = %s + yoke_on * %" PRId64 ";", axis,
+                       first.text, axis == outer ? loop->step[axis] : 0);
+        position =
+            yoke_kit_text("%s + %s * %" PRId64, position.text, first.text, space->stride[axis]);
     }
-    yoke_kit_write(writer, "const long yoke_at = %s;", position.text);
+    yoke_kit_write(writer, "const long yoke_at = (%s) + yoke_on * %" PRId64 ";", position.text,
+                   loop->step[outer] * space->stride[outer]);
 }
 
-static void emit_elements(yoke_writer *writer, const yoke_signature *loop, bool are_all_there)
+/* The elements nest, so that no store comes between their loads. */
+static void emit_nested(yoke_writer *writer, const yoke_signature *loop, int number)
+{
+    yoke_kit_write(writer, "{");
+    yoke_kit_write(writer, "const int yoke_d = %d;", number);
+    emit_position(writer, loop);
+    emit_call(writer, loop);
+    if (number + 1 < loop_depth(loop))
+        emit_nested(writer, loop, number + 1);
+    emit_results(writer, loop);
+    yoke_kit_write(writer, "}");
+}
+
+/* At the end of the outer axis a thread may have fewer than its share. */
+static void emit_remainder(yoke_writer *writer, const yoke_signature *loop)
 {
     const int axis = outer_axis(loop);
-    yoke_kit_write(writer, are_all_there ? "#pragma unroll" : "#pragma unroll 1");
-    yoke_kit_write(writer, "for (int yoke_d = 0; yoke_d < %d; yoke_d++) {", loop_depth(loop));
-    yoke_kit_write(writer, "const yoke_int yoke_deep = yoke_n%d + yoke_d * yoke_gap<%d>();", axis,
-                   axis);
-    if (!are_all_there)
-        yoke_kit_write(writer, "if (yoke_deep >= yoke_count%d) break;", axis);
+    yoke_kit_write(writer, "if (yoke_n%d + %d * yoke_gap<%d>() >= yoke_count%d) {", axis,
+                   loop_depth(loop) - 1, axis, axis);
+    yoke_kit_write(writer, "#pragma unroll 1");
+    yoke_kit_write(
+        writer,
+        "for (int yoke_d = 0; yoke_n%d + yoke_d * yoke_gap<%d>() < yoke_count%d; yoke_d++) {", axis,
+        axis, axis);
     emit_position(writer, loop);
-    emit_element(writer, loop);
+    emit_call(writer, loop);
+    emit_results(writer, loop);
+    yoke_kit_write(writer, "}");
+    yoke_kit_write(writer, "continue;");
     yoke_kit_write(writer, "}");
 }
 
@@ -157,18 +179,16 @@ static void emit_strides(yoke_writer *writer, const yoke_signature *loop)
 {
     const int outer = outer_axis(loop), depth = loop_depth(loop);
     for (int axis = outer; axis < 3; axis++)
-        yoke_kit_write(writer, "const yoke_int yoke_count%d = yoke_b.yoke_count[%d];", axis, axis);
+        yoke_kit_write(writer,
+                       "const yoke_int yoke_start%d = yoke_b.yoke_start[%d], yoke_count%d = "
+                       "yoke_b.yoke_count[%d];",
+                       axis, axis, axis, axis);
     for (int axis = outer; axis < 3; axis++)
         yoke_kit_write(writer, "YOKE_STRIDE(yoke_n%d, %d, %d, yoke_count%d) {", axis, axis,
                        axis == outer ? depth : 1, axis);
-    if (depth > 1) {
-        yoke_kit_write(writer, "if (yoke_n%d + %d * yoke_gap<%d>() >= yoke_count%d) {", outer,
-                       depth - 1, outer, outer);
-        emit_elements(writer, loop, false);
-        yoke_kit_write(writer, "continue;");
-        yoke_kit_write(writer, "}");
-    }
-    emit_elements(writer, loop, true);
+    if (depth > 1)
+        emit_remainder(writer, loop);
+    emit_nested(writer, loop, 0);
     for (int axis = outer; axis < 3; axis++)
         yoke_kit_write(writer, "}");
 }
