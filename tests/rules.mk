@@ -21,6 +21,8 @@ LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson $(LIBRA
 $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 
+$(BUILD)/tests/programs: $(call objects,tests/programs/*.c)
+
 $(BUILD)/tests/gpu-%: $(BUILD)/obj/tests/gpu/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 

@@ -70,9 +70,11 @@ static void arguments_convert_as_in_c(void **state)
     yoke_engine *engine = engine_with(
         1,
         "#include <math.h>\n#include <stdint.h>\n#include <stdbool.h>\n#include "
+        "<limits.h>\n#include "
         "<float.h>\n#include \"guarded.h\"\n"
         "static const double bounds[] = {INFINITY, DBL_EPSILON};\n"
-        "void convert(double *result) { float two = 2 + *result; int nine = 9; bool yes = true;\n"
+        "void convert(double *result) { float two = 2 + *result; int nine = INT_MAX % 10 + 2; bool "
+        "yes = true;\n"
         "    const float narrowed[] = {*result, nine}; const uint64_t bits = UINT64_C(1) << 40;\n"
         "    *result = (fabs(sqrt(two) * sqrt(two) - 2) < 4 * bounds[1]) + sqrt(nine) + fmax(two, "
         "2.5) + yes +\n"

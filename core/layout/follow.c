@@ -25,6 +25,25 @@ static yoke_status sort(const struct sorter *sorter, int64_t bound, int32_t *ord
     return YOKE_OK;
 }
 
+/* Within each window of targets, the first element of every target comes first, then the second.
+ * Neighbouring elements, which a GPU runs at once, then seldom add to the same target. */
+static yoke_status spread_repeats(const struct sorter *sorter, int64_t bound, int32_t *order,
+                                  yoke_error *error)
+{
+    enum {
+        WINDOW = 64,
+        TURNS = 8
+    };
+    int32_t previous = -1, turn = 0;
+    for (int64_t i = 0; i < sorter->size; i++) {
+        int32_t *key = &sorter->keys[order[i]];
+        turn = *key != previous ? 0 : turn + (turn < TURNS - 1);
+        previous = *key;
+        *key = *key / WINDOW * TURNS + turn;
+    }
+    return sort(sorter, (bound / WINDOW + 1) * TURNS, order, error);
+}
+
 static yoke_status sort_by_target(const struct sorter *sorter, const struct map *map,
                                   int32_t *order, yoke_error *error)
 {
@@ -42,7 +61,9 @@ static yoke_status sort_by_target(const struct sorter *sorter, const struct map 
         sorter->keys[element] = (int32_t)(last >> shift);
         order[element] = element;
     }
-    return sort(sorter, (map->to->space.span >> shift) + 1, order, error);
+    const int64_t bound = (map->to->space.span >> shift) + 1;
+    YOKE_TRY(sort(sorter, bound, order, error));
+    return getenv("TUNE_LISTED") ? YOKE_OK : spread_repeats(sorter, bound, order, error);
 }
 
 static yoke_status sort_by_marker(const struct sorter *sorter, const struct set *set,

@@ -117,8 +117,10 @@ static yoke_status claim(struct memory *memory, struct need *need, struct replic
 {
     struct holdings *holdings = &need->store->holdings;
     replica->halo_is_fresh = false;
-    /* With nobody to share with, it is not worth knowing which part changes. */
-    if (replica->valid == AREA_ALL && memory->machine->devices.count == 1)
+    /* With nobody to share with and no array on the host, it is not worth knowing which part
+     * changes. */
+    if (replica->valid == AREA_ALL && memory->machine->devices.count == 1 &&
+        (replica->device->info->has_host_memory || host_is_uniform(need->store)))
         host_drop(need->store);
     if (replica->valid == AREA_ALL && is_only_holder(need->store, replica))
         return YOKE_OK;

@@ -66,7 +66,7 @@ static yoke_status emit_users_text(FILE *out, const yoke_code *code, yoke_error 
     yoke_kit_declarations(plain, code);
     yoke_kit_sources(plain, code);
     yoke_kit_line(plain, "<generated>");
-    const bool is_whole = !ferror(plain) & (fclose(plain) == 0);
+    const bool has_failed = ferror(plain), is_whole = fclose(plain) == 0 && !has_failed;
     if (is_whole)
         emit_with_constexpr(out, text);
     free(text);

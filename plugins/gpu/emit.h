@@ -9,7 +9,7 @@
 #define MISFIT "yoke_misfit_"
 
 enum {
-    FIXED_PARAMETERS = 4 /* the box, `resumes`, the list and the scratch */
+    FIXED_PARAMETERS = 5 /* the box, the turn, `resumes`, the list and the scratch */
 };
 
 /* All up to the end of the user's code, within whose namespace it stops. */

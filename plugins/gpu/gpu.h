@@ -68,6 +68,7 @@ struct yoke_device {
     struct timers timers;
     gpu_function movers[2]; /* for values of 4 and of 8 bytes */
     yoke_plan *plans;
+    bool went_forwards; /* the last launch that was large enough to fill the cache */
 };
 
 struct yoke_buffer {
@@ -113,6 +114,8 @@ struct piece {
     yoke_buffer *scratch; /* for totals, or NULL */
     int resumes;          /* an earlier piece has begun the totals */
     struct shape shape;
+    int64_t last_share; /* where it begins along the outer axis; 0 if the order is of no account */
+    int64_t turn;       /* that, if blocks go backwards from there, and else 0 */
 };
 
 struct yoke_plan {

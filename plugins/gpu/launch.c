@@ -34,6 +34,7 @@ static yoke_status pass_all(struct call *call, const yoke_launch *launch, struct
 {
     call->count = 0;
     call->plan->parameters[call->count++] = &piece->box;
+    call->plan->parameters[call->count++] = &piece->turn;
     call->plan->parameters[call->count++] = &piece->resumes;
     YOKE_TRY(pass_buffer(call, piece->list, false));
     YOKE_TRY(pass_buffer(call, piece->scratch, true));
@@ -49,6 +50,17 @@ static yoke_status pass_all(struct call *call, const yoke_launch *launch, struct
     return YOKE_OK;
 }
 
+/* A large launch starts where the last one ended, since that is what the cache still holds. A loop
+ * with totals keeps its first direction, so that its bits stay the same. */
+static void choose_direction(yoke_device *device, const yoke_plan *plan, struct piece *piece)
+{
+    if (piece->last_share == 0)
+        return;
+    if (piece->loop->totals == 0 || plan->launches == 0)
+        piece->turn = device->went_forwards ? piece->last_share : 0;
+    device->went_forwards = piece->turn == 0;
+}
+
 yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
 {
     yoke_plan *plan = launch->plan;
@@ -56,6 +68,7 @@ yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     bool is_timed = false;
     stream_begin(device, WORK);
     for (struct piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
+        choose_direction(device, plan, piece);
         YOKE_TRY(pass_all(&call, launch, piece));
         /* Only now, so that waiting for transfers is not counted. */
         if (piece == plan->pieces)

@@ -46,9 +46,8 @@ static bool is_small_grid(const yoke_signature *loop)
 
 static void emit_parameters(FILE *out, const yoke_signature *loop)
 {
-    fputs("(\n    const yoke_box yoke_b, const int yoke_resumes, const long *__restrict__ "
-          "yoke_list,\n"
-          "    long *yoke_scratch",
+    fputs("(\n    const yoke_box yoke_b, const long yoke_turn, const int yoke_resumes,\n"
+          "    const long *__restrict__ yoke_list, long *yoke_scratch",
           out);
     for (int i = 0; i < loop->arg_count; i++) {
         const yoke_arg *arg = loop->args[i];
@@ -184,8 +183,8 @@ static void emit_strides(yoke_writer *writer, const yoke_signature *loop)
                        "yoke_b.yoke_count[%d];",
                        axis, axis, axis, axis);
     for (int axis = outer; axis < 3; axis++)
-        yoke_kit_write(writer, "YOKE_STRIDE(yoke_n%d, %d, %d, yoke_count%d) {", axis, axis,
-                       axis == outer ? depth : 1, axis);
+        yoke_kit_write(writer, "YOKE_STRIDE(yoke_n%d, %d, %d, yoke_count%d, %s) {", axis, axis,
+                       axis == outer ? depth : 1, axis, axis == outer ? "yoke_turn" : "0");
     if (depth > 1)
         emit_remainder(writer, loop);
     emit_nested(writer, loop, 0);

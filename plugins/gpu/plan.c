@@ -7,7 +7,8 @@
 #include "plugins/gpu/timers.h"
 
 enum {
-    SCRATCH_TOTALS = 1 << 19 /* over all blocks, unless one block has more */
+    SCRATCH_TOTALS = 1 << 19, /* over all blocks, unless one block has more */
+    FILLS_CACHE = 4 << 20     /* bytes */
 };
 
 struct planner {
@@ -83,6 +84,9 @@ static yoke_status shape_piece(const struct planner *planner, struct piece *piec
     count[loop->deep_axis] = divide_up(count[loop->deep_axis], loop->depth);
     piece->shape =
         shape_over(facts, count, occupancy.threads, most_blocks(planner, loop, occupancy));
+    const int64_t share = piece->shape.threads[loop->deep_axis] * (int64_t)loop->depth;
+    if (planner->work->bytes > FILLS_CACHE && !getenv("TUNE_FORWARD"))
+        piece->last_share = (piece->box.count[loop->deep_axis] - 1) / share * share;
     if (loop->totals == 0)
         return YOKE_OK;
     return gpu_allocate_longs(planner->device, 1 + loop->totals * shape_blocks(&piece->shape),

@@ -4,22 +4,18 @@
 #include <stdlib.h>
 
 /* The prelude has most of what these would declare. */
+static const char bool_header[] = "#undef bool\n#undef true\n#undef false\n";
+static const char limits_header[] =
+    "#define CHAR_BIT 8\n#define INT_MAX INT32_MAX\n#define INT_MIN INT32_MIN\n"
+    "#define UINT_MAX UINT32_MAX\n#define LONG_MAX INT64_MAX\n#define LONG_MIN INT64_MIN\n"
+    "#define ULONG_MAX UINT64_MAX\n";
+static const char assert_header[] = "#if defined NDEBUG || !defined assert\n#undef assert\n#define "
+                                    "assert(test) ((void)0)\n#endif\n";
+
 static const char *const header_names[] = {"math.h",   "float.h",   "stdint.h", "stddef.h",
                                            "stdlib.h", "stdbool.h", "limits.h", "assert.h"};
-static const char *const header_texts[] = {
-    "\n",
-    "\n",
-    "\n",
-    "\n",
-    "\n",
-    "#undef bool\n#undef true\n#undef false\n",
-    "#undef CHAR_BIT\n#undef INT_MAX\n#undef INT_MIN\n#undef UINT_MAX\n#undef LONG_MAX\n#undef "
-    "LONG_MIN\n#undef ULONG_MAX\n"
-    "#define CHAR_BIT 8\n#define INT_MAX INT32_MAX\n#define INT_MIN INT32_MIN\n#define UINT_MAX "
-    "UINT32_MAX\n"
-    "#define LONG_MAX INT64_MAX\n#define LONG_MIN INT64_MIN\n#define ULONG_MAX UINT64_MAX\n",
-    "#if defined NDEBUG || !defined assert\n#undef assert\n#define assert(test) "
-    "((void)0)\n#endif\n"};
+static const char *const header_texts[] = {"\n", "\n",        "\n",          "\n",
+                                           "\n", bool_header, limits_header, assert_header};
 
 enum {
     HEADERS = sizeof header_names / sizeof *header_names

@@ -23,12 +23,9 @@ template <class T> YOKE_INLINE void yoke_move_value(const yoke_move &move, long 
 template <class T> YOKE_INLINE void yoke_move_all(const yoke_move &move)
 {
     typedef long yoke_int;
-    YOKE_STRIDE(i, 0, 1, move.count[0])
-    {
-        YOKE_STRIDE(j, 1, 1, move.count[1])
-        {
-            YOKE_STRIDE(n, 2, 1, move.count[2] * (move.interleaves ? move.dim : 1))
-            {
+    YOKE_STRIDE (i, 0, 1, move.count[0], 0) {
+        YOKE_STRIDE (j, 1, 1, move.count[1], 0) {
+            YOKE_STRIDE (n, 2, 1, move.count[2] * (move.interleaves ? move.dim : 1), 0) {
                 yoke_move_value<T>(move, i, j, n);
             }
         }

@@ -20,21 +20,37 @@ template <int axis> YOKE_INLINE int yoke_gap()
     return axis == 2 ? (unsigned)blockDim.x : 1;
 }
 
-template <class Int, int axis, int depth> YOKE_INLINE Int yoke_first()
+/* How many elements along an axis a block takes at once, and where its own and a thread's begin. */
+template <class Int, int axis, int depth> YOKE_INLINE Int yoke_share()
 {
-    const Int block = (Int)YOKE_ALONG(axis, blockIdx) * YOKE_ALONG(axis, blockDim);
-    return block * depth + (Int)YOKE_ALONG(axis, threadIdx) * (axis == 2 ? 1 : depth);
+    return YOKE_ALONG(axis, blockDim) * depth;
+}
+
+template <class Int, int axis, int depth> YOKE_INLINE Int yoke_block_start()
+{
+    return (Int)YOKE_ALONG(axis, blockIdx) * yoke_share<Int, axis, depth>();
+}
+
+template <class Int, int axis, int depth> YOKE_INLINE Int yoke_thread_start()
+{
+    return YOKE_ALONG(axis, threadIdx) * (axis == 2 ? 1 : depth);
 }
 
 template <class Int, int axis, int depth> YOKE_INLINE Int yoke_round()
 {
-    return (Int)YOKE_ALONG(axis, gridDim) * YOKE_ALONG(axis, blockDim) * depth;
+    return (Int)YOKE_ALONG(axis, gridDim) * yoke_share<Int, axis, depth>();
 }
 
-/* Most threads go round once. Unrolling would only cost them a division. */
-#define YOKE_STRIDE(n, axis, depth, count)                                                  \
-    _Pragma("unroll 1") for (yoke_int n = yoke_first<yoke_int, axis, depth>(); n < (count); \
-                             n += yoke_round<yoke_int, axis, depth>())
+/* Blocks go backwards from the share that begins at `turn`, unless that is 0. Most go round once,
+ * so unrolling would only cost them a division. */
+// clang-format off
+#define YOKE_STRIDE(n, axis, depth, count, turn)                                                  \
+    _Pragma("unroll 1")                                                                           \
+    for (yoke_int n##_block = yoke_block_start<yoke_int, axis, depth>(); n##_block < (count);     \
+         n##_block += yoke_round<yoke_int, axis, depth>())                                        \
+        if (const yoke_int n = ((turn) ? (yoke_int)(turn) - n##_block : n##_block) +              \
+                               yoke_thread_start<yoke_int, axis, depth>(); n < (count))
+// clang-format on
 
 template <int bits, long tile> YOKE_INLINE long yoke_offset(long position)
 {
