@@ -25,26 +25,7 @@ static yoke_status sort(const struct sorter *sorter, int64_t bound, int32_t *ord
     return YOKE_OK;
 }
 
-/* Within each window of targets, the first element of every target comes first, then the second.
- * Neighbouring elements, which a GPU runs at once, then seldom add to the same target. */
-static yoke_status spread_repeats(const struct sorter *sorter, int64_t bound, int32_t *order,
-                                  yoke_error *error)
-{
-    enum {
-        WINDOW = 64,
-        TURNS = 8
-    };
-    int32_t previous = -1, turn = 0;
-    for (int64_t i = 0; i < sorter->size; i++) {
-        int32_t *key = &sorter->keys[order[i]];
-        turn = *key != previous ? 0 : turn + (turn < TURNS - 1);
-        previous = *key;
-        *key = *key / WINDOW * TURNS + turn;
-    }
-    return sort(sorter, (bound / WINDOW + 1) * TURNS, order, error);
-}
-
-static yoke_status sort_by_target(const struct sorter *sorter, const struct map *map,
+static yoke_status sort_by_target(const struct sorter *sorter, const struct map *map, bool by_last,
                                   int32_t *order, yoke_error *error)
 {
     /* A few elements into a large set need only a coarse key. */
@@ -53,17 +34,14 @@ static yoke_status sort_by_target(const struct sorter *sorter, const struct map 
            map->to->space.span >> shift >= INT32_MAX)
         shift++;
     for (int32_t element = 0; element < sorter->size; element++) {
-        int64_t last = 0;
+        int64_t best = by_last ? 0 : INT64_MAX;
         for (int slot = 0; slot < map->arity; slot++) {
             const int64_t position = set_position(map->to, map_target(map, element, slot));
-            last = position > last ? position : last;
+            best = (position > best) == by_last ? position : best;
         }
-        sorter->keys[element] = (int32_t)(last >> shift);
-        order[element] = element;
+        sorter->keys[element] = (int32_t)(best >> shift);
     }
-    const int64_t bound = (map->to->space.span >> shift) + 1;
-    YOKE_TRY(sort(sorter, bound, order, error));
-    return getenv("TUNE_LISTED") ? YOKE_OK : spread_repeats(sorter, bound, order, error);
+    return sort(sorter, (map->to->space.span >> shift) + 1, order, error);
 }
 
 static yoke_status sort_by_marker(const struct sorter *sorter, const struct set *set,
@@ -84,7 +62,13 @@ yoke_status order_by_last_target(const struct map *map, int32_t *order, yoke_err
     struct sorter sorter = {.size = map->from->size};
     YOKE_TRY(ALLOCATE(sorter.keys, 2 * sorter.size, error));
     sorter.unsorted = sorter.keys + sorter.size;
-    yoke_status status = sort_by_target(&sorter, map, order, error);
+    for (int32_t element = 0; element < sorter.size; element++)
+        order[element] = element;
+    /* Ties go by the first target, so that neighbours often share that too. */
+    yoke_status status =
+        map->arity > 1 ? sort_by_target(&sorter, map, false, order, error) : YOKE_OK;
+    if (status == YOKE_OK)
+        status = sort_by_target(&sorter, map, true, order, error);
     if (status == YOKE_OK && map->from->markers)
         status = sort_by_marker(&sorter, map->from, order, error);
     free(sorter.keys);

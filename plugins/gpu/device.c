@@ -43,6 +43,7 @@ static yoke_status start_streams(yoke_device *device, yoke_error *error)
     snprintf(device->description, sizeof device->description, "%s, %.32s, %.3g GiB",
              device->facts.name, device->arch.text, (double)total / 0x1p30);
     YOKE_TRY(streams_create(device, error));
+    YOKE_TRY(gpu_pin_staging(device, error));
     return timers_create(device, error);
 }
 

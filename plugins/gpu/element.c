@@ -52,8 +52,10 @@ static void each_value(yoke_writer *writer, int slots, int dim)
 
 static void emit_index(yoke_writer *writer, const yoke_signature *loop, int i)
 {
-    static const char *const outer[] = {"yoke_at0, yoke_at1, ", "yoke_at1, ", ""};
-    yoke_kit_write(writer, "const long yoke_arg%d[] = {%syoke_at2};", i, outer[outer_axis(loop)]);
+    static const char *const grid[] = {"yoke_at0, yoke_at1, yoke_at2", "yoke_at1, yoke_at2",
+                                       "yoke_at2"};
+    yoke_kit_write(writer, "const long yoke_arg%d[] = {%s};", i,
+                   loop->space->axes ? grid[outer_axis(loop)] : "yoke_at");
 }
 
 /* A node of weight zero is left out, so that an infinity there does no harm. */
@@ -127,12 +129,44 @@ void emit_call(yoke_writer *writer, const yoke_signature *loop)
             emit_index(writer, loop, i);
         else if (!is_in_place(loop->args[i]))
             emit_private(writer, loop->args[i], i);
+    if (getenv("TUNE_PIN"))
+        for (int i = 0; i < loop->arg_count; i++) {
+            const yoke_arg *arg = loop->args[i];
+            if (arg->data && !is_in_place(arg) && arg->mode != YOKE_WRITE &&
+                !yoke_mode_reduces(arg->mode) && arg->data->type == YOKE_DOUBLE &&
+                arg->access != YOKE_WEIGHTED) {
+                each_value(writer, arg->slots, arg->data->dim);
+                yoke_kit_write(writer, "asm volatile(\"\" : \"+d\"(%s));",
+                               yoke_kit_private_value(arg, i).text);
+            }
+        }
     emit_invocation(writer, loop);
 }
 
 void emit_results(yoke_writer *writer, const yoke_signature *loop)
 {
     for (int i = 0; i < loop->arg_count; i++)
-        if (loop->args[i]->mode != YOKE_READ)
+        if (loop->args[i]->mode != YOKE_READ && !merges_in_runs(loop, loop->args[i]))
             emit_result(writer, loop, i);
+}
+
+void emit_runs(yoke_writer *writer, const yoke_signature *loop)
+{
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        if (!merges_in_runs(loop, arg))
+            continue;
+        const struct layout layout = layout_of(arg->data);
+        yoke_kit_write(writer, "%s yoke_targets%d[%d];", yoke_type_name(arg->map->type), i,
+                       arg->slots);
+        each_value(writer, arg->slots, 1);
+        yoke_kit_write(writer,
+                       "        yoke_targets%d[yoke_slot] = yoke_is_live ? yoke_map%d[%s] : -1;", i,
+                       arg->same_map, entry_offset(arg).text);
+        yoke_kit_write(writer,
+                       "yoke_merge_runs<%s, %d, %d, %" PRId64 ", %" PRId64
+                       ">(yoke_data%d, yoke_targets%d, (%s *)yoke_arg%d);",
+                       merge_name(arg->mode), arg->data->dim, layout.bits, layout.tile,
+                       layout.component, arg->same_data, i, yoke_type_name(arg->data->type), i);
+    }
 }

@@ -8,6 +8,7 @@
 
 YOKE_EMBED(threads_text, "plugins/gpu/device/threads.cuh");
 YOKE_EMBED(merge_text, "plugins/gpu/device/merge.cuh");
+YOKE_EMBED(runs_text, "plugins/gpu/device/runs.cuh");
 YOKE_EMBED(c_text, "plugins/gpu/device/c.cuh");
 YOKE_EMBED(view_text, "plugins/gpu/view.h");
 YOKE_EMBED(move_text, "plugins/gpu/device/move.cuh");
@@ -80,6 +81,7 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
             !!(unit->code->numerics & YOKE_KEEP_DENORMALS));
     fputs(threads_text, out);
     fputs(merge_text, out);
+    fputs(runs_text, out);
     fputs(c_text, out);
     yoke_kit_stencil_macros(out, unit, component_pitch);
     fputs("namespace yoke_c {\nnamespace {\n", out);

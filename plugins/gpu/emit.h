@@ -3,6 +3,7 @@
 #define PLUGINS_GPU_EMIT_H
 
 #include "plugins/gpu/gpu.h"
+#include <stdlib.h>
 
 /* What the compiler's log holds if a kernel is missing or doesn't fit, before its loop's number. */
 #define ABSENT "yoke_absent_"
@@ -20,6 +21,9 @@ void emit_loop(FILE *out, const yoke_unit *unit, int number);
 /* For the element at `yoke_at`: gathers its values and calls the kernel; scatters the results. */
 void emit_call(yoke_writer *writer, const yoke_signature *loop);
 void emit_results(yoke_writer *writer, const yoke_signature *loop);
+
+/* The results that emit_results leaves out. Lanes that are not `yoke_is_live` only help. */
+void emit_runs(yoke_writer *writer, const yoke_signature *loop);
 
 /* What a name of the user's is called after the user's code. */
 yoke_text name_in_cpp(const char *name);
@@ -44,6 +48,13 @@ static inline bool is_total(const yoke_arg *arg)
 static inline bool starts_total(const yoke_signature *loop, int i)
 {
     return is_total(loop->args[i]) && loop->args[i]->same_data == i;
+}
+
+/* Whether whole warps merge the argument's values before the atomics. */
+static inline bool merges_in_runs(const yoke_signature *loop, const yoke_arg *arg)
+{
+    return arg->access == YOKE_MAPPED && yoke_mode_reduces(arg->mode) && loop->space->axes == 0 &&
+           arg->slots <= 2 && arg->data->dim <= 16 && !getenv("TUNE_NO_RUNS");
 }
 
 static inline const char *merge_name(yoke_mode mode)

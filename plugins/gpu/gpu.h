@@ -89,14 +89,16 @@ struct compiled_arg {
 struct compiled_loop {
     gpu_function function;
     int first_arg, arg_count;
-    bool is_on_grid;
+    bool is_on_grid, has_stencil;
+    int64_t step[3];
     int deep_axis, depth; /* each thread takes this many elements along that axis */
     int64_t totals;       /* values that it reduces to globals */
 };
 
 struct yoke_kernel {
     gpu_module module;
-    int loop_count;
+    int loop_count, arg_count;
+    bool has_totals;
     struct compiled_loop *loops;
     struct compiled_arg *args;
 };
@@ -110,18 +112,18 @@ struct shape {
 struct piece {
     const struct compiled_loop *loop;
     yoke_box box;
-    yoke_buffer *list;    /* of positions that stand in for the box's, or NULL */
-    yoke_buffer *scratch; /* for totals, or NULL */
-    int resumes;          /* an earlier piece has begun the totals */
+    bool is_listed; /* the box is in the plan's list, which gives the positions */
+    bool resumes;   /* an earlier piece has begun the totals */
     struct shape shape;
-    int64_t last_share; /* where it begins along the outer axis; 0 if the order is of no account */
-    int64_t turn;       /* that, if blocks go backwards from there, and else 0 */
+    int64_t last_share; /* where the last block's elements begin, along the outer axis */
 };
 
 struct yoke_plan {
     struct piece *pieces;
     int64_t piece_count;
-    uintptr_t *addresses; /* of the launch under way, and the parameters that point at them */
+    yoke_buffer *list, *scratch; /* each NULL if no piece needs it */
+    bool fills_cache, goes_backwards;
+    uint64_t *values; /* of the launch under way, and the parameters that point at them */
     void **parameters;
 
     double *seconds;
@@ -159,6 +161,7 @@ void gpu_release(yoke_device *device, yoke_buffer *buffer);
 yoke_status gpu_allocate_longs(yoke_device *device, int64_t count, yoke_buffer **allocated,
                                yoke_error *error);
 
+yoke_status gpu_pin_staging(yoke_device *device, yoke_error *error);
 yoke_status gpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
                      void *values, yoke_error *error);
 yoke_status gpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,

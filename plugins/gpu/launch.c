@@ -17,11 +17,16 @@ static bool wear_down(int *watched)
     return is_watched;
 }
 
+static void pass(struct call *call, uint64_t value)
+{
+    call->plan->values[call->count] = value;
+    call->plan->parameters[call->count] = &call->plan->values[call->count];
+    call->count++;
+}
+
 static yoke_status pass_buffer(struct call *call, yoke_buffer *buffer, bool writes)
 {
-    uintptr_t *address = &call->plan->addresses[call->count];
-    call->plan->parameters[call->count++] = address;
-    *address = buffer ? buffer->address : 0;
+    pass(call, buffer ? buffer->address : 0);
     if (!buffer)
         return YOKE_OK;
     call->is_watched |= wear_down(&buffer->watched_uses);
@@ -32,12 +37,13 @@ static yoke_status pass_buffer(struct call *call, yoke_buffer *buffer, bool writ
 /* In the order that emit_parameters declares them. */
 static yoke_status pass_all(struct call *call, const yoke_launch *launch, struct piece *piece)
 {
-    call->count = 0;
-    call->plan->parameters[call->count++] = &piece->box;
-    call->plan->parameters[call->count++] = &piece->turn;
-    call->plan->parameters[call->count++] = &piece->resumes;
-    YOKE_TRY(pass_buffer(call, piece->list, false));
-    YOKE_TRY(pass_buffer(call, piece->scratch, true));
+    yoke_plan *plan = call->plan;
+    plan->parameters[0] = &piece->box;
+    call->count = 1;
+    pass(call, plan->goes_backwards ? piece->last_share : 0);
+    pass(call, piece->resumes);
+    YOKE_TRY(pass_buffer(call, piece->is_listed ? plan->list : NULL, false));
+    YOKE_TRY(pass_buffer(call, plan->scratch, true));
     for (int i = piece->loop->first_arg; i < piece->loop->first_arg + piece->loop->arg_count; i++) {
         const struct compiled_arg *arg = &launch->work->kernel->args[i];
         if (arg->has_data)
@@ -52,13 +58,11 @@ static yoke_status pass_all(struct call *call, const yoke_launch *launch, struct
 
 /* A large launch starts where the last one ended, since that is what the cache still holds. A loop
  * with totals keeps its first direction, so that its bits stay the same. */
-static void choose_direction(yoke_device *device, const yoke_plan *plan, struct piece *piece)
+static void choose_direction(yoke_device *device, const yoke_kernel *kernel, yoke_plan *plan)
 {
-    if (piece->last_share == 0)
-        return;
-    if (piece->loop->totals == 0 || plan->launches == 0)
-        piece->turn = device->went_forwards ? piece->last_share : 0;
-    device->went_forwards = piece->turn == 0;
+    if (!kernel->has_totals || plan->launches == 0)
+        plan->goes_backwards = device->went_forwards;
+    device->went_forwards = !plan->goes_backwards;
 }
 
 yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
@@ -66,9 +70,11 @@ yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     yoke_plan *plan = launch->plan;
     struct call call = {.device = device, .plan = plan, .error = error};
     bool is_timed = false;
+    if (plan->fills_cache)
+        choose_direction(device, launch->work->kernel, plan);
     stream_begin(device, WORK);
     for (struct piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
-        choose_direction(device, plan, piece);
+
         YOKE_TRY(pass_all(&call, launch, piece));
         /* Only now, so that waiting for transfers is not counted. */
         if (piece == plan->pieces)
@@ -76,6 +82,7 @@ yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
         YOKE_TRY(shape_launch(device, WORK, piece->loop->function, &piece->shape, plan->parameters,
                               error));
     }
+    plan->launches++;
     if (is_timed)
         YOKE_TRY(timer_stop(device, plan, error));
     return call.is_watched ? stream_mark(device, WORK, error) : YOKE_OK;

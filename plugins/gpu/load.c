@@ -10,8 +10,10 @@ static void describe_loop(const yoke_signature *loop, struct compiled_loop *comp
     compiled->is_on_grid = loop->space && loop->space->axes > 0;
     compiled->deep_axis = outer_axis(loop);
     compiled->depth = loop_depth(loop);
+    memcpy(compiled->step, loop->step, sizeof compiled->step);
     for (int i = 0; i < loop->arg_count; i++) {
         args[i] = parameters_of(loop, i);
+        compiled->has_stencil |= loop->args[i]->radius > 0;
         compiled->totals += starts_total(loop, i) ? loop->args[i]->data->dim : 0;
     }
 }
@@ -19,17 +21,17 @@ static void describe_loop(const yoke_signature *loop, struct compiled_loop *comp
 static yoke_status find_loops(yoke_device *device, const yoke_unit *unit, yoke_kernel *kernel,
                               yoke_error *error)
 {
-    size_t args = 1;
     for (int i = 0; i < unit->loop_count; i++)
-        args += unit->loops[i]->arg_count;
+        kernel->arg_count += unit->loops[i]->arg_count;
     kernel->loop_count = unit->loop_count;
-    kernel->loops = calloc(unit->loop_count, sizeof *kernel->loops);
-    kernel->args = calloc(args, sizeof *kernel->args);
+    kernel->loops = calloc((unsigned)unit->loop_count, sizeof *kernel->loops);
+    kernel->args = calloc(kernel->arg_count + 1, sizeof *kernel->args);
     if (!kernel->loops || !kernel->args)
         return YOKE_OUT_OF_MEMORY(error);
     for (int i = 0, first = 0; i < unit->loop_count; first += unit->loops[i++]->arg_count) {
         kernel->loops[i].first_arg = first;
         describe_loop(unit->loops[i], &kernel->loops[i], kernel->args + first);
+        kernel->has_totals |= kernel->loops[i].totals > 0;
         GPU_TRY(&device->driver, module_function, &kernel->loops[i].function, kernel->module,
                 loop_symbol(unit, i).text);
     }

@@ -32,8 +32,11 @@ int loop_depth(const yoke_signature *loop)
         return 1;
     if (getenv("TUNE_DEPTH"))
         return atoi(getenv("TUNE_DEPTH"));
-    const int64_t depth = has_stencil ? DEEPEST : BYTES_IN_FLIGHT / bytes;
-    return depth < 1 ? 1 : depth > DEEPEST ? DEEPEST : (int)depth;
+    const int64_t depth = BYTES_IN_FLIGHT / bytes;
+    return has_stencil       ? (loop->space->axes == 3 ? 2 * DEEPEST : DEEPEST)
+           : depth < 1       ? 1
+           : depth > DEEPEST ? DEEPEST
+                             : (int)depth;
 }
 
 /* Offsets of 32 bits save registers, but only a grid's size is known here. */
@@ -46,7 +49,7 @@ static bool is_small_grid(const yoke_signature *loop)
 
 static void emit_parameters(FILE *out, const yoke_signature *loop)
 {
-    fputs("(\n    const yoke_box yoke_b, const long yoke_turn, const int yoke_resumes,\n"
+    fputs("(\n    const yoke_box yoke_b, const long yoke_turn, const long yoke_resumes,\n"
           "    const long *__restrict__ yoke_list, long *yoke_scratch",
           out);
     for (int i = 0; i < loop->arg_count; i++) {
@@ -125,8 +128,9 @@ static void emit_position(yoke_writer *writer, const yoke_signature *loop)
     const int outer = outer_axis(loop);
     yoke_kit_write(writer, "const long yoke_on = yoke_d * yoke_gap<%d>();", outer);
     if (!space || space->axes == 0) {
-        yoke_kit_write(writer, "const long yoke_at = yoke_list ? yoke_list[yoke_n2 + yoke_on] : "
-                               "yoke_start2 + yoke_n2 + yoke_on, yoke_at2 = yoke_at;");
+        yoke_kit_write(writer, "const long yoke_place = yoke_start2 + yoke_n2 + yoke_on;");
+        yoke_kit_write(writer,
+                       "const long yoke_at = yoke_list ? yoke_list[yoke_place] : yoke_place;");
         return;
     }
     yoke_text position = yoke_kit_text("%" PRId64, space->origin);
@@ -159,8 +163,6 @@ static void emit_nested(yoke_writer *writer, const yoke_signature *loop, int num
 static void emit_remainder(yoke_writer *writer, const yoke_signature *loop)
 {
     const int axis = outer_axis(loop);
-    yoke_kit_write(writer, "if (yoke_n%d + %d * yoke_gap<%d>() >= yoke_count%d) {", axis,
-                   loop_depth(loop) - 1, axis, axis);
     yoke_kit_write(writer, "#pragma unroll 1");
     yoke_kit_write(
         writer,
@@ -170,25 +172,62 @@ static void emit_remainder(yoke_writer *writer, const yoke_signature *loop)
     emit_call(writer, loop);
     emit_results(writer, loop);
     yoke_kit_write(writer, "}");
-    yoke_kit_write(writer, "continue;");
-    yoke_kit_write(writer, "}");
 }
 
-static void emit_strides(yoke_writer *writer, const yoke_signature *loop)
+static void emit_share(yoke_writer *writer, const yoke_signature *loop)
 {
-    const int outer = outer_axis(loop), depth = loop_depth(loop);
-    for (int axis = outer; axis < 3; axis++)
-        yoke_kit_write(writer,
-                       "const yoke_int yoke_start%d = yoke_b.yoke_start[%d], yoke_count%d = "
-                       "yoke_b.yoke_count[%d];",
-                       axis, axis, axis, axis);
-    for (int axis = outer; axis < 3; axis++)
-        yoke_kit_write(writer, "YOKE_STRIDE(yoke_n%d, %d, %d, yoke_count%d, %s) {", axis, axis,
-                       axis == outer ? depth : 1, axis, axis == outer ? "yoke_turn" : "0");
-    if (depth > 1)
-        emit_remainder(writer, loop);
+    static const char *const inner_tests[] = {"yoke_n1 < yoke_count1 && yoke_n2 < yoke_count2",
+                                              "yoke_n2 < yoke_count2", "1"};
+    const int axis = outer_axis(loop), depth = loop_depth(loop);
+    yoke_kit_write(writer, "if (%s && yoke_n%d + %d * yoke_gap<%d>() < yoke_count%d)",
+                   inner_tests[axis], axis, depth - 1, axis, axis);
     emit_nested(writer, loop, 0);
-    for (int axis = outer; axis < 3; axis++)
+    if (depth == 1)
+        return;
+    yoke_kit_write(writer, "else if (%s)", inner_tests[axis]);
+    emit_remainder(writer, loop);
+}
+
+/* A lane past the end repeats the last element and keeps none of it, so that warps stay whole. */
+static void emit_whole_warps(yoke_writer *writer, const yoke_signature *loop)
+{
+    yoke_kit_write(writer, "const bool yoke_is_live = yoke_n2 < yoke_count2;");
+    yoke_kit_write(writer, "const int yoke_d = 0;");
+    yoke_kit_write(writer, "yoke_n2 = yoke_is_live ? yoke_n2 : yoke_count2 - 1;");
+    emit_position(writer, loop);
+    emit_call(writer, loop);
+    yoke_kit_write(writer, "if (yoke_is_live) {");
+    emit_results(writer, loop);
+    yoke_kit_write(writer, "}");
+    emit_runs(writer, loop);
+}
+
+/* A loop with totals has few blocks, which stride. Any other gets all that it needs, and is spared
+ * the registers. */
+static void emit_threads(yoke_writer *writer, const yoke_signature *loop)
+{
+    const int outer = outer_axis(loop);
+    bool strides = false, has_runs = false;
+    for (int i = 0; i < loop->arg_count; i++) {
+        strides |= is_total(loop->args[i]);
+        has_runs |= merges_in_runs(loop, loop->args[i]);
+    }
+    for (int axis = outer; axis < 3; axis++) {
+        const int depth = axis == outer ? loop_depth(loop) : 1;
+        yoke_kit_write(writer, "const yoke_int yoke_start%d = yoke_b.yoke_start[%d];", axis, axis);
+        yoke_kit_write(writer, "const yoke_int yoke_count%d = yoke_b.yoke_count[%d];", axis, axis);
+        if (strides)
+            yoke_kit_write(writer, "YOKE_STRIDE(yoke_block%d, %d, %d, yoke_count%d) {", axis, axis,
+                           depth, axis);
+        else
+            yoke_kit_write(writer,
+                           "const yoke_int yoke_block%d = yoke_block_start<yoke_int, %d, %d>();",
+                           axis, axis, depth);
+        yoke_kit_write(writer, "yoke_int yoke_n%d = yoke_first<%d, %d>(yoke_block%d, %s);", axis,
+                       axis, depth, axis, axis == outer ? "yoke_turn" : "0");
+    }
+    (has_runs ? emit_whole_warps : emit_share)(writer, loop);
+    for (int axis = outer; axis < 3 && strides; axis++)
         yoke_kit_write(writer, "}");
 }
 
@@ -201,7 +240,7 @@ void emit_loop(FILE *out, const yoke_unit *unit, int number)
     yoke_kit_write(&writer, "{");
     yoke_kit_write(&writer, "typedef %s yoke_int;", is_small_grid(loop) ? "int" : "long");
     emit_total_starts(&writer, loop);
-    emit_strides(&writer, loop);
+    emit_threads(&writer, loop);
     emit_total_ends(&writer, loop);
     yoke_kit_write(&writer, "}");
 }

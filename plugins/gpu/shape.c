@@ -13,7 +13,7 @@ static unsigned threads_for(int64_t count, unsigned threads)
 static void shape_block(const struct facts *facts, const int64_t count[3], unsigned threads,
                         struct shape *shape)
 {
-    const int64_t WIDEST_ROW = getenv("TUNE_ROW") ? atoi(getenv("TUNE_ROW")) : 64;
+    const int64_t WIDEST_ROW = getenv("TUNE_ROW") ? atoi(getenv("TUNE_ROW")) : 32;
     const int64_t rows = count[0] * count[1];
     /* Neighbouring rows share a block, and so a cache, unless there are too few to fill it. */
     const int64_t width =

@@ -1,5 +1,4 @@
-/* How threads are laid over a box. Kernels stride through whatever the blocks don't cover at once,
- * so no box is too large. */
+/* How threads are laid over a box. The blocks may cover only a part of it at once. */
 #ifndef PLUGINS_GPU_SHAPE_H
 #define PLUGINS_GPU_SHAPE_H
 

@@ -49,7 +49,7 @@ static struct timer *next_timer(struct timers *timers)
 yoke_status timer_start(yoke_device *device, yoke_plan *plan, bool *has_started, yoke_error *error)
 {
     struct timers *timers = &device->timers;
-    const int64_t launch = plan->launches++;
+    const int64_t launch = plan->launches;
     *has_started = false;
     if (launch >= FIRST_SAMPLES && launch % SAMPLE_GAP != 0)
         return YOKE_OK;

@@ -7,7 +7,7 @@
 yoke_status timers_create(yoke_device *device, yoke_error *error);
 void timers_destroy(yoke_device *device);
 
-/* Counts a launch. If it is to be timed, starts a timer that timer_stop must stop. */
+/* If the plan's next launch is to be timed, starts a timer that timer_stop must stop. */
 yoke_status timer_start(yoke_device *device, yoke_plan *plan, bool *has_started, yoke_error *error);
 yoke_status timer_stop(yoke_device *device, yoke_plan *plan, yoke_error *error);
 

@@ -7,6 +7,14 @@ enum {
     SLOT_SIZE = 1 << 20
 };
 
+yoke_status gpu_pin_staging(yoke_device *device, yoke_error *error)
+{
+    for (enum lane lane = UP; lane <= DOWN; lane++)
+        GPU_TRY(&device->driver, pinned_allocate, (void **)&device->staging[lane].memory,
+                (size_t)SLOTS * SLOT_SIZE, GPU_PINNED);
+    return YOKE_OK;
+}
+
 static char *memory_of(const struct staging *staging, const struct slot *slot)
 {
     return staging->memory + (slot - staging->slots) * SLOT_SIZE;
@@ -26,9 +34,6 @@ static yoke_status take_slot(yoke_device *device, enum lane lane, struct slot **
                              yoke_error *error)
 {
     struct staging *staging = &device->staging[lane];
-    if (!staging->memory)
-        GPU_TRY(&device->driver, pinned_allocate, (void **)&staging->memory,
-                (size_t)SLOTS * SLOT_SIZE, GPU_PINNED);
     *slot = &staging->slots[staging->oldest];
     YOKE_TRY(empty_slot(device, lane, *slot, error));
     staging->oldest = (staging->oldest + 1) % SLOTS;

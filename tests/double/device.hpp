@@ -21,6 +21,7 @@ struct __double_builtin_table {
     int __warp_size;
     void (*__barrier)(int);
     unsigned long (*__shuffle_down)(unsigned long, unsigned long, unsigned);
+    unsigned long (*__ballot)(unsigned long, unsigned long);
 };
 
 struct __double_parameter {
@@ -121,12 +122,20 @@ template <class __T> __T __double_shuffle(unsigned long __mask, __T __value, uns
 }
 
 #ifdef __CUDACC_RTC__
+inline unsigned __ballot_sync(unsigned __mask, int __is_so)
+{
+    return __double_builtins.__ballot(__mask, __is_so);
+}
 #define __DOUBLE_SHUFFLE(__T)                                                   \
     inline __T __shfl_down_sync(unsigned __mask, __T __value, unsigned __delta) \
     {                                                                           \
         return __double_shuffle(__mask, __value, __delta);                      \
     }
 #else
+inline unsigned long long __ballot(int __is_so)
+{
+    return __double_builtins.__ballot(~0ul, __is_so);
+}
 #define __DOUBLE_SHUFFLE(__T)                             \
     inline __T __shfl_down(__T __value, unsigned __delta) \
     {                                                     \

@@ -3,11 +3,14 @@
 #include "tests/double/grid.h"
 
 #include <fenv.h>
+#include <limits.h>
 #include <string.h>
 
 #include "tests/double/fiber.h"
 
 static const uint64_t undefined_value = 0x7ffdead57ffdead5;
+
+#define VOTE UINT_MAX /* as a shuffle's delta */
 
 struct thread {
     struct xyz index;
@@ -67,6 +70,9 @@ static void barrier(int line)
 
 static void exchange(struct thread *warp, unsigned width, uint64_t mask)
 {
+    uint64_t votes = 0;
+    for (unsigned lane = 0; lane < width; lane++)
+        votes |= (uint64_t)(mask >> lane & 1 && warp[lane].offered) << lane;
     for (unsigned lane = 0; lane < width; lane++) {
         struct thread *thread = &warp[lane];
         if (!(mask >> lane & 1))
@@ -74,7 +80,9 @@ static void exchange(struct thread *warp, unsigned width, uint64_t mask)
         if (thread->mask != mask)
             abandon(LAUNCH_FAILED, "shuffled with another mask than the rest of its warp");
         unsigned source = thread->delta < width - lane ? lane + thread->delta : lane;
-        thread->received = mask >> source & 1 ? warp[source].offered : undefined_value;
+        thread->received = thread->delta == VOTE ? votes
+                           : mask >> source & 1  ? warp[source].offered
+                                                 : undefined_value;
         ready[block.ready++] = thread;
     }
 }
@@ -98,6 +106,11 @@ static uint64_t shuffle_down(uint64_t mask, uint64_t value, unsigned delta)
     }
     fiber_switch(&self->place, scheduler);
     return self->received;
+}
+
+static uint64_t ballot(uint64_t mask, uint64_t is_so)
+{
+    return shuffle_down(mask, is_so, VOTE);
 }
 
 static void run_threads(void)
@@ -171,7 +184,8 @@ enum status run_grid(const struct launch *wanted)
                                           .grid_size = launch->grid,
                                           .warp_size = launch->warp_size,
                                           .barrier = barrier,
-                                          .shuffle_down = shuffle_down};
+                                          .shuffle_down = shuffle_down,
+                                          .ballot = ballot};
     fenv_t hosts; /* a device neither sees nor changes the host's rounding and flushing */
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);

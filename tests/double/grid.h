@@ -21,6 +21,7 @@ struct builtins {
     int warp_size;
     void (*barrier)(int line);
     uint64_t (*shuffle_down)(uint64_t mask, uint64_t value, unsigned delta);
+    uint64_t (*ballot)(uint64_t mask, uint64_t is_so);
 };
 
 struct parameter {

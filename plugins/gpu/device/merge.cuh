@@ -59,11 +59,10 @@ template <yoke_how how, class T, class U> YOKE_INLINE void yoke_merge_shared(T &
             yoke_merge_by_swapping<how, unsigned>(to, value);
         else
             yoke_merge_by_swapping<how, unsigned long long>(to, value);
-    } else if (value != 0) {
-        if constexpr (yoke_same<T, long>::value)
-            atomicAdd((unsigned long long *)&to, (unsigned long long)value);
-        else
-            atomicAdd(&to, value);
+    } else if constexpr (yoke_same<T, long>::value) {
+        atomicAdd((unsigned long long *)&to, (unsigned long long)value);
+    } else {
+        atomicAdd(&to, value);
     }
 }
 

@@ -23,13 +23,15 @@ template <class T> YOKE_INLINE void yoke_move_value(const yoke_move &move, long 
 template <class T> YOKE_INLINE void yoke_move_all(const yoke_move &move)
 {
     typedef long yoke_int;
-    YOKE_STRIDE (i, 0, 1, move.count[0], 0) {
-        YOKE_STRIDE (j, 1, 1, move.count[1], 0) {
-            YOKE_STRIDE (n, 2, 1, move.count[2] * (move.interleaves ? move.dim : 1), 0) {
-                yoke_move_value<T>(move, i, j, n);
+    const long width = move.count[2] * (move.interleaves ? move.dim : 1);
+    YOKE_STRIDE (plane, 0, 1, move.count[0])
+        YOKE_STRIDE (row, 1, 1, move.count[1])
+            YOKE_STRIDE (column, 2, 1, width) {
+                const long i = yoke_first<0, 1>(plane, 0), j = yoke_first<1, 1>(row, 0),
+                           n = yoke_first<2, 1>(column, 0);
+                if (i < move.count[0] && j < move.count[1] && n < width)
+                    yoke_move_value<T>(move, i, j, n);
             }
-        }
-    }
 }
 
 extern "C" __global__ void yoke_move_4(const yoke_move move)

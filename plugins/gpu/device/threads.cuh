@@ -41,18 +41,25 @@ template <class Int, int axis, int depth> YOKE_INLINE Int yoke_round()
     return (Int)YOKE_ALONG(axis, gridDim) * yoke_share<Int, axis, depth>();
 }
 
-/* Blocks go backwards from the share that begins at `turn`, unless that is 0. Most go round once,
- * so unrolling would only cost them a division. */
+/* The thread's first element in the share at `block`. Blocks go backwards from the share at `turn`,
+ * unless that is 0. */
+template <int axis, int depth, class Int> YOKE_INLINE Int yoke_first(Int block, long turn)
+{
+    return (turn ? (Int)turn - block : block) + yoke_thread_start<Int, axis, depth>();
+}
+
 // clang-format off
-#define YOKE_STRIDE(n, axis, depth, count, turn)                                                  \
-    _Pragma("unroll 1")                                                                           \
-    for (yoke_int n##_block = yoke_block_start<yoke_int, axis, depth>(); n##_block < (count);     \
-         n##_block += yoke_round<yoke_int, axis, depth>())                                        \
-        if (const yoke_int n = ((turn) ? (yoke_int)(turn) - n##_block : n##_block) +              \
-                               yoke_thread_start<yoke_int, axis, depth>(); n < (count))
+#define YOKE_STRIDE(block, axis, depth, count)                                        \
+    _Pragma("unroll 1")                                                               \
+    for (yoke_int block = yoke_block_start<yoke_int, axis, depth>(); block < (count); \
+         block += yoke_round<yoke_int, axis, depth>())
 // clang-format on
 
-template <int bits, long tile> YOKE_INLINE long yoke_offset(long position)
+/* Written so that a map's entry of 32 bits is widened only by the multiplications. */
+template <int bits, long tile, class Position> YOKE_INLINE long yoke_offset(Position position)
 {
-    return (position >> bits) * tile + (position & ((1 << bits) - 1));
+    if constexpr (bits == 0)
+        return position * tile;
+    else
+        return position + (position & -(1 << bits)) * ((tile >> bits) - 1);
 }
