@@ -75,8 +75,8 @@ static inline int yoke_strides_native_axes(const yoke_strides *copy, int64_t pit
     if (copy->axes == 0 || rows->from < copy->row || rows->from > pitch_limit ||
         rows->to > pitch_limit)
         return 0;
-    if (copy->axes == 1 || copy->row == 1 ||
-        !yoke_planes_fit(rows->count, rows->from, planes->from))
+    if (copy->axes == 1 || copy->row == 1 || planes->from > pitch_limit ||
+        planes->to > pitch_limit || !yoke_planes_fit(rows->count, rows->from, planes->from))
         return 1;
     return yoke_planes_fit(rows->count, rows->to, planes->to) ? 2 : 1;
 }

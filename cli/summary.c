@@ -22,7 +22,7 @@ static void print_loops(const yoke_engine *engine, double seconds, FILE *to)
             fprintf(to, "\n%-*s  %-*s %10s %10s %6s %8s\n", name, "loop", device, "device", "calls",
                     "seconds", "share", "GB/s");
         const double whole = loop->is_simulated ? simulated : seconds;
-        fprintf(to, "%-*s  %-*s %10" PRId64 " %10.4f %5.1f%% %8.1f%s\n", name, loop->name, device,
+        fprintf(to, "%-*s  %-*s %10" PRId64 " %10.4g %5.1f%% %8.1f%s\n", name, loop->name, device,
                 loop->device, loop->calls, loop->seconds,
                 whole > 0 ? 100 * loop->seconds / whole : 0,
                 loop->seconds > 0 ? loop->bytes / loop->seconds / 1e9 : 0,
@@ -30,17 +30,28 @@ static void print_loops(const yoke_engine *engine, double seconds, FILE *to)
     }
 }
 
+static const char *unit_for(double bytes)
+{
+    return bytes < 1e3 ? "bytes" : bytes < 1e6 ? "kB" : bytes < 1e9 ? "MB" : "GB";
+}
+
+static double scaled(double bytes)
+{
+    return bytes / (bytes < 1e3 ? 1 : bytes < 1e6 ? 1e3 : bytes < 1e9 ? 1e6 : 1e9);
+}
+
 static void print_moves(const yoke_engine *engine, FILE *to)
 {
     const yoke_copy_report *copy;
     for (int64_t i = 0; (copy = yoke_get_copy_report(engine, i)); i++)
-        fprintf(to, "copy %s to %s on %s: %s, %" PRId64 " call%s, %.4g MB\n", copy->from, copy->to,
+        fprintf(to, "copy %s to %s on %s: %s, %" PRId64 " call%s, %.4g %s\n", copy->from, copy->to,
                 copy->device, copy->way, copy->calls, copy->calls == 1 ? "" : "s",
-                copy->bytes / 1e6);
+                scaled(copy->bytes), unit_for(copy->bytes));
     const yoke_transfer_report *link;
     for (int64_t i = 0; (link = yoke_get_transfer_report(engine, i)); i++)
-        fprintf(to, "moved %s to %s: %" PRId64 " transfer%s, %.4g MB\n", link->from, link->to,
-                link->count, link->count == 1 ? "" : "s", link->bytes / 1e6);
+        fprintf(to, "moved %s to %s: %" PRId64 " transfer%s, %.4g %s\n", link->from, link->to,
+                link->count, link->count == 1 ? "" : "s", scaled(link->bytes),
+                unit_for(link->bytes));
 }
 
 void report_print(const yoke_engine *engine, struct timing timing, FILE *to)

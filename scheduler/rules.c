@@ -51,7 +51,7 @@ static yoke_status check_devices(const struct machine *machine, const yoke_setti
         yoke_setting_blame(name, error);
         if (!names_any)
             return YOKE_INVALID;
-        if (machine->settings)
+        if (machine->settings || !registry_lookup(&machine->plugins.found, name->text))
             warn_user(machine->warnings, "%s", error->message);
     }
     return YOKE_OK;
@@ -83,28 +83,63 @@ static bool matches(const yoke_setting *rule, const char *loop)
     return pattern;
 }
 
+static const struct device *device_named(const struct scheduler *scheduler,
+                                         const yoke_setting *name)
+{
+    return registry_lookup(&scheduler->machine->devices, name->text);
+}
+
+/* The first that matches and has a device, or NULL. */
+static const yoke_setting *rule_for(const struct scheduler *scheduler, const char *loop)
+{
+    for (const yoke_setting *rule = first_rule(scheduler); rule; rule = rule->next)
+        for (const yoke_setting *name = first_text(rule, "on"); name; name = next_text(name))
+            if (device_named(scheduler, name) && matches(rule, loop))
+                return rule;
+    return NULL;
+}
+
 static device_set allow(const struct scheduler *scheduler, const char *loop, device_set fitting)
 {
-    for (const yoke_setting *rule = first_rule(scheduler); rule; rule = rule->next) {
-        bool has_device = false;
-        const yoke_setting *name = matches(rule, loop) ? first_text(rule, "on") : NULL;
-        for (; name; name = next_text(name)) {
-            const struct device *device = registry_lookup(&scheduler->machine->devices, name->text);
-            if (device && fitting & device_bit(device->number))
-                return device_bit(device->number);
-            has_device |= device != NULL;
-        }
-        if (has_device)
-            return 0;
+    const yoke_setting *rule = rule_for(scheduler, loop);
+    if (!rule)
+        return auto_policy.allow(scheduler, loop, fitting);
+    for (const yoke_setting *name = first_text(rule, "on"); name; name = next_text(name)) {
+        const struct device *device = device_named(scheduler, name);
+        if (device && fitting & device_bit(device->number))
+            return device_bit(device->number);
     }
-    return auto_policy.allow(scheduler, loop, fitting);
+    return 0;
+}
+
+/* Whether it matches some loops, and earlier rules take them all. A last resort may be idle. */
+static bool is_hidden(const struct scheduler *scheduler, const yoke_setting *rule,
+                      const struct registry *loops)
+{
+    bool matches_any = false;
+    for (int64_t i = 0; i < loops->count; i++) {
+        const char *loop = *(const char *const *)loops->items[i];
+        if (!matches(rule, loop))
+            continue;
+        const yoke_setting *taker = rule_for(scheduler, loop);
+        if (!taker || taker >= rule)
+            return false;
+        matches_any = true;
+    }
+    return matches_any && strcmp(first_text(rule, "loops")->text, "*") != 0;
 }
 
 static void check_names(const struct scheduler *scheduler, const struct registry *loops)
 {
-    for (const yoke_setting *rule = first_rule(scheduler); rule; rule = rule->next)
+    for (const yoke_setting *rule = first_rule(scheduler); rule; rule = rule->next) {
         for (const yoke_setting *text = first_text(rule, "loops"); text; text = next_text(text))
             pattern_check(text, text->text, loops, scheduler->machine->warnings);
+        if (!is_hidden(scheduler, rule, loops))
+            continue;
+        yoke_error warning = {"earlier rules take all the loops that this one matches"};
+        yoke_setting_blame(rule, &warning);
+        warn_user(scheduler->machine->warnings, "%s", warning.message);
+    }
 }
 
 const struct policy rules_policy = {

@@ -15,7 +15,11 @@ static yoke_status find_policy(const yoke_setting *name, const struct policy **p
             return YOKE_OK;
         suggestion_consider(&suggestion, policies[i]->name);
     }
-    suggestion_report(&suggestion, "policy", error);
+    if (strcasecmp(name->text, "greedy") == 0 || plugin_is_path(name->text))
+        yoke_error_set(error, "'%s' is not supported by Yoke %s, whose policies are %s", name->text,
+                       YOKE_VERSION, suggestion.known);
+    else
+        suggestion_report(&suggestion, "policy", error);
     yoke_setting_blame(name, error);
     return YOKE_INVALID;
 }

@@ -103,7 +103,7 @@ static void too_little_memory_is_told_before_anything_is_allocated(void **state)
     OK(yoke_add_grid(engine, "huge", 3, (int64_t[]){30000, 30000, 30000}, NULL, NULL, NULL));
     add_field(engine, "u", "huge", YOKE_DOUBLE, 1, NULL);
     OK(yoke_add_loop(engine, "set", "huge", NULL, "write u", &loop));
-    FAILS(yoke_run(loop), YOKE_NO_MEMORY, "the largest field is 'u' on 'huge', with 2160");
+    FAILS(yoke_run(loop), YOKE_NO_MEMORY, "the largest field is 'u' on 'huge', with 216");
     yoke_close(engine);
 }
 

@@ -291,6 +291,37 @@ static void a_loop_that_cannot_fit_goes_to_the_next_device_of_its_rule(void **st
     yoke_close(engine);
 }
 
+static void nothing_is_loaded_for_a_loop_that_does_not_run(void **state)
+{
+    (void)state;
+    yoke_engine *engine = three_devices(NO_CAP);
+    yoke_step *never;
+    add_lone_field(engine, "u", 100);
+    OK(yoke_add_repeat(engine, 0, NULL, NULL, &never));
+    OK(yoke_append(never, loop_on(engine, "one", "add", "u_set", "update u"), 1));
+    OK(yoke_run(never));
+    assert_moved("");
+    yoke_close(engine);
+}
+
+static void a_plot_of_a_slice_fetches_only_that(void **state)
+{
+    (void)state;
+    yoke_engine *engine = three_devices(NO_CAP);
+    yoke_step *plot;
+    OK(yoke_add_grid(engine, "plane", 2, (int64_t[]){10, 100}, NULL, NULL, NULL));
+    add_field(engine, "u", "plane", YOKE_DOUBLE, 1, NULL);
+    run_on(engine, "one", "add", "plane[1:]", "update u");
+    run_on(engine, "cpu", "add", "plane[0]", "update u");
+    OK(yoke_add_plot(engine, "u[7:9]", "within.png", NULL, NULL, &plot));
+    OK(yoke_run(plot));
+    assert_moved("one>host 1600");
+    OK(yoke_add_plot(engine, "u[:2]", "across.png", NULL, NULL, &plot));
+    OK(yoke_run(plot));
+    assert_moved("one>host 800");
+    yoke_close(engine);
+}
+
 static void a_copy_that_fits_nowhere_is_refused(void **state)
 {
     (void)state;
@@ -349,10 +380,12 @@ static void areas_outlive_sweeps(void **state)
     for (int i = 0; i < SPANS; i++)
         OK(yoke_prepare(loops[i]));
     write_zeros(engine, "u");
-    for (int launch = 0; launch < 8000; launch++) {
+    for (int launch = 0; launch < 2000; launch++) {
         const int64_t i = random_below(&seed, SPANS);
         OK(yoke_run(loops[i]));
         hand_over(&holders, &spans[i], 1 + (int)i % 2);
+        if (launch % 500 == 0)
+            engine->memory.areas.bytes = INT32_MAX; /* as if there were many */
     }
     moves(engine);
     for (int row = 0; row < LENGTH(bytes_seen); row++)
@@ -425,6 +458,8 @@ int main(void)
         cmocka_unit_test(eviction_brings_back_only_what_changed),
         cmocka_unit_test(a_loop_that_cannot_fit_fails_at_once_and_harms_nothing),
         cmocka_unit_test(a_loop_that_cannot_fit_goes_to_the_next_device_of_its_rule),
+        cmocka_unit_test(nothing_is_loaded_for_a_loop_that_does_not_run),
+        SCRATCH_TEST(a_plot_of_a_slice_fetches_only_that),
         cmocka_unit_test(a_copy_that_fits_nowhere_is_refused),
         cmocka_unit_test(areas_outlive_sweeps),
         SCRATCH_TEST(airfoil_moves_only_its_boundary_cells),

@@ -322,7 +322,8 @@ static void native_copies_need_forward_pitches_within_the_limit(void **state)
         {{.row = 4, .axes = 1, .axis = {{3, -8, 8}}}, 0},
         {{.row = 4, .axes = 1, .axis = {{3, 3, 8}}}, 0},
         {{.row = 1, .axes = 1, .axis = {{3, 2, 1}}}, 1},
-        {{.row = 4, .axes = 2, .axis = {{3, 8, 5}, {2, 24, 500}}}, 2},
+        {{.row = 4, .axes = 2, .axis = {{3, 8, 5}, {2, 24, 100}}}, 2},
+        {{.row = 4, .axes = 2, .axis = {{3, 8, 5}, {2, 24, 105}}}, 1},
         {{.row = 4, .axes = 2, .axis = {{3, 8, 5}, {2, 28, 20}}}, 1}, /* not whole rows apart */
         {{.row = 4, .axes = 2, .axis = {{3, 8, 5}, {2, 32, 21}}}, 1},
         {{.row = 4, .axes = 2, .axis = {{3, 8, 5}, {2, 16, 20}}}, 1}, /* the planes interleave */

@@ -83,6 +83,28 @@ static void arguments_convert_as_in_c(void **state)
     assert_near(run_once(engine, "convert"), 1 + 3 + 2.5 + 1 + 1 + 1 + 9 + 2 + 1, 0);
 }
 
+static void one_constant_may_stand_in_another_anywhere(void **state)
+{
+    (void)state;
+    write_text("one.h", "\xEF\xBB\xBF#pragma once\r\n#include \"two.h\"\r\n"
+                        "static const double /* m/s */ b = 2 * a; const double c = b + 1;\r\n");
+    write_text(
+        "two.h",
+        "#ifndef TWO\n#define TWO\n#include \"one.h\"\nstatic double const a = 1.5;\n#endif");
+    yoke_engine *engine = engine_with(
+        1, "#include <assert.h>\n#include <math.h>\n#include \"one.h\"\n#include \"one.h\"\n/* "
+           "\n#include \"two.h\"\n */\n"
+           "#ifndef __cplusplus\n#include <stdbool.h>\n#endif\n#define global 1\n"
+           "struct pair { double x, y; };\nstatic const double table[2 * 1] = {c, c * b};\n"
+           "static const double *const last = table + 1;\n"
+           "void use(double result[restrict]) { static const double d = c / 2; const double e = "
+           "*result + d;\n"
+           "    const struct pair p = {.x = e, .y = *last}; bool is_normal = isnormal(p.x); "
+           "assert(is_normal);\n"
+           "    *result = p.x + p.y + global; }");
+    assert_near(run_once(engine, "use"), 2 + 12 + 1, 0);
+}
+
 static void constants_are_exact_identifiers(void **state)
 {
     (void)state;
@@ -193,6 +215,12 @@ static void other_faults_name_their_cause(void **state)
     for (int i = 0; i < 50; i++)
         end += sprintf(end, "static int warned%d(void) { return 1 << 40; }\n", i);
     check_refused(text("%svoid listen(float *v) {}", noisy), "write v", "kernels.c:51:");
+    write_text("long.h", "\n\n\n\n");
+    check_refused("#include \"long.h\"\n#if 0\n#include \"long.h\"\n#endif\nvoid listen(double *v) "
+                  "{ *v = unknown; }",
+                  "write v", "kernels.c:5:");
+    check_refused("double helper(void);\nvoid listen(double *v) { *v = helper(); }", "write v",
+                  "helper");
     check_refused("#include \"absent.h\"", "write v", "absent.h");
     check_refused("void other(double *v) {}", "write v",
                   "loop 'flux': no function named 'listen' is defined in kernels.c");
@@ -228,11 +256,12 @@ int main(void)
         cmocka_unit_test(names_that_gpu_compilers_have_are_free),
         SCRATCH_TEST(arguments_convert_as_in_c),
         cmocka_unit_test(constants_are_exact_identifiers),
+        SCRATCH_TEST(one_constant_may_stand_in_another_anywhere),
         SCRATCH_TEST(each_source_finds_the_headers_beside_it),
         cmocka_unit_test(a_signature_that_does_not_fit_is_reported_at_its_line),
         cmocka_unit_test(an_extent_that_is_constant_only_to_cpp_is_checked_too),
         cmocka_unit_test(a_table_of_offsets_may_be_for_another_grid),
-        cmocka_unit_test(other_faults_name_their_cause),
+        SCRATCH_TEST(other_faults_name_their_cause),
         cmocka_unit_test(loops_with_one_signature_share_a_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

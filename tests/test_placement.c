@@ -118,6 +118,33 @@ static void a_pattern_that_matches_no_loop_gets_one_warning(void **state)
     assert_contains(strstr(warnings, "machine.cfg:4: "), "'far*' matches no loop");
 }
 
+static void a_rule_that_earlier_ones_hide_gets_a_warning(void **state)
+{
+    (void)state;
+    devices_of(RULES(
+                   {
+                       loops = "w*";
+                       on = "a";
+                   },
+                   {
+                       loops = "wall";
+                       on = "b";
+                   }),
+               "w");
+    assert_contains(warnings, "schedule.rules[1]: earlier rules take all the loops");
+    devices_of(RULES(
+                   {
+                       loops = "w*";
+                       on = "absent";
+                   },
+                   {
+                       loops = "wall";
+                       on = "b";
+                   }),
+               "w");
+    assert_null(strstr(warnings, "earlier rules"));
+}
+
 static void auto_takes_the_first_accelerator_that_fits(void **state)
 {
     (void)state;
@@ -217,6 +244,7 @@ int main(void)
         cmocka_unit_test(the_first_device_that_is_present_and_large_enough_counts),
         cmocka_unit_test(a_later_rule_does_not_take_a_loop_that_cannot_fit),
         cmocka_unit_test(a_pattern_that_matches_no_loop_gets_one_warning),
+        cmocka_unit_test(a_rule_that_earlier_ones_hide_gets_a_warning),
         cmocka_unit_test(auto_takes_the_first_accelerator_that_fits),
         cmocka_unit_test(round_robin_skips_devices_that_are_too_small),
         cmocka_unit_test(random_choices_are_even_and_follow_the_seed),

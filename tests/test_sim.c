@@ -204,7 +204,8 @@ static void wrong_values_are_refused(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"bandwidth = \"1 GB\";", "devices.one.bandwidth: expected a rate"},
-        {"bandwidth = 0;", "devices.one.bandwidth: expected a rate above zero"},
+        {"bandwidth = 0;", "devices.one.bandwidth: expected a rate in bytes, above zero"},
+        {"link = \"25 Gb/s\";", "devices.one.link: expected a rate in bytes"},
         {"link = \"-1 GB/s\";", "devices.one.link: expected a rate"},
         {"link = \"fast\";", "devices.one.link: expected a rate"},
         {"link = \"inf GB/s\";", "devices.one.link: expected a rate"},
@@ -276,8 +277,8 @@ static void the_command_reports_modelled_time_and_what_moved(void **state)
     const struct outcome outcome = RUN_YOKE("run", "case.cfg", "--report", "report.json");
     assert_int_equal(outcome.status, 0);
     assert_contains(outcome.out, "v=3,3,");
-    assert_contains(outcome.err, "  simulated\ncopy u to v on one: simulated, 1 call, 0.001 MB\n"
-                                 "moved one to host: 1 transfer, 0.001 MB\n");
+    assert_contains(outcome.err, "  simulated\ncopy u to v on one: simulated, 1 call, 1 kB\n"
+                                 "moved one to host: 1 transfer, 1 kB\n");
     assert_contains(outcome.err, ", simulated 23 s\n");
     json_t *report = json_load_file("report.json", 0, NULL);
     json_t *expected = json_pack(

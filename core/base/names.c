@@ -78,7 +78,10 @@ static int edit_distance(const char *a, const char *b)
 void suggestion_consider(struct suggestion *suggestion, const char *candidate)
 {
     const int distance = edit_distance(suggestion->wanted, candidate);
-    if (!suggestion->nearest || distance < suggestion->distance) {
+    /* Of two as near, one of the right length more likely has its letters swapped. */
+    if (!suggestion->nearest || distance < suggestion->distance ||
+        (distance == suggestion->distance && strlen(candidate) == strlen(suggestion->wanted) &&
+         strlen(suggestion->nearest) != strlen(candidate))) {
         suggestion->nearest = candidate;
         suggestion->distance = distance;
     }

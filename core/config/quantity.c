@@ -1,4 +1,5 @@
 /* Settings that are numbers, with or without a unit. */
+#include <ctype.h>
 #include <math.h>
 #include <strings.h>
 
@@ -69,6 +70,9 @@ static double quantity(const yoke_setting *setting, const struct unit *units, co
     if (given == setting->text)
         return plain_number(setting);
     given += strspn(given, " \t");
+    /* "Gb" may mean bits. */
+    if (isupper((unsigned char)*given) && strchr(given, 'b'))
+        return NAN;
     for (const struct unit *unit = units; unit->name; unit++) {
         const size_t length = strlen(unit->name);
         if (strncasecmp(given, unit->name, length) == 0 && strcasecmp(given + length, ending) == 0)
@@ -90,7 +94,8 @@ yoke_status setting_rate(const yoke_setting *setting, double *rate, yoke_error *
     *rate = quantity(setting, byte_units, "/s");
     if (*rate > 0 && isfinite(*rate))
         return YOKE_OK;
-    return SETTING_FAIL(setting, error, "expected a rate above zero, such as \"25 GB/s\"");
+    return SETTING_FAIL(setting, error,
+                        "expected a rate in bytes, above zero, such as \"25 GB/s\"");
 }
 
 yoke_status setting_bytes(const yoke_setting *setting, int64_t *bytes, yoke_error *error)

@@ -5,9 +5,8 @@
 #include "core/data/set.h"
 
 enum {
-    MANY_AREAS = 4096,
     MANY_BYTES = 16 << 20,
-    MANY_BITMAPS = 64 /* take as much as one field of doubles */
+    MANY_LARGE = 32 /* times the largest area or list */
 };
 
 enum operation {
@@ -39,71 +38,108 @@ void area_mark(uint64_t *bits, int64_t start, int64_t end)
     }
 }
 
-static const struct area *find_equal(const struct areas *areas, const struct area *wanted)
+void areas_count_bytes(struct areas *areas, int64_t bytes)
 {
-    const struct area *area = areas->first;
-    while (area && (area->set != wanted->set || area->hash != wanted->hash ||
-                    memcmp(area->bits, wanted->bits, 8 * word_count(area->set)) != 0))
-        area = area->next;
-    return area;
-}
-
-/* Takes over the bitmap. */
-static yoke_status intern(struct areas *areas, const struct set *set, uint64_t *bits,
-                          const struct area **area)
-{
-    const int64_t bytes = 8 * word_count(set);
-    struct area made = {.set = set, .bits = bits, .hash = XXH3_64bits(bits, bytes)}, *added;
-    for (int64_t word = 0; word < word_count(set); word++)
-        made.count += __builtin_popcountll(bits[word]);
-    const struct area *known = made.count == set->size ? AREA_ALL : find_equal(areas, &made);
-    if (known || made.count == 0) {
-        *area = made.count ? known : AREA_NONE;
-        free(bits);
-        return YOKE_OK;
-    }
-    if (ALLOCATE(added, 1, areas->error) != YOKE_OK) {
-        free(bits);
-        return YOKE_NO_MEMORY;
-    }
-    *added = made;
-    added->next = areas->first;
-    *area = areas->first = added;
-    areas->count++;
     areas->bytes += bytes;
     areas->largest = bytes > areas->largest ? bytes : areas->largest;
+}
+
+static int64_t stretch_bytes(const struct area *area)
+{
+    return area->stretch_count * (int64_t)sizeof *area->stretches;
+}
+
+/* An area that is being written, word after word. */
+struct draft_area {
+    struct area area;
+    int64_t capacity;
+    yoke_status status;
+    yoke_error *error;
+};
+
+static void extend(struct draft_area *draft, uint64_t bits, int64_t end)
+{
+    struct area *area = &draft->area;
+    struct stretch *last = area->stretch_count ? &area->stretches[area->stretch_count - 1] : NULL;
+    area->count += __builtin_popcountll(bits) * (end - (last ? last->end : 0));
+    if (last && last->bits == bits)
+        last->end = end;
+    else if (draft->status == YOKE_OK &&
+             (draft->status = RESERVE(area->stretches, draft->capacity, area->stretch_count + 1,
+                                      draft->error)) == YOKE_OK)
+        area->stretches[area->stretch_count++] = (struct stretch){bits, end};
+}
+
+static bool are_equal(const struct area *a, const struct area *b)
+{
+    return a->set == b->set && a->hash == b->hash && a->stretch_count == b->stretch_count &&
+           memcmp(a->stretches, b->stretches, stretch_bytes(a)) == 0;
+}
+
+/* Takes the stretches from `made` if there is no such area yet. */
+static yoke_status find_or_add(struct areas *areas, struct area *made, const struct area **area)
+{
+    made->hash = XXH3_64bits(made->stretches, stretch_bytes(made));
+    struct area **bucket = &areas->buckets[made->hash % AREA_BUCKETS], *found = *bucket;
+    while (found && !are_equal(found, made))
+        found = found->next;
+    if (!found) {
+        YOKE_TRY(ALLOCATE(found, 1, areas->error));
+        *found = *made;
+        found->next = *bucket;
+        *bucket = found;
+        made->stretches = NULL;
+        areas_count_bytes(areas, (int64_t)sizeof *found + stretch_bytes(found));
+    }
+    *area = found;
     return YOKE_OK;
+}
+
+static yoke_status finish(struct areas *areas, struct draft_area *draft, const struct area **area)
+{
+    const int64_t count = draft->area.count;
+    if (draft->status == YOKE_OK && (count == 0 || count == draft->area.set->size))
+        *area = count ? AREA_ALL : AREA_NONE;
+    else if (draft->status == YOKE_OK)
+        draft->status = find_or_add(areas, &draft->area, area);
+    free(draft->area.stretches);
+    return draft->status;
 }
 
 yoke_status area_make(struct areas *areas, const struct set *set,
                       void (*mark)(uint64_t *bits, const void *context), const void *context,
                       const struct area **area)
 {
+    struct draft_area draft = {.area.set = set, .error = areas->error};
+    const int64_t words = word_count(set);
     uint64_t *bits;
-    YOKE_TRY(ALLOCATE(bits, word_count(set), areas->error));
+    YOKE_TRY(ALLOCATE(bits, words, areas->error));
     mark(bits, context);
-    return intern(areas, set, bits, area);
+    for (int64_t word = 0; word < words; word++)
+        if (word + 1 == words || bits[word + 1] != bits[word])
+            extend(&draft, bits[word], word + 1);
+    free(bits);
+    return finish(areas, &draft, area);
 }
 
-struct operands {
-    enum operation operation;
-    const struct area *left, *right;
-};
-
-static void mark_result(uint64_t *bits, const void *context)
+/* `right` has a bitmap. */
+static yoke_status combine(struct areas *areas, enum operation operation, const struct area *left,
+                           const struct area *right, const struct area **result)
 {
-    const struct operands *given = context;
-    const struct set *set = given->right->set;
-    if (given->left == AREA_ALL)
-        area_mark(bits, 0, set->size);
-    else
-        memcpy(bits, given->left->bits, 8 * word_count(set));
-    for (int64_t word = 0; word < word_count(set); word++) {
-        const uint64_t right = given->right->bits[word];
-        bits[word] = given->operation == ADD    ? bits[word] | right
-                     : given->operation == CLIP ? bits[word] & right
-                                                : bits[word] & ~right;
+    const struct set *set = right->set;
+    const struct stretch all[] = {{UINT64_MAX, set->size / 64},
+                                  {~(UINT64_MAX << set->size % 64), word_count(set)}};
+    const struct stretch *a = left == AREA_ALL ? all + (set->size < 64) : left->stretches,
+                         *b = right->stretches;
+    struct draft_area draft = {.area.set = set, .error = areas->error};
+    for (int64_t end = 0; end < word_count(set); a += a->end == end, b += b->end == end) {
+        end = a->end < b->end ? a->end : b->end;
+        extend(&draft,
+               operation == ADD ? a->bits | b->bits
+                                : a->bits & (operation == CLIP ? b->bits : ~b->bits),
+               end);
     }
+    return finish(areas, &draft, result);
 }
 
 /* `other` has a bitmap. */
@@ -114,8 +150,7 @@ static yoke_status operate(struct areas *areas, enum operation operation, const 
     while (outcome && (outcome->operation != operation || outcome->operand != *area))
         outcome = outcome->next;
     if (!outcome) {
-        YOKE_TRY(area_make(areas, other->set, mark_result,
-                           &(struct operands){operation, *area, other}, &made.result));
+        YOKE_TRY(combine(areas, operation, *area, other, &made.result));
         YOKE_TRY(ALLOCATE(outcome, 1, areas->error));
         *outcome = made;
         ((struct area *)other)->outcomes = outcome;
@@ -157,78 +192,9 @@ int64_t area_count(const struct area *area, const struct set *set)
     return area == AREA_ALL ? set->size : area == AREA_NONE ? 0 : area->count;
 }
 
-/* The first place in [start, end) whose bit differs from those of `skipped`, or else `end`. */
-static int64_t skip(const uint64_t *bits, int64_t start, int64_t end, uint64_t skipped)
-{
-    for (; start < end; start += 64 - start % 64) {
-        const uint64_t others = (bits[start / 64] ^ skipped) >> start % 64;
-        if (others) {
-            start += __builtin_ctzll(others);
-            break;
-        }
-    }
-    return start < end ? start : end;
-}
-
-bool area_next_run(const struct area *area, const struct set *set, struct run *run)
-{
-    run->start = area == AREA_ALL ? run->end : skip(area->bits, run->end, set->size, 0);
-    if (run->start == set->size)
-        return false;
-    const int64_t row = set->space.shape[2], row_end = run->start - run->start % row + row;
-    run->end = area == AREA_ALL ? row_end : skip(area->bits, run->start, row_end, UINT64_MAX);
-    return true;
-}
-
-static yoke_region bounding_box(const struct area *area)
-{
-    const yoke_space *space = &area->set->space;
-    int64_t least[3] = {INT64_MAX, INT64_MAX, INT64_MAX}, end[3] = {0}, at[3];
-    for (struct run run = {0}; area_next_run(area, area->set, &run);) {
-        set_coordinates(area->set, run.start, at);
-        for (int axis = 0; axis < 3; axis++) {
-            const int64_t after = at[axis] + (axis == 2 ? run.end - run.start : 1);
-            least[axis] = at[axis] < least[axis] ? at[axis] : least[axis];
-            end[axis] = after > end[axis] ? after : end[axis];
-        }
-    }
-    return (yoke_region){.first = yoke_position(space, least),
-                         .count = {end[0] - least[0], end[1] - least[1], end[2] - least[2]},
-                         .stride = {space->stride[0], space->stride[1], 1}};
-}
-
-static yoke_status find_region(struct areas *areas, struct area *area)
-{
-    const yoke_region box = bounding_box(area);
-    if (yoke_volume(box.count) == area->count) {
-        area->region = box;
-        return YOKE_OK;
-    }
-    int64_t *list, at[3];
-    YOKE_TRY(ALLOCATE(list, area->count, areas->error));
-    area->region = (yoke_region){.count = {1, 1, area->count}, .list = list};
-    areas->bytes += 8 * area->count;
-    for (struct run run = {0}; area_next_run(area, area->set, &run);) {
-        set_coordinates(area->set, run.start, at);
-        for (int64_t i = 0; i < run.end - run.start; i++)
-            *list++ = yoke_position(&area->set->space, at) + i;
-    }
-    return YOKE_OK;
-}
-
-yoke_status area_region(struct areas *areas, const struct area *area, const struct set *set,
-                        yoke_region *region)
-{
-    if (area != AREA_ALL && area->region.count[0] == 0)
-        YOKE_TRY(find_region(areas, (struct area *)area));
-    *region = area == AREA_ALL ? set_region(set) : area->region;
-    return YOKE_OK;
-}
-
 bool areas_are_many(const struct areas *areas)
 {
-    return areas->count > MANY_AREAS + 2 * areas->count_spared ||
-           areas->bytes > MANY_BYTES + 2 * (MANY_BITMAPS * areas->largest + areas->bytes_spared);
+    return areas->bytes > MANY_BYTES + MANY_LARGE * areas->largest + 2 * areas->bytes_spared;
 }
 
 void area_spare(const struct area *area)
@@ -247,23 +213,27 @@ static void forget_derived(struct area *area)
     area->region = (yoke_region){0};
 }
 
-void areas_sweep(struct areas *areas)
+static void sweep_bucket(struct areas *areas, struct area **link)
 {
-    areas->sweeps++;
-    areas->count = areas->bytes = 0;
-    for (struct area **link = &areas->first, *area; (area = *link);) {
+    for (struct area *area; (area = *link);) {
         forget_derived(area);
         if (area->is_spared) {
             area->is_spared = false;
-            areas->count++;
-            areas->bytes += 8 * word_count(area->set);
+            areas_count_bytes(areas, (int64_t)sizeof *area + stretch_bytes(area));
             link = &area->next;
         } else {
             *link = area->next;
-            free(area->bits);
+            free(area->stretches);
             free(area);
         }
     }
-    areas->count_spared = areas->count;
+}
+
+void areas_sweep(struct areas *areas)
+{
+    areas->sweeps++;
+    areas->bytes = areas->largest = 0;
+    for (int bucket = 0; bucket < AREA_BUCKETS; bucket++)
+        sweep_bucket(areas, &areas->buckets[bucket]);
     areas->bytes_spared = areas->bytes;
 }

@@ -8,14 +8,23 @@
 
 struct set;
 
+/* A word of the bitmap, repeated up to the word `end`. So a small part of a large set is small, and
+ * so is all the rest. */
+struct stretch {
+    uint64_t bits;
+    int64_t end;
+};
+
 struct area {
     const struct set *set;
     int64_t count;
-    uint64_t *bits, hash;
+    struct stretch *stretches;
+    int64_t stretch_count;
+    uint64_t hash;
     yoke_region region; /* its counts are 0 until it is asked for */
     struct outcome *outcomes;
     bool is_spared;
-    struct area *next;
+    struct area *next; /* in its bucket */
 };
 
 /* These two stand for any set's, and have no bitmap. */
@@ -23,11 +32,14 @@ extern const struct area area_all;
 #define AREA_ALL (&area_all)
 #define AREA_NONE ((const struct area *)NULL)
 
+enum {
+    AREA_BUCKETS = 1024
+};
+
 struct areas {
-    struct area *first;
+    struct area *buckets[AREA_BUCKETS];
     int64_t sweeps; /* an area that was not spared lasts until this changes */
-    int64_t count, bytes, largest;
-    int64_t count_spared, bytes_spared;
+    int64_t bytes, largest, bytes_spared;
     yoke_error *error;
 };
 
@@ -44,16 +56,7 @@ yoke_status area_clip(struct areas *areas, const struct area **area, const struc
 
 int64_t area_count(const struct area *area, const struct set *set);
 
-struct run {
-    int64_t start, end;
-};
-
-/* Moves on to the next run of places in one row. Start with zeros. */
-bool area_next_run(const struct area *area, const struct set *set, struct run *run);
-
-/* Its positions in ascending order: a box if it is one, or else a list. It must not be empty. */
-yoke_status area_region(struct areas *areas, const struct area *area, const struct set *set,
-                        yoke_region *region);
+void areas_count_bytes(struct areas *areas, int64_t bytes);
 
 /* Whether the areas take enough memory to be worth a sweep. */
 bool areas_are_many(const struct areas *areas);

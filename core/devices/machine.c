@@ -52,6 +52,8 @@ static yoke_status add_configured(struct machine *machine, const yoke_setting *d
         is_missing = status == YOKE_FAILED;
     } else {
         const yoke_setting *place = yoke_setting_member(device, "plugin");
+        if (!place)
+            yoke_error_prefix(machine->error, "with no 'plugin' key, its name is its plugin's");
         yoke_setting_blame(place ? place : device, machine->error);
     }
     if (!is_missing || !optional || !optional->integer)
@@ -88,7 +90,7 @@ static yoke_status add_all(struct machine *machine, const yoke_setting *devices)
     }
     if (machine->devices.count > 0)
         return YOKE_OK;
-    if (devices)
+    if (devices && !devices->first)
         return SETTING_FAIL(devices, machine->error, "there is no device to run on");
     return YOKE_FAIL(machine->error, YOKE_FAILED,
                      "there is no device to run on; `yoke devices` says why");

@@ -172,7 +172,7 @@ yoke_status plugins_get(struct plugins *plugins, const char *name, struct plugin
     }
     YOKE_TRY(plugins_look(plugins, error));
     if (FIND(&plugins->found, name, *plugin, error) != YOKE_OK) {
-        yoke_error_append(error, " (YOKE_PLUGIN_PATH adds folders to look in)");
+        yoke_error_append(error, " (`yoke devices` lists them, and YOKE_PLUGIN_PATH adds folders)");
         return YOKE_INVALID;
     }
     return plugin_load(*plugin, error);

@@ -39,7 +39,8 @@ static yoke_status compile(const struct device *device, struct job *job, yoke_er
         return YOKE_NO_MEMORY;
     const yoke_status status =
         device->table->compile(device->handle, &job->order->unit, job->source.bytes, binary, error);
-    YOKE_TRY_IN(capture_end(binary, status, error), error, "loop '%s'", job->order->name);
+    YOKE_TRY_IN(capture_end(binary, status, error), error, "%s '%s'", order_kind(job->order),
+                job->order->name);
     return YOKE_OK;
 }
 

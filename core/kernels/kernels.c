@@ -58,7 +58,8 @@ static yoke_status emit(const struct batch *batch, struct job *job)
     if (!out)
         return YOKE_NO_MEMORY;
     const yoke_status status = device->table->emit(device->handle, &job->order->unit, out, error);
-    YOKE_TRY_IN(capture_end(out, status, error), error, "loop '%s'", job->order->name);
+    YOKE_TRY_IN(capture_end(out, status, error), error, "%s '%s'", order_kind(job->order),
+                job->order->name);
     return YOKE_OK;
 }
 
@@ -149,7 +150,7 @@ static yoke_status load(const struct batch *batch, const struct job *job)
     YOKE_TRY(RESERVE(kernels->loaded, kernels->capacity, kernels->count + 1, kernels->error));
     YOKE_TRY_IN(device->table->load(device->handle, &order->unit, job->binary.bytes,
                                     job->binary.size, &order->kernel, kernels->error),
-                kernels->error, "loop '%s'", order->name);
+                kernels->error, "%s '%s'", order_kind(order), order->name);
     kernels->loaded[kernels->count++] = (struct loaded){job->key, device, order->kernel};
     return YOKE_OK;
 }
@@ -204,13 +205,12 @@ static yoke_status serve_own(struct kernels *kernels, struct device *device, boo
     if (device->info->notice)
         warn_user(kernels->warnings, "device '%s': %s", device->name, device->info->notice);
     const yoke_report before = kernels->report;
-    struct kernel_order order = {.name = "copy", .unit.code = &(yoke_code){0}};
+    struct kernel_order order = {.name = device->table->name, .unit.code = &(yoke_code){0}};
     const yoke_status status = serve_orders(
         (struct batch){kernels, device, NULL, device->info->has_own_kernels, loads}, &order);
     kernels->report.kernels_compiled = before.kernels_compiled;
     kernels->report.kernels_cached = before.kernels_cached;
-    YOKE_TRY_IN(status, kernels->error, "the own kernels of device '%s'", device->name);
-    return YOKE_OK;
+    return status;
 }
 
 yoke_status kernels_load_own(struct kernels *kernels, struct device *device)

@@ -18,10 +18,15 @@ struct kernels {
 };
 
 struct kernel_order {
-    const char *name; /* for messages */
+    const char *name; /* for messages: the loop's, or the plugin's if the unit has no loops */
     yoke_unit unit;   /* all orders of a call share its code */
     yoke_kernel *kernel;
 };
+
+static inline const char *order_kind(const struct kernel_order *order)
+{
+    return order->unit.loop_count ? "loop" : "plugin";
+}
 
 /* Sets each order's kernel, which lives as long as `kernels`. Compiles in parallel. */
 yoke_status kernels_obtain(struct kernels *kernels, struct device *device,

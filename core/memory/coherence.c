@@ -135,10 +135,10 @@ static yoke_status claim(struct memory *memory, struct need *need, struct replic
     return YOKE_OK;
 }
 
-yoke_status memory_acquire(struct memory *memory, struct device *device, struct need *needs,
-                           int count)
+yoke_status memory_claim(struct memory *memory, struct device *device, struct need *needs,
+                         int count)
 {
-    YOKE_TRY(memory_fetch(memory, device, needs, count));
+
     for (struct need *need = needs; need < needs + count; need++)
         if (need->writes)
             YOKE_TRY(claim(memory, need, replica_on(need->store, device)));

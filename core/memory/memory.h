@@ -49,9 +49,9 @@ yoke_status memory_reserve(struct memory *memory, struct device *device, const s
 yoke_status memory_fetch(struct memory *memory, struct device *device, struct need *needs,
                          int count);
 
-/* Fetches, then makes the device the only holder of the areas that will be written. */
-yoke_status memory_acquire(struct memory *memory, struct device *device, struct need *needs,
-                           int count);
+/* Once the work is launched, makes the device the only holder of the areas that it writes. */
+yoke_status memory_claim(struct memory *memory, struct device *device, struct need *needs,
+                         int count);
 
 /* How many elements of the need's area the device has up to date. */
 yoke_status memory_held(struct memory *memory, const struct device *device, struct need *need,

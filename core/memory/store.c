@@ -22,10 +22,10 @@ static yoke_status read_part(const struct store *store, const struct replica *re
     return area_remove(&store->memory->areas, lacking, part);
 }
 
-yoke_status store_read(const struct store *store, void *values)
+/* Brings at least this area of the whole array up to date. */
+static yoke_status read_area(const struct store *store, const struct area *lacking, void *values)
 {
     const struct replica *near = replica_in_host_memory(store);
-    const struct area *lacking = store->set->size ? AREA_ALL : AREA_NONE;
     if (!near || near->valid != AREA_ALL) {
         YOKE_TRY(host_expand(store, values));
         YOKE_TRY(area_remove(&store->memory->areas, &lacking, store->holdings.on_host));
@@ -35,6 +35,11 @@ yoke_status store_read(const struct store *store, void *values)
     for (const struct replica *far = store->holdings.replicas; far; far = far->next)
         YOKE_TRY(read_part(store, far, values, &lacking));
     return YOKE_OK;
+}
+
+yoke_status store_read(const struct store *store, void *values)
+{
+    return read_area(store, store->set->size ? AREA_ALL : AREA_NONE, values);
 }
 
 yoke_status store_fetch(const struct store *store, void **values)
@@ -62,19 +67,38 @@ static void pick_slice(const struct store *store, const char *values, const stru
             }
 }
 
+struct part {
+    const struct slice *slice;
+    const struct set *grid;
+};
+
+static void mark_part(uint64_t *bits, const void *context)
+{
+    const struct part *part = context;
+    slice_mark_own(part->slice, part->grid, bits);
+}
+
 yoke_status store_read_slice(const struct store *store, const struct slice *slice, void *packed)
 {
+    struct areas *areas = &store->memory->areas;
     const yoke_region region = slice_region(slice, store->set);
-    if (yoke_volume(region.count) == 0)
+    const struct area *wanted;
+    YOKE_TRY(area_make(areas, store->set, mark_part, &(struct part){slice, store->set}, &wanted));
+    if (wanted == AREA_NONE)
         return YOKE_OK;
-    for (const struct replica *replica = store->holdings.replicas; replica; replica = replica->next)
-        if (replica->valid == AREA_ALL)
+    for (const struct replica *replica = store->holdings.replicas; replica;
+         replica = replica->next) {
+        const struct area *lacking = wanted;
+        YOKE_TRY(area_remove(areas, &lacking, replica->valid));
+        if (lacking == AREA_NONE)
             return transfer_region(store, replica, &region, packed);
-    void *values;
-    YOKE_TRY(store_fetch(store, &values));
-    pick_slice(store, values, slice, packed);
+    }
+    char *values = allocate(store->set->size, store_element_size(store), store->memory->error);
+    const yoke_status status = values ? read_area(store, wanted, values) : YOKE_NO_MEMORY;
+    if (status == YOKE_OK)
+        pick_slice(store, values, slice, packed);
     free(values);
-    return YOKE_OK;
+    return status;
 }
 
 static void outdate_replicas(const struct store *store, const struct replica *spared)

@@ -1,5 +1,7 @@
 #include "core/memory/transfer.h"
 
+#include "core/data/area_runs.h"
+
 enum {
     BATCH_BYTES = 64 << 20 /* past which sharing a wait saves nothing worth the memory */
 };

@@ -24,11 +24,13 @@ static yoke_status launch_on(struct dispatcher *dispatcher, struct device *devic
     yoke_engine *engine = dispatcher->step.engine;
     struct plan *plan = &dispatcher->plans[device->number];
     YOKE_TRY(
-        memory_acquire(&engine->memory, device, dispatcher->needs.items, dispatcher->needs.count));
+        memory_fetch(&engine->memory, device, dispatcher->needs.items, dispatcher->needs.count));
     for (int i = 0; i < dispatcher->loop.arg_count; i++)
         YOKE_TRY(bind(&dispatcher->loop.args[i], device, &dispatcher->bindings[i]));
     const yoke_launch order = {&plan->work, plan->handle, dispatcher->bindings};
     YOKE_TRY(device->table->launch(device->handle, &order, &engine->error));
+    YOKE_TRY(
+        memory_claim(&engine->memory, device, dispatcher->needs.items, dispatcher->needs.count));
     if (plan->report.calls == 0)
         YOKE_TRY(registry_add(&engine->loop_reports, &plan->report, &engine->error));
     plan->report.calls++;

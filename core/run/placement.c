@@ -17,6 +17,10 @@ yoke_status placement_refuse(yoke_engine *engine, device_set devices, const stru
                              int count)
 {
     const struct device *device = machine_device(&engine->machine, first_device(devices));
+    for (; devices; devices &= devices - 1) {
+        const struct device *other = machine_device(&engine->machine, first_device(devices));
+        device = device_capacity(other) > device_capacity(device) ? other : device;
+    }
     return needs_refuse(needs, count, device, needs_bytes(needs, count, NULL),
                         device_capacity(device), &engine->error);
 }
@@ -30,16 +34,21 @@ static device_set find_allowed(const struct dispatcher *dispatcher)
                            fitting & ~dispatcher->ran_out);
 }
 
-/* A loop that leaves the one device where it belongs must not do so in silence. */
+/* A loop must not leave a device where it belongs in silence. */
 static void warn_if_moved(const struct dispatcher *dispatcher, device_set wanted)
 {
     yoke_engine *engine = dispatcher->step.engine;
-    if (wanted & dispatcher->allowed)
+    const device_set lost = wanted & ~dispatcher->allowed;
+    if (!lost)
         return;
-    placement_refuse(engine, wanted, dispatcher->needs.items, dispatcher->needs.count);
-    warn_user(&engine->warnings, "loop '%s' goes to '%s': %s", dispatcher->loop.name,
-              machine_device(&engine->machine, first_device(dispatcher->allowed))->name,
-              engine->error.message);
+    placement_refuse(engine, lost, dispatcher->needs.items, dispatcher->needs.count);
+    if (lost == wanted)
+        warn_user(&engine->warnings, "loop '%s' goes to '%s': %s", dispatcher->loop.name,
+                  machine_device(&engine->machine, first_device(dispatcher->allowed))->name,
+                  engine->error.message);
+    else
+        warn_user(&engine->warnings, "loop '%s' keeps to fewer devices: %s", dispatcher->loop.name,
+                  engine->error.message);
 }
 
 static device_set find_wanted(const struct dispatcher *dispatcher)

@@ -7,7 +7,7 @@
 /* The devices that could hold all of these at once. */
 device_set placement_fitting(const yoke_engine *engine, const struct need *needs, int count);
 
-/* Says why the first of these devices can't. */
+/* Says why even the largest of these devices can't. */
 yoke_status placement_refuse(yoke_engine *engine, device_set devices, const struct need *needs,
                              int count);
 

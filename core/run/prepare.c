@@ -89,16 +89,18 @@ static yoke_status check_host_memory(yoke_engine *engine, const struct device *d
     return status;
 }
 
-/* Moves in what the loop will find there in its first call, as long as that evicts nothing. */
-static yoke_status preload_loop(struct dispatcher *dispatcher)
+/* Moves in what the loop will find there in its first call. A device that is full gets no more,
+ * since that would be evicted before its turn. */
+static yoke_status preload_loop(struct dispatcher *dispatcher, device_set *full)
 {
     yoke_engine *engine = dispatcher->step.engine;
     struct device *device = machine_device(&engine->machine, first_device(dispatcher->allowed));
     struct need *needs = dispatcher->needs.items;
     const int count = dispatcher->needs.count;
     const double lacking = needs_bytes(needs, count, device);
-    if (dispatcher->allowed != device_bit(device->number) ||
-        (lacking > 0 && device->used + lacking > device_capacity(device)))
+    if (lacking > 0 && device->used + lacking > device_capacity(device))
+        *full |= device_bit(device->number);
+    if (dispatcher->allowed != device_bit(device->number) || dispatcher->allowed & *full)
         return YOKE_OK;
     const yoke_status status = memory_reserve(&engine->memory, device, needs, count);
     if (status != YOKE_OK)
@@ -109,16 +111,16 @@ static yoke_status preload_loop(struct dispatcher *dispatcher)
     return YOKE_OK;
 }
 
-static yoke_status preload(yoke_step *step, void *context)
+static yoke_status preload(yoke_step *step, void *full)
 {
-    (void)context;
     const int64_t walk = step->engine->walks;
     for (int i = 0; i < step->field_count && step->kind != STEP_OUTPUT; i++)
         step->fields[i]->store->changed_in_walk = walk;
     if (step->kind != STEP_LOOP)
         return YOKE_OK;
     struct dispatcher *dispatcher = (struct dispatcher *)step;
-    YOKE_TRY_IN(preload_loop(dispatcher), &step->engine->error, "loop '%s'", dispatcher->loop.name);
+    YOKE_TRY_IN(preload_loop(dispatcher, full), &step->engine->error, "loop '%s'",
+                dispatcher->loop.name);
     for (int i = 0; i < dispatcher->needs.count; i++)
         if (dispatcher->needs.items[i].writes)
             dispatcher->needs.items[i].store->changed_in_walk = walk;
@@ -135,7 +137,7 @@ static yoke_status provide(yoke_step *step, const struct loop_list *loops)
     YOKE_TRY(placement_provide(engine, loops->items, loops->count));
     /* Queued work may yet change what would be moved. */
     if (engine->queue.count == 0)
-        YOKE_TRY(step_walk(step, preload, NULL));
+        YOKE_TRY(step_walk_first_pass(step, preload, &(device_set){0}));
     model_trim_mesh(&engine->model);
     return YOKE_OK;
 }

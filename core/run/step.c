@@ -11,19 +11,34 @@ void *step_create(yoke_step common, size_t size)
     return step;
 }
 
-static yoke_status walk(yoke_step *step, yoke_status (*visit)(yoke_step *, void *), void *context)
+struct walk {
+    yoke_status (*visit)(yoke_step *step, void *context);
+    void *context;
+    bool is_first_pass;
+};
+
+static yoke_status walk_from(yoke_step *step, const struct walk *walk)
 {
-    if (step->walk == step->engine->walks)
+    if (step->walk == step->engine->walks || (walk->is_first_pass && step->passes == 0))
         return YOKE_OK;
     step->walk = step->engine->walks;
     for (const struct child *child = step->first; child; child = child->next)
-        YOKE_TRY(walk(child->step, visit, context));
-    return visit(step, context);
+        if (!walk->is_first_pass || child->every == 1)
+            YOKE_TRY(walk_from(child->step, walk));
+    return walk->visit(step, walk->context);
 }
 
 yoke_status step_walk(yoke_step *root, yoke_status (*visit)(yoke_step *step, void *context),
                       void *context)
 {
     root->engine->walks++;
-    return walk(root, visit, context);
+    return walk_from(root, &(struct walk){visit, context, false});
+}
+
+yoke_status step_walk_first_pass(yoke_step *root,
+                                 yoke_status (*visit)(yoke_step *step, void *context),
+                                 void *context)
+{
+    root->engine->walks++;
+    return walk_from(root, &(struct walk){visit, context, true});
 }

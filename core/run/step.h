@@ -46,4 +46,9 @@ void *step_create(yoke_step common, size_t size);
 yoke_status step_walk(yoke_step *root, yoke_status (*visit)(yoke_step *step, void *context),
                       void *context);
 
+/* The same, for only the steps that run in the first pass of each repeat. */
+yoke_status step_walk_first_pass(yoke_step *root,
+                                 yoke_status (*visit)(yoke_step *step, void *context),
+                                 void *context);
+
 #endif

@@ -11,7 +11,7 @@ enum {
     FROM,
     TO,
     BETWEEN,             /* a temporary, where the slices may overlap */
-    KEPT_BYTES = 1 << 20 /* a temporary up to this size stays for the next call */
+    KEPT_BYTES = 1 << 20 /* in host memory, which nothing evicts, no larger temporary stays */
 };
 
 struct copy {
@@ -108,11 +108,13 @@ static yoke_status copy_on(struct copy *copy, struct device *device)
     struct store *between = copy->needs[BETWEEN].store;
     const char *way = NULL;
     YOKE_TRY(memory_reserve(memory, device, copy->needs, copy->need_count));
-    YOKE_TRY(memory_acquire(memory, device, copy->needs, BETWEEN));
+    YOKE_TRY(memory_fetch(memory, device, copy->needs, BETWEEN));
     if (between)
         YOKE_TRY(move(copy, device, FROM, BETWEEN, &way));
     YOKE_TRY(move(copy, device, between ? BETWEEN : FROM, TO, &way));
-    if (between && between->set->size * store_element_size(between) > KEPT_BYTES)
+    YOKE_TRY(memory_claim(memory, device, copy->needs, BETWEEN));
+    if (between && device->info->has_host_memory &&
+        between->set->size * store_element_size(between) > KEPT_BYTES)
         store_clear(between);
     return record(copy, device, way);
 }
@@ -189,8 +191,7 @@ static yoke_status prepare(yoke_step *step)
 static void mark_slice(uint64_t *bits, const void *context)
 {
     const struct need *need = context;
-    const struct slice ascending = slice_ascending(*(const struct slice *)need->context);
-    slice_mark(&ascending, need->store->set, (int64_t[3]){0}, bits);
+    slice_mark_own(need->context, need->store->set, bits);
 }
 
 static yoke_status parse_side(struct model *model, const char *text, struct copy *copy, int side)

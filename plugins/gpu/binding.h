@@ -93,11 +93,13 @@ yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_e
 /* The compiler's options, with spaces between. */
 yoke_text vendor_options(const char *arch, bool keeps_denormals);
 
-/* HIP uses NVRTC too, on NVIDIA's cards. */
+#ifdef CUDA_VERSION
+/* HIP uses NVRTC too, on NVIDIA's cards. C++20 has C's designated initialisers. */
 static inline yoke_text nvrtc_options(const char *arch, bool keeps_denormals)
 {
-    return yoke_kit_text("-arch=%s -std=c++17 -default-device --ftz=%s", arch,
-                         keeps_denormals ? "false" : "true");
+    return yoke_kit_text("-arch=%s -std=c++%d -default-device --diag-suppress=177,550 --ftz=%s",
+                         arch, CUDA_VERSION >= 12000 ? 20 : 17, keeps_denormals ? "false" : "true");
 }
+#endif
 
 #endif

@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "plugins/gpu/emit.h"
@@ -36,7 +38,13 @@ yoke_status gpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     int major, minor;
     YOKE_TRY(gpu_start_compiler(device, error));
     COMPILER_TRY(&device->compiler, version, &major, &minor);
-    fprintf(out, "%s %d.%d\n", vendor_compiler_library().text, major, minor);
+    /* hipRTC's version is not its release, but its file's name has that. */
+    Dl_info library = {0};
+    char path[PATH_MAX];
+    dladdr((void *)device->compiler.version.call, &library);
+    fprintf(out, "%s %d.%d\n",
+            library.dli_fname && realpath(library.dli_fname, path) ? basename(path) : "", major,
+            minor);
     program_describe(device, code, out);
     return yoke_kit_headers(out, code, error);
 }
@@ -104,9 +112,8 @@ yoke_status gpu_compile(yoke_device *device, const yoke_unit *unit, const char *
         return yoke_kit_explain_missing(unit->code, absent->kernel, error);
     if (misfit)
         return explain_misfit(device, unit, misfit, error);
-    if (strstr(error->message, "dynamic initialization"))
-        yoke_error_append(
-            error, "Work such a constant out in a source rather than a header, or in a macro.\n");
+    if (*device->flags && unit->loop_count == 0)
+        yoke_error_prefix(error, "with the device's 'flags'");
     const yoke_error log = *error;
     const int length = (int)strlen(log.message);
     return YOKE_FAIL(error, YOKE_INVALID, VENDOR_COMPILER " does not compile the kernel:\n%.*s",

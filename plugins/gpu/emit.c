@@ -4,7 +4,7 @@
  * inside another that gives <math.h> its meaning in C. */
 #include "plugins/gpu/emit.h"
 
-#include <stdlib.h>
+#include "plugins/gpu/source.h"
 
 YOKE_EMBED(threads_text, "plugins/gpu/device/threads.cuh");
 YOKE_EMBED(merge_text, "plugins/gpu/device/merge.cuh");
@@ -20,11 +20,11 @@ static int64_t component_pitch(const yoke_space *space)
 
 /* Free in C, but keywords in C++. Each has a space on both sides. */
 static const char keywords[] =
-    " and and_eq bitand bitor bool catch class compl concept const_cast consteval constinit "
-    "decltype "
-    "delete dynamic_cast explicit export false friend mutable namespace new noexcept not not_eq "
-    "nullptr operator or or_eq private protected public reinterpret_cast requires static_cast "
-    "template this throw true try typeid typename using virtual xor xor_eq ";
+    " and and_eq asm bitand bitor bool catch char8_t char16_t char32_t class co_await co_return "
+    "co_yield compl concept const_cast consteval constinit decltype delete dynamic_cast explicit "
+    "export false friend mutable namespace new noexcept not not_eq nullptr operator or or_eq "
+    "private protected public reinterpret_cast requires static_cast template this thread_local "
+    "throw true try typeid typename using virtual wchar_t xor xor_eq ";
 
 yoke_text name_in_cpp(const char *name)
 {
@@ -43,37 +43,6 @@ static void emit_renames(FILE *out, bool begins)
     }
 }
 
-/* C compilers let one `static const` number stand in another's initialiser. NVRTC does so only if
- * it is constexpr, which any such line can be, unless it declares a pointer or a function. */
-static void emit_with_constexpr(FILE *out, const char *text)
-{
-    for (size_t length; *text; text += length) {
-        length = strcspn(text, "\n");
-        length += text[length] == '\n';
-        if (strncmp(text + strspn(text, " \t"), "static const ", strlen("static const ")) == 0 &&
-            text[strcspn(text, "=(*;\n")] == '=')
-            fputs("constexpr ", out);
-        fwrite(text, 1, length, out);
-    }
-}
-
-static yoke_status emit_users_text(FILE *out, const yoke_code *code, yoke_error *error)
-{
-    char *text = NULL;
-    size_t size;
-    FILE *plain = open_memstream(&text, &size);
-    if (!plain)
-        return YOKE_OUT_OF_MEMORY(error);
-    yoke_kit_declarations(plain, code);
-    yoke_kit_sources(plain, code);
-    yoke_kit_line(plain, "<generated>");
-    const bool has_failed = ferror(plain), is_whole = fclose(plain) == 0 && !has_failed;
-    if (is_whole)
-        emit_with_constexpr(out, text);
-    free(text);
-    return is_whole ? YOKE_OK : YOKE_OUT_OF_MEMORY(error);
-}
-
 yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
 {
     yoke_kit_line(out, "<prelude>");
@@ -90,7 +59,10 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
         fprintf(out, "void %s(yoke_nothing);\n", name_in_cpp(unit->loops[i]->kernel).text);
     fputs("namespace yoke_user {\n", out);
     emit_renames(out, true);
-    return emit_users_text(out, unit->code, error);
+    fputs("#undef __cplusplus\n", out);
+    YOKE_TRY(source_write(out, unit->code, error));
+    yoke_kit_line(out, "<generated>");
+    return YOKE_OK;
 }
 
 static void emit_checks(FILE *out, const yoke_signature *loop, int number)
@@ -115,7 +87,8 @@ yoke_status gpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke
     for (int i = 0; i < unit->loop_count; i++)
         emit_checks(out, unit->loops[i], i);
     emit_renames(out, false);
-    fputs("#undef unroll\n}\n}\n", out);
+    /* The vendors' own macros and pragmas spell these out. */
+    fputs("#undef unroll\n#undef global\n#undef device\n}\n}\n", out);
     for (int i = 0; i < unit->loop_count; i++)
         emit_loop(out, unit, i);
     fputs("}\n", out);

@@ -79,8 +79,13 @@ yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
         /* Only now, so that waiting for transfers is not counted. */
         if (piece == plan->pieces)
             YOKE_TRY(timer_start(device, plan, &is_timed, error));
-        YOKE_TRY(shape_launch(device, WORK, piece->loop->function, &piece->shape, plan->parameters,
-                              error));
+        const yoke_status status = shape_launch(device, WORK, piece->loop->function, &piece->shape,
+                                                plan->parameters, error);
+        if (status == YOKE_NO_MEMORY)
+            yoke_error_append(
+                error,
+                "; each thread needs room for its element's values, so large dims take much");
+        YOKE_TRY(status);
     }
     plan->launches++;
     if (is_timed)

@@ -8,9 +8,12 @@ static const char bool_header[] = "#undef bool\n#undef true\n#undef false\n";
 static const char limits_header[] =
     "#define CHAR_BIT 8\n#define INT_MAX INT32_MAX\n#define INT_MIN INT32_MIN\n"
     "#define UINT_MAX UINT32_MAX\n#define LONG_MAX INT64_MAX\n#define LONG_MIN INT64_MIN\n"
-    "#define ULONG_MAX UINT64_MAX\n";
-static const char assert_header[] = "#if defined NDEBUG || !defined assert\n#undef assert\n#define "
-                                    "assert(test) ((void)0)\n#endif\n";
+    "#define ULONG_MAX UINT64_MAX\n#define LLONG_MAX INT64_MAX\n#define LLONG_MIN INT64_MIN\n"
+    "#define ULLONG_MAX UINT64_MAX\n#define SHRT_MAX INT16_MAX\n#define SHRT_MIN INT16_MIN\n"
+    "#define USHRT_MAX UINT16_MAX\n#define UCHAR_MAX UINT8_MAX\n";
+static const char assert_header[] =
+    "#undef assert\n#ifdef NDEBUG\n#define assert(test) ((void)0)\n"
+    "#else\n#define assert(test) ((test) ? (void)0 : YOKE_TRAP())\n#endif\n";
 
 static const char *const header_names[] = {"math.h",   "float.h",   "stdint.h", "stddef.h",
                                            "stdlib.h", "stdbool.h", "limits.h", "assert.h"};
@@ -18,7 +21,8 @@ static const char *const header_texts[] = {"\n", "\n",        "\n",          "\n
                                            "\n", bool_header, limits_header, assert_header};
 
 enum {
-    HEADERS = sizeof header_names / sizeof *header_names
+    HEADERS = sizeof header_names / sizeof *header_names,
+    MOST_BEFORE_ERROR = 1000 /* characters */
 };
 
 static void write_words(FILE *out, const char *text)
@@ -78,8 +82,9 @@ static void append_line(yoke_error *error, const char *line, int length)
 
 static void take_errors(const char *log, yoke_error *error)
 {
-    const char *line = strstr(log, "error:"), *warning = strstr(log, "warning");
-    line = line && warning && warning < line ? line : log;
+    /* Warnings may explain an error, but many would crowd it out. */
+    const char *line = strstr(log, "error:");
+    line = line && line - log > MOST_BEFORE_ERROR ? line : log;
     while (line > log && line[-1] != '\n')
         line--;
     error->message[0] = '\0';

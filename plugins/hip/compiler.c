@@ -29,12 +29,12 @@ yoke_text vendor_options(const char *arch, bool keeps_denormals)
 #else
 
 /* hipRTC aborts the process on an architecture that it doesn't know, and has no list. The library
- * that does its work has one. */
+ * that does its work has one, of which the gfx6 cards abort too. */
 yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_error *error)
 {
     (void)compiler;
-    void *library = dlopen("libamd_comgr.so.2", RTLD_NOW | RTLD_NODELETE);
-    library = library ? library : dlopen("libamd_comgr.so.3", RTLD_NOW | RTLD_NODELETE);
+    const yoke_text file = yoke_kit_text("libamd_comgr.so.%d", HIP_VERSION < 60400000 ? 2 : 3);
+    void *library = dlopen(file.text, RTLD_NOW | RTLD_NODELETE);
     if (!library)
         return YOKE_FAIL(error, YOKE_FAILED, "hipRTC needs libamd_comgr: %s", dlerror());
     int (*get_count)(size_t *) = (int (*)(size_t *))dlsym(library, "amd_comgr_get_isa_count");
@@ -44,19 +44,23 @@ yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_e
     const char *name;
     const bool has_list = get_count && get_name && get_count(&count) == 0;
     for (size_t i = 0; has_list && i < count; i++)
-        if (get_name(i, &name) == 0 && strstr(name, "gfx"))
+        if (get_name(i, &name) == 0 && strstr(name, "gfx") && !strstr(name, "gfx6"))
             fprintf(out, " %s", strstr(name, "gfx"));
     dlclose(library);
     return has_list ? YOKE_OK
                     : YOKE_FAIL(error, YOKE_FAILED, "libamd_comgr does not list its architectures");
 }
 
-/* Buffers are ordinary device memory, in which the card's own atomic additions are safe. */
+/* Buffers are ordinary device memory, in which the card's own atomic additions are safe. Blocks of
+ * 1,024 would leave a thread too few registers. What is undefined would show only when it is
+ * loaded. */
 yoke_text vendor_options(const char *arch, bool keeps_denormals)
 {
-    return yoke_kit_text("--gpu-architecture=%s -std=c++17 -O3 -w -Wno-c++11-narrowing "
-                         "-fno-operator-names -munsafe-fp-atomics%s",
-                         arch, keeps_denormals ? "" : " -fgpu-flush-denormals-to-zero");
+    return yoke_kit_text(
+        "--gpu-architecture=%s -std=c++17 -O3 -munsafe-fp-atomics "
+        "--gpu-max-threads-per-block=512 -Wno-everything -Werror=undefined-internal "
+        "-fno-threadsafe-statics -fno-operator-names%s",
+        arch, keeps_denormals ? "" : " -fgpu-flush-denormals-to-zero");
 }
 
 #endif

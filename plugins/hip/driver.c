@@ -40,7 +40,8 @@ yoke_status vendor_describe(const struct driver *driver, int index, struct facts
     facts->warp = all.warpSize;
     facts->processors = all.multiProcessorCount;
     facts->deepest_block = all.maxThreadsDim[2];
-    facts->most_pitch = (int64_t)all.memPitch;
+    /* HIP 5 may report more, but keeps only 32 bits of a pitch. */
+    facts->most_pitch = all.memPitch < INT32_MAX ? (int64_t)all.memPitch : INT32_MAX;
     /* AMD's cards count an axis's threads, not its blocks, in 32 bits. */
     const int most = (int)(UINT32_MAX / LARGEST_BLOCK);
     for (int axis = 0; axis < 3; axis++)

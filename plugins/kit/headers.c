@@ -21,26 +21,34 @@ struct search {
 
 static yoke_status scan(struct search *search, const char *folder, const char *text);
 
-static bool is_new_file(const struct search *search, const char *path)
+char *yoke_kit_read_file(const char *path)
 {
     struct stat facts;
-    for (const struct seen *seen = search->seen; seen; seen = seen->next)
-        if (strcmp(seen->path, path) == 0)
-            return false;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "re") : NULL;
+    char *text = file ? calloc(facts.st_size + 1, 1) : NULL;
+    if (text && fread(text, 1, facts.st_size, file) != (size_t)facts.st_size) {
+        free(text);
+        text = NULL;
+    }
+    if (file)
+        fclose(file);
+    return text;
+}
+
+static bool has_seen(const struct search *search, const char *path)
+{
+    const struct seen *seen = search->seen;
+    while (seen && strcmp(seen->path, path) != 0)
+        seen = seen->next;
+    return seen;
 }
 
 static yoke_status scan_file(struct search *search, char *path)
 {
-    FILE *file = fopen(path, "re");
-    char *text = NULL;
-    size_t capacity = 0;
-    const bool has_text = file && getdelim(&text, &capacity, '\0', file) > 0;
-    if (file)
-        fclose(file);
-    fprintf(search->out, "%s\n%s\n", path, has_text ? text : "");
+    char *text = yoke_kit_read_file(path);
+    fprintf(search->out, "%s\n%s\n", path, text ? text : "");
     *strrchr(path, '/') = '\0';
-    const yoke_status status = has_text ? scan(search, path, text) : YOKE_OK;
+    const yoke_status status = text ? scan(search, path, text) : YOKE_OK;
     free(text);
     return status;
 }
@@ -50,7 +58,7 @@ static yoke_status try_folder(struct search *search, const char *folder, const c
 {
     char path[PATH_MAX], resolved[PATH_MAX];
     snprintf(path, sizeof path, "%s/%.*s", *name == '/' ? "" : folder, length, name);
-    if (!realpath(path, resolved) || !is_new_file(search, resolved))
+    if (!realpath(path, resolved) || has_seen(search, resolved))
         return YOKE_OK;
     struct seen *seen = malloc(sizeof *seen);
     if (!seen)

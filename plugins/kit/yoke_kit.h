@@ -38,6 +38,9 @@ void yoke_kit_declarations(FILE *out, const yoke_code *code);
  * source is included by its whole path. */
 void yoke_kit_sources(FILE *out, const yoke_code *code);
 
+/* A regular file's text, which the caller frees, or NULL. */
+char *yoke_kit_read_file(const char *path);
+
 /* The contents of every header that the sources may reach, for `identify`. */
 yoke_status yoke_kit_headers(FILE *out, const yoke_code *code, yoke_error *error);
 

@@ -122,6 +122,10 @@ template <class __T> __T __double_shuffle(unsigned long __mask, __T __value, uns
 }
 
 #ifdef __CUDACC_RTC__
+inline void __trap()
+{
+    __builtin_trap();
+}
 inline unsigned __ballot_sync(unsigned __mask, int __is_so)
 {
     return __double_builtins.__ballot(__mask, __is_so);

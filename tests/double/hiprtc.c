@@ -19,6 +19,8 @@ static const char *const accepted[] = {"--gpu-architecture=gfx*",
                                        "-Wno-?*",
                                        "-munsafe-fp-atomics",
                                        "-f?*",
+                                       "-Werror=?*",
+                                       "--gpu-max-threads-per-block=?*",
                                        NULL};
 
 static const struct result results[STATUS_COUNT] = {

@@ -46,7 +46,7 @@ static void any_block_covers_any_shape_once(void **state)
 {
     (void)state;
     static const char *const blocks[] = {"", "block = 64;", "block = { co* = 192; };",
-                                         "block = 1024;"};
+                                         "block = 512;"};
     static const int64_t shapes[][3] = {{1, 1, 1},  {5, 3, 1},   {700, 1, 1},
                                         {3, 70, 1}, {9, 2, 131}, {1, 300, 2}};
     for (int b = 0; b < LENGTH(blocks); b++)

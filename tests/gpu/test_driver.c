@@ -156,6 +156,23 @@ static void a_full_device_evicts(void **state)
     yoke_close(engine);
 }
 
+static void a_loop_leaves_a_device_that_others_have_filled(void **state)
+{
+    (void)state;
+    yoke_engine *engine = small_engine("");
+    OK(yoke_configure(engine, "devices.cpu={}"));
+    OK(yoke_configure(engine, "schedule.policy=round_robin"));
+    yoke_step *raise = add_loop(engine, "raise", NULL, "update u");
+    OK(yoke_prepare(raise));
+    setenv("YOKE_DOUBLE_MEMORY", "100", 1);
+    OK(yoke_run(raise));
+    OK(yoke_run(raise));
+    OK(yoke_wait(engine));
+    assert_string_equal(yoke_get_loop_report(engine, 0)->device, "cpu");
+    assert_int_equal(yoke_get_loop_report(engine, 0)->calls, 2);
+    yoke_close(engine);
+}
+
 static void cg_waits_only_for_its_condition(void **state)
 {
     (void)state;
@@ -201,6 +218,7 @@ int main(void)
         DOUBLE_TEST(small_limits_on_grids_and_pitches_change_no_result),
         DOUBLE_TEST(two_devices_of_one_plugin_share_a_run),
         DOUBLE_TEST(a_full_device_evicts),
+        DOUBLE_TEST(a_loop_leaves_a_device_that_others_have_filled),
         DOUBLE_TEST(cg_waits_only_for_its_condition),
         DOUBLE_TEST(any_call_may_fail),
     };

@@ -14,7 +14,16 @@ __attribute__((__error__("AT takes one offset for each axis of the loop's grid")
 long yoke_at_needs_one_offset_per_axis();
 #define YOKE_WRONG_AT (__builtin_is_constant_evaluated() ? 0L : yoke_at_needs_one_offset_per_axis())
 
-#define restrict __restrict__
+#ifdef __CUDACC_RTC__
+#define YOKE_CONSTANT constexpr
+#define YOKE_TRAP() __trap()
+#else
+#define YOKE_CONSTANT
+#define YOKE_TRAP() __builtin_trap()
+#endif
+
+#undef assert
+#define restrict
 #define register
 #define _Static_assert static_assert
 #define _Alignas alignas
@@ -98,8 +107,28 @@ YOKE_INLINE long labs(long x)
     return x < 0 ? -x : x;
 }
 
+enum {
+    FP_NAN,
+    FP_INFINITE,
+    FP_ZERO,
+    FP_SUBNORMAL,
+    FP_NORMAL
+};
+
+template <class T> YOKE_INLINE int fpclassify(T x)
+{
+    const T least = sizeof x == 4 ? 0x1p-126 : 0x1p-1022;
+    return isnan(x)          ? FP_NAN
+           : isinf(x)        ? FP_INFINITE
+           : x == 0          ? FP_ZERO
+           : fabs(x) < least ? FP_SUBNORMAL
+                             : FP_NORMAL;
+}
+
 } // namespace yoke_c
 
+#define isnormal(x) (fpclassify(x) == FP_NORMAL)
+#define islessgreater(x, y) ((x) < (y) || (x) > (y))
 #define isgreater(x, y) ((x) > (y))
 #define isgreaterequal(x, y) ((x) >= (y))
 #define isless(x, y) ((x) < (y))
@@ -149,6 +178,16 @@ YOKE_INLINE long labs(long x)
 #define INT64_MAX 9223372036854775807L
 #define UINT64_MAX 18446744073709551615UL
 #define SIZE_MAX UINT64_MAX
+#define INTMAX_MIN INT64_MIN
+#define INTMAX_MAX INT64_MAX
+#define UINTMAX_MAX UINT64_MAX
+#define INTPTR_MAX INT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#define PTRDIFF_MAX INT64_MAX
+#define INT8_C(x) x
+#define UINT8_C(x) x
+#define INT16_C(x) x
+#define UINT16_C(x) x
 #define INT32_C(x) x
 #define UINT32_C(x) x##U
 #define INT64_C(x) x##L
