@@ -22,7 +22,7 @@ static void print_loops(const yoke_engine *engine, double seconds, FILE *to)
             fprintf(to, "\n%-*s  %-*s %10s %10s %6s %8s\n", name, "loop", device, "device", "calls",
                     "seconds", "share", "GB/s");
         const double whole = loop->is_simulated ? simulated : seconds;
-        fprintf(to, "%-*s  %-*s %10" PRId64 " %10.4g %5.1f%% %8.1f%s\n", name, loop->name, device,
+        fprintf(to, "%-*s  %-*s %10" PRId64 " %10.6f %5.1f%% %8.1f%s\n", name, loop->name, device,
                 loop->device, loop->calls, loop->seconds,
                 whole > 0 ? 100 * loop->seconds / whole : 0,
                 loop->seconds > 0 ? loop->bytes / loop->seconds / 1e9 : 0,

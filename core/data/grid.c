@@ -61,7 +61,7 @@ yoke_status grid_find(const struct model *model, const char *name, struct set **
 
 static int64_t aligned(int64_t count)
 {
-    const int64_t multiple = count < LONG_ROW || getenv("TUNE_A16") ? ALIGNMENT / 2 : ALIGNMENT;
+    const int64_t multiple = count < LONG_ROW || !getenv("TUNE_A32") ? ALIGNMENT / 2 : ALIGNMENT;
     return (count + multiple - 1) / multiple * multiple;
 }
 

@@ -89,7 +89,8 @@ struct compiled_arg {
 struct compiled_loop {
     gpu_function function;
     int first_arg, arg_count;
-    bool is_on_grid, has_stencil;
+    bool is_on_grid;
+    int radius; /* of its widest stencil */
     int64_t step[3];
     int deep_axis, depth; /* each thread takes this many elements along that axis */
     int64_t totals;       /* values that it reduces to globals */

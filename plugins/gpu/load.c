@@ -13,7 +13,8 @@ static void describe_loop(const yoke_signature *loop, struct compiled_loop *comp
     memcpy(compiled->step, loop->step, sizeof compiled->step);
     for (int i = 0; i < loop->arg_count; i++) {
         args[i] = parameters_of(loop, i);
-        compiled->has_stencil |= loop->args[i]->radius > 0;
+        compiled->radius =
+            loop->args[i]->radius > compiled->radius ? loop->args[i]->radius : compiled->radius;
         compiled->totals += starts_total(loop, i) ? loop->args[i]->data->dim : 0;
     }
 }

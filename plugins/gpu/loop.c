@@ -5,7 +5,9 @@
 #include "plugins/gpu/emit.h"
 
 enum {
+    FEW_COMPONENTS = 4,
     DEEPEST = 4,
+    PLANES = 8,          /* of a 3-D stencil */
     BYTES_IN_FLIGHT = 32 /* for each thread, to keep the memory busy */
 };
 
@@ -22,21 +24,19 @@ int loop_depth(const yoke_signature *loop)
     bool has_stencil = false;
     for (int i = 0; i < loop->arg_count; i++) {
         const yoke_arg *arg = loop->args[i];
-        if (arg->map || (arg->data && arg->data->dim > DEEPEST))
+        if (arg->map || (arg->data && arg->data->dim > FEW_COMPONENTS))
             return 1;
         has_stencil |= arg->radius > 0;
         if (arg->access != YOKE_GLOBAL && arg->data && arg->mode != YOKE_WRITE)
             bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
     }
-    if (!loop->space || bytes == 0)
-        return 1;
-    if (getenv("TUNE_DEPTH"))
+    if (bytes > 0 && getenv("TUNE_DEPTH"))
         return atoi(getenv("TUNE_DEPTH"));
-    const int64_t depth = BYTES_IN_FLIGHT / bytes;
-    return has_stencil       ? (loop->space->axes == 3 ? 2 * DEEPEST : DEEPEST)
-           : depth < 1       ? 1
-           : depth > DEEPEST ? DEEPEST
-                             : (int)depth;
+    if (bytes == 0 || bytes > BYTES_IN_FLIGHT)
+        return 1;
+    if (has_stencil)
+        return loop->space->axes == 3 ? PLANES : DEEPEST;
+    return BYTES_IN_FLIGHT / bytes < DEEPEST ? (int)(BYTES_IN_FLIGHT / bytes) : DEEPEST;
 }
 
 /* Offsets of 32 bits save registers, but only a grid's size is known here. */

@@ -32,8 +32,9 @@ static yoke_status issue_kernel(yoke_device *device, struct move *move, yoke_err
     const struct yoke_move *values = &move->values;
     const int64_t count[] = {values->count[0], values->count[1],
                              values->count[2] * (values->interleaves ? values->dim : 1)};
-    const struct shape shape =
-        shape_over(&device->facts, count, THREADS, move->lane == WORK ? INT64_MAX : LINK_BLOCKS);
+    const struct shape shape = shape_over(
+        &device->facts, count,
+        (struct block_wish){THREADS, THREADS / 2, move->lane == WORK ? INT64_MAX : LINK_BLOCKS});
     move->way = "kernel";
     return shape_launch(device, move->lane, device->movers[move->value_size == 8], &shape,
                         (void *[]){&move->values}, error);

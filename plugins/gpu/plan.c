@@ -37,9 +37,15 @@ static struct shape shape_of(const struct facts *facts, const struct piece *piec
     int64_t count[3];
     memcpy(count, piece->box.count, sizeof count);
     count[loop->deep_axis] = divide_up(count[loop->deep_axis], loop->depth);
-    return shape_over(facts, count,
-                      yoke_volume(count) <= facts->warp ? facts->warp : occupancy.threads,
-                      most_blocks(loop, (int64_t)facts->processors * occupancy.blocks));
+    /* The wider a stencil, the more it gains from rows that share a block, and so a cache. */
+    const struct block_wish wish = {
+        .threads = yoke_volume(count) <= facts->warp ? facts->warp : occupancy.threads,
+        .widest_row = getenv("TUNE_ROW") ? atoi(getenv("TUNE_ROW"))
+                      : loop->radius > 1 ? 32
+                      : loop->radius > 0 ? 64
+                                         : 128,
+        .most_blocks = most_blocks(loop, (int64_t)facts->processors * occupancy.blocks)};
+    return shape_over(facts, count, wish);
 }
 
 /* The elements along an axis that one block takes at once. */

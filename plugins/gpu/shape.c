@@ -1,5 +1,4 @@
 #include "plugins/gpu/shape.h"
-#include <stdlib.h>
 
 /* The least power of two that covers the count, if that divides the threads. */
 static unsigned threads_for(int64_t count, unsigned threads)
@@ -10,14 +9,12 @@ static unsigned threads_for(int64_t count, unsigned threads)
     return taken;
 }
 
-static void shape_block(const struct facts *facts, const int64_t count[3], unsigned threads,
+static void shape_block(const struct facts *facts, const int64_t count[3], struct block_wish wish,
                         struct shape *shape)
 {
-    const int64_t WIDEST_ROW = getenv("TUNE_ROW") ? atoi(getenv("TUNE_ROW")) : 32;
-    const int64_t rows = count[0] * count[1];
-    /* Neighbouring rows share a block, and so a cache, unless there are too few to fill it. */
-    const int64_t width =
-        rows * WIDEST_ROW >= threads && count[2] > WIDEST_ROW ? WIDEST_ROW : count[2];
+    unsigned threads = wish.threads;
+    const int64_t rows = count[0] * count[1], widest = wish.widest_row;
+    const int64_t width = rows * widest >= threads && count[2] > widest ? widest : count[2];
     shape->threads[2] = rows <= 1 ? threads : threads_for(width, threads);
     threads /= shape->threads[2];
     /* A kernel for fewer axes ignores the others, so they must get no threads. */
@@ -27,11 +24,11 @@ static void shape_block(const struct facts *facts, const int64_t count[3], unsig
     shape->threads[1] = threads / shape->threads[0];
 }
 
-struct shape shape_over(const struct facts *facts, const int64_t count[3], int threads,
-                        int64_t most_blocks)
+struct shape shape_over(const struct facts *facts, const int64_t count[3], struct block_wish wish)
 {
     struct shape shape;
-    shape_block(facts, count, threads, &shape);
+    int64_t most_blocks = wish.most_blocks;
+    shape_block(facts, count, wish, &shape);
     for (int axis = 2; axis >= 0; axis--) {
         const int64_t wanted = count[axis] > 0 ? divide_up(count[axis], shape.threads[axis]) : 1;
         const int64_t most =

@@ -4,9 +4,13 @@
 
 #include "plugins/gpu/gpu.h"
 
-/* Blocks of exactly `threads` threads, and at most `most_blocks` of them. */
-struct shape shape_over(const struct facts *facts, const int64_t count[3], int threads,
-                        int64_t most_blocks);
+struct block_wish {
+    int threads;    /* exactly */
+    int widest_row; /* of those threads, unless there are too few rows to fill a block */
+    int64_t most_blocks;
+};
+
+struct shape shape_over(const struct facts *facts, const int64_t count[3], struct block_wish wish);
 
 yoke_status shape_launch(yoke_device *device, enum lane lane, gpu_function function,
                          const struct shape *shape, void **parameters, yoke_error *error);
