@@ -4,9 +4,8 @@
 #include "core/data/set.h"
 
 enum {
-    ALIGNMENT = 32,        /* elements: a GPU's cache line of the smallest type */
+    ALIGNMENT = 16,        /* elements: a cache line of the smallest type */
     SHORTEST_ALIGNED = 64, /* shorter rows would be mostly padding */
-    LONG_ROW = 256,        /* shorter ones get half the alignment, which is a CPU's line */
     ALIASING_PERIOD = 256  /* rows a multiple of this apart compete for the same cache sets */
 };
 
@@ -61,8 +60,7 @@ yoke_status grid_find(const struct model *model, const char *name, struct set **
 
 static int64_t aligned(int64_t count)
 {
-    const int64_t multiple = count < LONG_ROW || !getenv("TUNE_A32") ? ALIGNMENT / 2 : ALIGNMENT;
-    return (count + multiple - 1) / multiple * multiple;
+    return (count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
 /* Pads by whole units, since a native 3-D copy needs planes that lie whole rows apart. */

@@ -129,17 +129,6 @@ void emit_call(yoke_writer *writer, const yoke_signature *loop)
             emit_index(writer, loop, i);
         else if (!is_in_place(loop->args[i]))
             emit_private(writer, loop->args[i], i);
-    if (getenv("TUNE_PIN"))
-        for (int i = 0; i < loop->arg_count; i++) {
-            const yoke_arg *arg = loop->args[i];
-            if (arg->data && !is_in_place(arg) && arg->mode != YOKE_WRITE &&
-                !yoke_mode_reduces(arg->mode) && arg->data->type == YOKE_DOUBLE &&
-                arg->access != YOKE_WEIGHTED) {
-                each_value(writer, arg->slots, arg->data->dim);
-                yoke_kit_write(writer, "asm volatile(\"\" : \"+d\"(%s));",
-                               yoke_kit_private_value(arg, i).text);
-            }
-        }
     emit_invocation(writer, loop);
 }
 

@@ -3,7 +3,6 @@
 #define PLUGINS_GPU_EMIT_H
 
 #include "plugins/gpu/gpu.h"
-#include <stdlib.h>
 
 /* What the compiler's log holds if a kernel is missing or doesn't fit, before its loop's number. */
 #define ABSENT "yoke_absent_"
@@ -54,7 +53,7 @@ static inline bool starts_total(const yoke_signature *loop, int i)
 static inline bool merges_in_runs(const yoke_signature *loop, const yoke_arg *arg)
 {
     return arg->access == YOKE_MAPPED && yoke_mode_reduces(arg->mode) && loop->space->axes == 0 &&
-           arg->slots <= 2 && arg->data->dim <= 16 && !getenv("TUNE_NO_RUNS");
+           arg->slots <= 2 && arg->data->dim <= 16;
 }
 
 static inline const char *merge_name(yoke_mode mode)

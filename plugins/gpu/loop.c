@@ -1,6 +1,5 @@
 /* A loop's kernel: its parameters, its threads' strides over the box, and its totals. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "plugins/gpu/emit.h"
 
@@ -30,8 +29,7 @@ int loop_depth(const yoke_signature *loop)
         if (arg->access != YOKE_GLOBAL && arg->data && arg->mode != YOKE_WRITE)
             bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
     }
-    if (bytes > 0 && getenv("TUNE_DEPTH"))
-        return atoi(getenv("TUNE_DEPTH"));
+
     if (bytes == 0 || bytes > BYTES_IN_FLIGHT)
         return 1;
     if (has_stencil)

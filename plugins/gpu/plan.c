@@ -40,8 +40,7 @@ static struct shape shape_of(const struct facts *facts, const struct piece *piec
     /* The wider a stencil, the more it gains from rows that share a block, and so a cache. */
     const struct block_wish wish = {
         .threads = yoke_volume(count) <= facts->warp ? facts->warp : occupancy.threads,
-        .widest_row = getenv("TUNE_ROW") ? atoi(getenv("TUNE_ROW"))
-                      : loop->radius > 1 ? 32
+        .widest_row = loop->radius > 1   ? 32
                       : loop->radius > 0 ? 64
                                          : 128,
         .most_blocks = most_blocks(loop, (int64_t)facts->processors * occupancy.blocks)};
@@ -176,9 +175,8 @@ yoke_status gpu_plan(yoke_device *device, const yoke_work *work, yoke_plan **mad
     yoke_plan *plan = malloc(sizeof *plan);
     if (!plan)
         return YOKE_OUT_OF_MEMORY(error);
-    *plan = (yoke_plan){.fills_cache = work->bytes > FILLS_CACHE && !getenv("TUNE_FORWARD"),
-                        .seconds = work->seconds,
-                        .next = device->plans};
+    *plan = (yoke_plan){
+        .fills_cache = work->bytes > FILLS_CACHE, .seconds = work->seconds, .next = device->plans};
     device->plans = plan;
     struct planner planner = {.device = device, .work = work, .plan = plan, .error = error};
     yoke_status status = add_pieces(&planner);
