@@ -16,6 +16,7 @@ enum {
 yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error);
 
 void emit_loop(FILE *out, const yoke_unit *unit, int number);
+void emit_threads(yoke_writer *writer, const yoke_signature *loop);
 
 /* For the element at `yoke_at`: gathers its values and calls the kernel; scatters the results. */
 void emit_call(yoke_writer *writer, const yoke_signature *loop);
