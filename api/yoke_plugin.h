@@ -285,6 +285,9 @@ typedef struct yoke_plugin {
     yoke_status (*plan)(yoke_device *device, const yoke_work *work, yoke_plan **plan,
                         yoke_error *error);
     void (*forget)(yoke_device *device, yoke_plan *plan);
+    /* Long rows of a grid are to start on a multiple of this many bytes, a power of two up to 512.
+     * Default: 16 values. */
+    int row_alignment;
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);

@@ -127,19 +127,23 @@ static yoke_status combine(struct areas *areas, enum operation operation, const 
                            const struct area *right, const struct area **result)
 {
     const struct set *set = right->set;
+    const int64_t words = word_count(set);
     const struct stretch all[] = {{UINT64_MAX, set->size / 64},
-                                  {~(UINT64_MAX << set->size % 64), word_count(set)}};
+                                  {~(UINT64_MAX << set->size % 64), words}};
     const struct stretch *a = left == AREA_ALL ? all + (set->size < 64) : left->stretches,
                          *b = right->stretches;
     struct draft_area draft = {.area.set = set, .error = areas->error};
-    for (int64_t end = 0; end < word_count(set); a += a->end == end, b += b->end == end) {
-        end = a->end < b->end ? a->end : b->end;
+    for (;;) {
+        const int64_t end = a->end < b->end ? a->end : b->end;
         extend(&draft,
                operation == ADD ? a->bits | b->bits
                                 : a->bits & (operation == CLIP ? b->bits : ~b->bits),
                end);
+        if (end >= words)
+            return finish(areas, &draft, result);
+        a += a->end == end;
+        b += b->end == end;
     }
-    return finish(areas, &draft, result);
 }
 
 /* `other` has a bitmap. */

@@ -6,6 +6,7 @@
 enum {
     ALIGNMENT = 16,        /* elements: a cache line of the smallest type */
     SHORTEST_ALIGNED = 64, /* shorter rows would be mostly padding */
+    LONG_ROW = 8,          /* times a wider alignment, for that to be worth its padding */
     ALIASING_PERIOD = 256  /* rows a multiple of this apart compete for the same cache sets */
 };
 
@@ -46,7 +47,7 @@ yoke_status grid_add(struct model *model, const char *name, int axes, const int6
         grid->spacing[axis] = spacing ? spacing[a] : 1;
         grid->origin[axis] = origin ? origin[a] : 0;
     }
-    grid_pad(grid, 0);
+    grid_pad(grid, 0, ALIGNMENT);
     return YOKE_OK;
 }
 
@@ -58,9 +59,9 @@ yoke_status grid_find(const struct model *model, const char *name, struct set **
     return YOKE_OK;
 }
 
-static int64_t aligned(int64_t count)
+static int64_t aligned(int64_t count, int64_t alignment)
 {
-    return (count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return (count + alignment - 1) / alignment * alignment;
 }
 
 /* Pads by whole units, since a native 3-D copy needs planes that lie whole rows apart. */
@@ -68,22 +69,23 @@ static int64_t padded(int64_t count, int64_t unit)
 {
     if (count < SHORTEST_ALIGNED)
         return count;
-    count = unit > 1 ? count : aligned(count);
-    return count + (count % ALIASING_PERIOD != 0 ? 0 : unit > 1 ? unit : ALIGNMENT);
+    return aligned(count, unit) + (aligned(count, unit) % ALIASING_PERIOD == 0 ? unit : 0);
 }
 
-void grid_pad(struct set *grid, int halo)
+void grid_pad(struct set *grid, int halo, int alignment)
 {
     yoke_space *space = &grid->space;
+    const int64_t line = space->shape[2] >= LONG_ROW * alignment ? alignment : ALIGNMENT;
     int64_t extent = 1, before = 0;
     for (int axis = 2; axis >= grid_first_axis(grid); axis--) {
         space->stride[axis] = extent;
         before += halo * extent;
-        const int64_t unit = extent;
         extent *= space->shape[axis] + 2 * halo;
-        extent = axis > grid_first_axis(grid) ? padded(extent, unit) : extent;
+        if (axis > grid_first_axis(grid))
+            extent = padded(extent, axis == 2 ? line : space->stride[axis]);
     }
     grid->halo = halo;
-    space->origin = aligned(before);
+    grid->alignment = alignment;
+    space->origin = aligned(before, line);
     space->span = space->origin - before + extent;
 }

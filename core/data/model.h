@@ -27,6 +27,7 @@ struct model {
     struct set *single;   /* of one element, for globals */
     struct store *stores; /* all of them, chained */
     int64_t layout;       /* counts the times that a set has been laid out */
+    int row_alignment;    /* bytes, that some plugin has asked for */
     struct mesh *mesh;
     struct set *mesh_nodes, *mesh_parts[MESH_PARTS];
 };
@@ -76,7 +77,7 @@ struct set {
     /* A grid. As in `space`, axes that it lacks come first. */
     bool periodic[3];
     double spacing[3], origin[3];
-    int halo;
+    int halo, alignment;
 
     /* Points in a grid. */
     double *at;

@@ -15,8 +15,9 @@ yoke_status grid_add(struct model *model, const char *name, int axes, const int6
 
 yoke_status grid_find(const struct model *model, const char *name, struct set **grid);
 
-/* Fixes a grid's strides, with room for stencils of this radius. */
-void grid_pad(struct set *grid, int halo);
+/* Fixes a grid's strides, with room for stencils of this radius. Long rows start on a multiple of
+ * `alignment` elements, which is at least 16. */
+void grid_pad(struct set *grid, int halo, int alignment);
 
 yoke_status points_add(struct model *model, const char *name, struct set *grid, int64_t count,
                        const double *at);

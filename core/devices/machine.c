@@ -111,6 +111,15 @@ yoke_status machine_start(struct machine *machine, const yoke_setting *devices)
     return status;
 }
 
+const struct plugin *machine_plugin_of(struct machine *machine, const yoke_setting *device)
+{
+    const char *name;
+    struct plugin *plugin;
+    const bool is_there = plugin_wanted(machine, device, &name) == YOKE_OK &&
+                          plugins_get(&machine->plugins, name, &plugin, machine->error) == YOKE_OK;
+    return is_there ? plugin : NULL;
+}
+
 yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *devices,
                                   const char *name, const char *arch, struct device *device)
 {

@@ -27,6 +27,9 @@ struct machine {
 yoke_status machine_start(struct machine *machine, const yoke_setting *devices);
 void machine_stop(struct machine *machine);
 
+/* The plugin that a device's settings name, or NULL if it can't be loaded. */
+const struct plugin *machine_plugin_of(struct machine *machine, const yoke_setting *device);
+
 /* Opens a plugin to compile with, under the settings of the first device that uses it. */
 yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *devices,
                                   const char *name, const char *arch, struct device *device);

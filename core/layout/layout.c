@@ -19,11 +19,18 @@ static yoke_status vacate(struct model *model, const struct set *set)
 static yoke_status pad_for(struct model *model, const struct loop *loop)
 {
     struct set *grid = loop->over.set;
-    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
-        if (arg->form.radius > grid->halo) {
-            YOKE_TRY(vacate(model, grid));
-            grid_pad(grid, arg->form.radius);
-        }
+    int halo = grid->halo, alignment = grid->alignment;
+    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
+        if (!arg->field || arg->data->set != grid)
+            continue;
+        const int wanted = model->row_alignment / (int)yoke_type_size(arg->data->array.type);
+        halo = arg->form.radius > halo ? arg->form.radius : halo;
+        alignment = wanted > alignment ? wanted : alignment;
+    }
+    if (set_is_grid(grid) && (halo > grid->halo || alignment > grid->alignment)) {
+        YOKE_TRY(vacate(model, grid));
+        grid_pad(grid, halo, alignment);
+    }
     return YOKE_OK;
 }
 

@@ -112,6 +112,14 @@ yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devic
                             &engine->error);
 }
 
+void engine_align_for(yoke_engine *engine, const yoke_plugin *plugin)
+{
+    if (plugin->row_alignment <= engine->model.row_alignment)
+        return;
+    engine->model.row_alignment = plugin->row_alignment;
+    engine->loops_laid_out = -1;
+}
+
 yoke_status engine_start(yoke_engine *engine)
 {
     if (engine_has_started(engine))
@@ -120,8 +128,11 @@ yoke_status engine_start(yoke_engine *engine)
     YOKE_TRY(engine_read_settings(engine, &devices));
     YOKE_TRY(machine_start(&engine->machine, devices));
     yoke_status status = scheduler_start(&engine->scheduler, &engine->machine);
-    for (int number = 0; number < engine->machine.devices.count && status == YOKE_OK; number++)
-        status = kernels_load_own(&engine->kernels, machine_device(&engine->machine, number));
+    for (int number = 0; number < engine->machine.devices.count && status == YOKE_OK; number++) {
+        struct device *device = machine_device(&engine->machine, number);
+        engine_align_for(engine, device->table);
+        status = kernels_load_own(&engine->kernels, device);
+    }
     if (status != YOKE_OK) {
         kernels_free(&engine->kernels);
         machine_stop(&engine->machine);

@@ -43,6 +43,9 @@ yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devic
 
 yoke_status engine_start(yoke_engine *engine);
 
+/* Has grids padded as this plugin asks, from the next layout on. */
+void engine_align_for(yoke_engine *engine, const yoke_plugin *plugin);
+
 /* Warns, once, of the patterns in the settings that match no loop. */
 void engine_check_names(yoke_engine *engine);
 

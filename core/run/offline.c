@@ -43,6 +43,14 @@ static yoke_status without_device(yoke_engine *engine, yoke_step *step, const ch
     struct loop_list loops;
     YOKE_TRY(engine_read_settings(engine, &devices));
     YOKE_TRY(machine_open_compiler(&engine->machine, devices, plugin, arch, &compiler));
+    /* The strides must be those of the run, where the machine's other plugins have a say. */
+    engine_align_for(engine, compiler.table);
+    for (const yoke_setting *device = devices ? devices->first : NULL; device;
+         device = device->next) {
+        const struct plugin *other = machine_plugin_of(&engine->machine, device);
+        if (other)
+            engine_align_for(engine, &other->table);
+    }
     yoke_status status = prepare_loop_list(engine, step, &loops);
     if (status == YOKE_OK)
         status = generate(engine, &compiler, &loops, to);

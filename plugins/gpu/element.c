@@ -3,6 +3,7 @@
 #include "plugins/gpu/emit.h"
 
 enum {
+    HELD_VALUES = 24,
     FEW_VALUES = 64 /* that are worth unrolling for, so that they stay in registers */
 };
 
@@ -122,6 +123,31 @@ static void emit_invocation(yoke_writer *writer, const yoke_signature *loop)
     fputs(");\n", writer->out);
 }
 
+static bool is_gathered(const yoke_arg *arg)
+{
+    return (arg->access == YOKE_DIRECT || arg->access == YOKE_MAPPED) &&
+           (arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE);
+}
+
+/* Where a map's gathers fit the registers, all are asked for before the kernel starts. */
+static void emit_holds(yoke_writer *writer, const yoke_signature *loop)
+{
+    int64_t values = 0;
+    bool has_map = false;
+    for (int i = 0; i < loop->arg_count; i++) {
+        const yoke_arg *arg = loop->args[i];
+        values += is_gathered(arg) ? arg->slots * arg->data->dim : 0;
+        has_map |= arg->access == YOKE_MAPPED;
+    }
+    for (int i = 0; i < loop->arg_count && has_map && values <= HELD_VALUES; i++) {
+        const yoke_arg *arg = loop->args[i];
+        if (!is_gathered(arg))
+            continue;
+        each_value(writer, arg->slots, arg->data->dim);
+        yoke_kit_write(writer, "        yoke_hold(%s);", yoke_kit_private_value(arg, i).text);
+    }
+}
+
 void emit_call(yoke_writer *writer, const yoke_signature *loop)
 {
     for (int i = 0; i < loop->arg_count; i++)
@@ -129,6 +155,7 @@ void emit_call(yoke_writer *writer, const yoke_signature *loop)
             emit_index(writer, loop, i);
         else if (!is_in_place(loop->args[i]))
             emit_private(writer, loop->args[i], i);
+    emit_holds(writer, loop);
     emit_invocation(writer, loop);
 }
 

@@ -17,9 +17,9 @@ static yoke_status take_given(const yoke_device *device, gpu_function function, 
 yoke_status occupancy_choose(const yoke_device *device, const struct compiled_loop *loop,
                              const yoke_option *given, struct occupancy *chosen, yoke_error *error)
 {
-    /* In order of preference. Large blocks leave fewer totals, and share more of a wide stencil. */
+    /* In order of preference. Large blocks leave fewer totals, and share more of a stencil. */
     static const int small_first[] = {128, 256, 64, 512}, large_first[] = {512, 256, 128, 64};
-    const int *sizes = loop->totals > 0 || loop->radius > 1 ? large_first : small_first;
+    const int *sizes = loop->totals > 0 || loop->radius > 0 ? large_first : small_first;
     int most, blocks;
     GPU_TRY(&device->driver, function_attribute, &most, GPU_MOST_THREADS, loop->function);
     if (given)

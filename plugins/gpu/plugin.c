@@ -141,6 +141,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .fill = fill,
         .plan = plan,
         .forget = forget,
+        .row_alignment = 128, /* a warp's floats then lie in one cache line */
     };
     return &table;
 }

@@ -6,7 +6,7 @@
 enum {
     FEW_COMPONENTS = 4,
     DEEPEST = 4,
-    PLANES = 8,          /* of a 3-D stencil */
+    PLANES = 8,          /* of a wide 3-D stencil */
     BYTES_IN_FLIGHT = 32 /* for each thread, to keep the memory busy */
 };
 
@@ -15,19 +15,19 @@ enum {
 int loop_depth(const yoke_signature *loop)
 {
     int64_t bytes = 0;
-    bool has_stencil = false;
+    int radius = 0;
     for (int i = 0; i < loop->arg_count; i++) {
         const yoke_arg *arg = loop->args[i];
         if (arg->map || (arg->data && arg->data->dim > FEW_COMPONENTS))
             return 1;
-        has_stencil |= arg->radius > 0;
+        radius = arg->radius > radius ? arg->radius : radius;
         if (arg->access != YOKE_GLOBAL && arg->data && arg->mode != YOKE_WRITE)
             bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
     }
     if (bytes == 0 || bytes > BYTES_IN_FLIGHT)
         return 1;
-    if (has_stencil)
-        return loop->space->axes == 3 ? PLANES : DEEPEST;
+    if (radius > 0)
+        return radius > 1 && loop->space->axes == 3 ? PLANES : DEEPEST;
     return BYTES_IN_FLIGHT / bytes < DEEPEST ? (int)(BYTES_IN_FLIGHT / bytes) : DEEPEST;
 }
 

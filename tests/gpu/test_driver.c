@@ -173,6 +173,21 @@ static void a_loop_leaves_a_device_that_others_have_filled(void **state)
     yoke_close(engine);
 }
 
+/* A GPU pads a grid of floats otherwise, and the CPU's kernels must be compiled for that too. */
+static void compiling_ahead_serves_a_mixed_run(void **state)
+{
+    (void)state;
+    write_text("machine.cfg", text("devices = { cpu = {}; gpu = { plugin = \"%s\"; }; };\n"
+                                   "schedule = { policy = \"round_robin\"; };\n"
+                                   "types = { real = \"float\"; };\n"
+                                   "constants = { nz = 260; steps = 2; };\n",
+                                   gpu_plugin()));
+    const char *wave = EXAMPLES "/wave/case.cfg";
+    assert_prints(RUN_YOKE("compile", wave, "machine.cfg", "--plugin", "cpu"), "");
+    assert_prints(RUN_YOKE("compile", wave, "machine.cfg", "--plugin", gpu_plugin()), "");
+    assert_contains(RUN_YOKE("run", wave, "machine.cfg").err, "(0 compiled, 12 cached)");
+}
+
 static void cg_waits_only_for_its_condition(void **state)
 {
     (void)state;
@@ -219,6 +234,7 @@ int main(void)
         DOUBLE_TEST(two_devices_of_one_plugin_share_a_run),
         DOUBLE_TEST(a_full_device_evicts),
         DOUBLE_TEST(a_loop_leaves_a_device_that_others_have_filled),
+        DOUBLE_TEST(compiling_ahead_serves_a_mixed_run),
         DOUBLE_TEST(cg_waits_only_for_its_condition),
         DOUBLE_TEST(any_call_may_fail),
     };

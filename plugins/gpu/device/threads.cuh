@@ -63,3 +63,15 @@ template <int bits, long tile, class Position> YOKE_INLINE long yoke_offset(Posi
     else
         return position + (position & -(1 << bits)) * ((tile >> bits) - 1);
 }
+
+/* NVRTC would move a load down to its first use, behind a division's branch, and the thread would
+ * wait for memory again there. A load that nothing uses is still dropped, by ptxas. */
+template <class T> YOKE_INLINE void yoke_hold(T &value)
+{
+#ifdef __CUDACC_VER_MAJOR__
+    if constexpr (sizeof(T) == 8 && T(0.5) != 0)
+        asm volatile("" : "+d"(value));
+    else if constexpr (T(0.5) != 0)
+        asm volatile("" : "+f"(value));
+#endif
+}
