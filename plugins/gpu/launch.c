@@ -74,7 +74,6 @@ yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
         choose_direction(device, launch->work->kernel, plan);
     stream_begin(device, WORK);
     for (struct piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
-
         YOKE_TRY(pass_all(&call, launch, piece));
         /* Only now, so that waiting for transfers is not counted. */
         if (piece == plan->pieces)
