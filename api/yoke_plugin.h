@@ -297,6 +297,16 @@ static inline int64_t yoke_position(const yoke_space *space, const int64_t at[3]
     return space->origin + at[0] * space->stride[0] + at[1] * space->stride[1] + at[2];
 }
 
+/* The positions of all its elements. */
+static inline yoke_region yoke_space_region(const yoke_space *space)
+{
+    const yoke_region all = {space->origin,
+                             {space->shape[0], space->shape[1], space->shape[2]},
+                             {space->stride[0], space->stride[1], 1},
+                             NULL};
+    return all;
+}
+
 static inline int64_t yoke_volume(const int64_t count[3])
 {
     return count[0] * count[1] * count[2];

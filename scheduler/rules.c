@@ -118,7 +118,7 @@ static bool is_hidden(const struct scheduler *scheduler, const yoke_setting *rul
 {
     bool matches_any = false;
     for (int64_t i = 0; i < loops->count; i++) {
-        const char *loop = *(const char *const *)loops->items[i];
+        const char *loop = registry_name(loops, i);
         if (!matches(rule, loop))
             continue;
         const yoke_setting *taker = rule_for(scheduler, loop);

@@ -6,15 +6,15 @@
 
 #define IDENTIFIER_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-static const char *name_of(const void *item)
+const char *registry_name(const struct registry *registry, int64_t number)
 {
-    return *(const char *const *)item;
+    return *(const char *const *)registry->items[number];
 }
 
 void *registry_lookup(const struct registry *registry, const char *name)
 {
     for (int64_t i = 0; name && i < registry->count; i++)
-        if (strcmp(name_of(registry->items[i]), name) == 0)
+        if (strcmp(registry_name(registry, i), name) == 0)
             return registry->items[i];
     return NULL;
 }
@@ -26,7 +26,7 @@ void *registry_find(const struct registry *registry, const char *name, yoke_erro
         return item;
     struct suggestion suggestion = {.wanted = name ? name : ""};
     for (int64_t i = 0; i < registry->count; i++)
-        suggestion_consider(&suggestion, name_of(registry->items[i]));
+        suggestion_consider(&suggestion, registry_name(registry, i));
     suggestion_report(&suggestion, registry->kind, error);
     return NULL;
 }

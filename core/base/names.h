@@ -19,6 +19,7 @@ struct registry {
 };
 
 void *registry_lookup(const struct registry *registry, const char *name);
+const char *registry_name(const struct registry *registry, int64_t number);
 
 /* As registry_lookup, but a miss leaves a message with the nearest name. */
 void *registry_find(const struct registry *registry, const char *name, yoke_error *error);

@@ -71,6 +71,6 @@ yoke_status area_region(struct areas *areas, const struct area *area, const stru
 {
     if (area != AREA_ALL && area->region.count[0] == 0)
         YOKE_TRY(find_region(areas, (struct area *)area));
-    *region = area == AREA_ALL ? set_region(set) : area->region;
+    *region = area == AREA_ALL ? yoke_space_region(&set->space) : area->region;
     return YOKE_OK;
 }

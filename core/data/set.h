@@ -59,12 +59,4 @@ static inline int64_t set_element(const struct set *set, const int64_t at[3])
     return (at[0] * set->space.shape[1] + at[1]) * set->space.shape[2] + at[2];
 }
 
-static inline yoke_region set_region(const struct set *set)
-{
-    const yoke_space *space = &set->space;
-    return (yoke_region){.first = space->origin,
-                         .count = {space->shape[0], space->shape[1], space->shape[2]},
-                         .stride = {space->stride[0], space->stride[1], 1}};
-}
-
 #endif

@@ -180,9 +180,3 @@ void slice_mark(const struct slice *slice, const struct set *set, const int64_t 
     if (yoke_volume(slice->count) > 0)
         mark_axis(&(struct marking){slice, set, reach, bits}, 0, 0);
 }
-
-void slice_mark_own(const struct slice *slice, const struct set *set, uint64_t *bits)
-{
-    const struct slice ascending = slice_ascending(*slice);
-    slice_mark(&ascending, set, (int64_t[3]){0}, bits);
-}

@@ -29,7 +29,4 @@ bool slices_may_meet(const struct slice *a, const struct slice *b);
 void slice_mark(const struct slice *slice, const struct set *set, const int64_t reach[3],
                 uint64_t *bits);
 
-/* Marks just the places of any slice. */
-void slice_mark_own(const struct slice *slice, const struct set *set, uint64_t *bits);
-
 #endif

@@ -99,7 +99,7 @@ void pattern_check(const yoke_setting *place, const char *pattern, const struct 
 {
     struct suggestion suggestion = {.wanted = pattern};
     for (int64_t i = 0; i < loops->count; i++) {
-        const char *name = *(const char *const *)loops->items[i];
+        const char *name = registry_name(loops, i);
         if (fnmatch(pattern, name, 0) == 0)
             return;
         suggestion_consider(&suggestion, name);

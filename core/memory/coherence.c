@@ -25,7 +25,7 @@ static yoke_status fill_if_uniform(const struct store *store, struct replica *re
     if (replica->valid != AREA_NONE || holdings->on_host == AREA_NONE || !host_is_uniform(store) ||
         !device->table->fill)
         return YOKE_OK;
-    const yoke_region all = set_region(store->set);
+    const yoke_region all = yoke_space_region(&store->set->space);
     YOKE_TRY(device->table->fill(device->handle, replica->buffer, &all,
                                  holdings->values ? holdings->values : zeros, error));
     replica->valid = holdings->on_host;
@@ -138,7 +138,6 @@ static yoke_status claim(struct memory *memory, struct need *need, struct replic
 yoke_status memory_claim(struct memory *memory, struct device *device, struct need *needs,
                          int count)
 {
-
     for (struct need *need = needs; need < needs + count; need++)
         if (need->writes)
             YOKE_TRY(claim(memory, need, replica_on(need->store, device)));

@@ -33,7 +33,7 @@ yoke_status halo_wrap(const struct store *store, struct replica *replica)
     if (replica->halo_is_fresh || grid->size == 0)
         return YOKE_OK;
     /* Each axis copies the halos of those before it too, which fills the corners. */
-    yoke_region filled = set_region(grid);
+    yoke_region filled = yoke_space_region(&grid->space);
     for (int axis = 2; axis >= 0; axis--) {
         if (!grid->periodic[axis])
             continue;

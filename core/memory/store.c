@@ -67,23 +67,28 @@ static void pick_slice(const struct store *store, const char *values, const stru
             }
 }
 
-struct part {
-    const struct slice *slice;
-    const struct set *grid;
-};
-
-static void mark_part(uint64_t *bits, const void *context)
+static void mark_slice(uint64_t *bits, const void *context)
 {
-    const struct part *part = context;
-    slice_mark_own(part->slice, part->grid, bits);
+    const struct need *need = context;
+    const struct slice ascending = slice_ascending(*(const struct slice *)need->context);
+    slice_mark(&ascending, need->store->set, (int64_t[3]){0}, bits);
 }
 
-yoke_status store_read_slice(const struct store *store, const struct slice *slice, void *packed)
+struct need store_slice_need(struct store *store, const struct slice *slice)
+{
+    return (struct need){.store = store,
+                         .is_whole = yoke_volume(slice->count) == store->set->size,
+                         .mark = mark_slice,
+                         .context = slice};
+}
+
+yoke_status store_read_slice(struct store *store, const struct slice *slice, void *packed)
 {
     struct areas *areas = &store->memory->areas;
     const yoke_region region = slice_region(slice, store->set);
+    const struct need need = store_slice_need(store, slice);
     const struct area *wanted;
-    YOKE_TRY(area_make(areas, store->set, mark_part, &(struct part){slice, store->set}, &wanted));
+    YOKE_TRY(area_make(areas, store->set, need.mark, &need, &wanted));
     if (wanted == AREA_NONE)
         return YOKE_OK;
     for (const struct replica *replica = store->holdings.replicas; replica;

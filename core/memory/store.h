@@ -3,6 +3,7 @@
 #define CORE_MEMORY_STORE_H
 
 #include "core/data/slice.h"
+#include "core/memory/memory.h"
 
 /* All its values, in its own type. */
 yoke_status store_read(const struct store *store, void *values);
@@ -10,8 +11,11 @@ yoke_status store_read(const struct store *store, void *values);
 /* The same, into a new array that the caller frees. */
 yoke_status store_fetch(const struct store *store, void **values);
 
+/* A need that neither reads nor writes yet. The slice must outlive it. */
+struct need store_slice_need(struct store *store, const struct slice *slice);
+
 /* The values of a slice of a grid, side by side. */
-yoke_status store_read_slice(const struct store *store, const struct slice *slice, void *packed);
+yoke_status store_read_slice(struct store *store, const struct slice *slice, void *packed);
 
 yoke_status store_write(struct store *store, const void *values);
 

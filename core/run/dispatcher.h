@@ -41,6 +41,12 @@ yoke_status dispatcher_plan(struct dispatcher *dispatcher, const struct device *
 
 void dispatcher_forget(struct dispatcher *dispatcher);
 
+static inline struct kernel_order dispatcher_order(const struct dispatcher *dispatcher,
+                                                   const yoke_code *code)
+{
+    return (struct kernel_order){dispatcher->loop.name, {code, 1, &dispatcher->signature}, NULL};
+}
+
 static inline struct dispatcher *dispatcher_of(struct loop *loop)
 {
     return (struct dispatcher *)((char *)loop - offsetof(struct dispatcher, loop));

@@ -26,8 +26,7 @@ static yoke_status generate(yoke_engine *engine, struct device *compiler,
     struct kernel_order *orders;
     YOKE_TRY(ALLOCATE(orders, loops->count, &engine->error));
     for (int64_t i = 0; i < loops->count; i++)
-        orders[i] = (struct kernel_order){
-            loops->items[i]->loop.name, {&code, 1, &loops->items[i]->signature}, NULL};
+        orders[i] = dispatcher_order(loops->items[i], &code);
     const yoke_status status =
         to ? emit_all(compiler, orders, loops->count, to, &engine->error)
            : kernels_precompile(&engine->kernels, compiler, orders, loops->count);

@@ -86,8 +86,7 @@ static yoke_status provide_on(yoke_engine *engine, struct device *device,
     int64_t ordered = 0;
     for (int64_t i = 0; i < count; i++)
         if (lacks_plan(loops[i], device))
-            orders[ordered++] =
-                (struct kernel_order){loops[i]->loop.name, {&code, 1, &loops[i]->signature}, NULL};
+            orders[ordered++] = dispatcher_order(loops[i], &code);
     YOKE_TRY(kernels_obtain(&engine->kernels, device, orders, ordered));
     for (int64_t i = 0; i < count; i++)
         if (lacks_plan(loops[i], device))

@@ -188,12 +188,6 @@ static yoke_status prepare(yoke_step *step)
     return YOKE_OK;
 }
 
-static void mark_slice(uint64_t *bits, const void *context)
-{
-    const struct need *need = context;
-    slice_mark_own(need->context, need->store->set, bits);
-}
-
 static yoke_status parse_side(struct model *model, const char *text, struct copy *copy, int side)
 {
     struct cursor cursor = {text, model};
@@ -205,13 +199,10 @@ static yoke_status parse_side(struct model *model, const char *text, struct copy
                          "a copy takes fields of grids, and '%s' is not one",
                          copy->fields[side]->name);
     YOKE_TRY(slice_parse(&cursor, set, &copy->slices[side]));
-    copy->needs[copy->need_count++] =
-        (struct need){.store = copy->fields[side]->store,
-                      .reads = side == FROM,
-                      .writes = side == TO,
-                      .is_whole = yoke_volume(copy->slices[side].count) == set->size,
-                      .mark = mark_slice,
-                      .context = &copy->slices[side]};
+    struct need *need = &copy->needs[copy->need_count++];
+    *need = store_slice_need(copy->fields[side]->store, &copy->slices[side]);
+    need->reads = side == FROM;
+    need->writes = side == TO;
     return cursor_end(&cursor);
 }
 

@@ -22,7 +22,7 @@ struct plot {
 
 static yoke_status read_component(const struct plot *plot, double *values, yoke_error *error)
 {
-    const struct store *store = plot->field->store;
+    struct store *store = plot->field->store;
     const int64_t count = yoke_volume(plot->slice.count), size = (int64_t)store_element_size(store);
     const int64_t offset = plot->component * (int64_t)yoke_type_size(store->array.type);
     char *all;

@@ -45,7 +45,7 @@ static yoke_text home(const struct generator *generator, int i)
     const yoke_arg *arg = generator->loop->args[i];
     if (uses_batch(generator, arg))
         return yoke_kit_text("yoke_batch%d[yoke_slot][yoke_c][yoke_lane]", i);
-    if (is_total(arg))
+    if (yoke_kit_is_total(arg))
         return yoke_kit_text("yoke_total%d[yoke_c * %d + yoke_lane]", i,
                              total_lanes(generator->loop));
     return yoke_kit_text("yoke_data%d[%s + yoke_c * %" PRId64 "L]", arg->same_data,
@@ -62,14 +62,6 @@ static bool is_in_place(const struct generator *generator, const yoke_arg *arg)
            (arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE);
 }
 
-/* Opens loops over the slots and the components. */
-static void each_value(struct generator *generator, int slots, int dim)
-{
-    const char *unrolled = slots * dim <= 4 * FEW_VALUES ? "YOKE_UNROLLED " : "";
-    line(generator, "%sfor (int yoke_slot = 0; yoke_slot < %d; yoke_slot++)", unrolled, slots);
-    line(generator, "    %sfor (int yoke_c = 0; yoke_c < %d; yoke_c++)", unrolled, dim);
-}
-
 static void emit_index(struct generator *generator, int i)
 {
     static const char *const outer[] = {"", "", "yoke_j, ", "yoke_i, yoke_j, "};
@@ -83,30 +75,17 @@ static yoke_text weight(const yoke_arg *arg)
 }
 
 /* A node of weight zero is left out, so that an infinity there does no harm. */
-static void emit_interpolation(struct generator *generator, int i)
+static yoke_text weighted(const yoke_arg *arg, yoke_text value)
 {
-    const yoke_arg *arg = generator->loop->args[i];
-    line(generator, "double yoke_sum%d[%d] = {0};", i, arg->data->dim);
-    each_value(generator, arg->slots, arg->data->dim);
-    line(generator, "        yoke_sum%d[yoke_c] += %s != 0 ? %s * %s : 0;", i, weight(arg).text,
-         weight(arg).text, home(generator, i).text);
+    return yoke_kit_text("%s != 0 ? %s * %s : 0", weight(arg).text, weight(arg).text, value.text);
 }
 
 static void emit_private(struct generator *generator, int i)
 {
     const yoke_arg *arg = generator->loop->args[i];
-    const bool is_weighted = arg->access == YOKE_WEIGHTED;
-    const bool is_read = arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE;
-    const int slots = is_weighted ? 1 : arg->slots;
-    if (is_weighted && is_read)
-        emit_interpolation(generator, i);
-    const yoke_text start = !is_read
-                                ? yoke_kit_text("%s", yoke_kit_identity(arg->mode, arg->data->type))
-                            : is_weighted ? yoke_kit_text("yoke_sum%d[yoke_c]", i)
-                                          : home(generator, i);
-    line(generator, "%s;", yoke_kit_private_array(arg, i).text);
-    each_value(generator, slots, arg->data->dim);
-    line(generator, "        %s = %s;", yoke_kit_private_value(arg, i).text, start.text);
+    const yoke_text value =
+        arg->access == YOKE_WEIGHTED ? weighted(arg, home(generator, i)) : home(generator, i);
+    yoke_kit_private(&generator->writer, arg, i, value.text);
 }
 
 static void emit_result(struct generator *generator, int i)
@@ -114,12 +93,11 @@ static void emit_result(struct generator *generator, int i)
     const yoke_arg *arg = generator->loop->args[i];
     const yoke_text to = home(generator, i), value = yoke_kit_private_value(arg, i);
     yoke_type type = arg->data->type;
-    if (is_total(arg))
+    if (yoke_kit_is_total(arg))
         type = yoke_type_is_real(type) ? YOKE_DOUBLE : YOKE_LONG;
-    each_value(generator, arg->slots, arg->data->dim);
+    yoke_kit_each_value(&generator->writer, arg->slots, arg->data->dim);
     if (arg->access == YOKE_WEIGHTED)
-        line(generator, "        %s += %s != 0 ? %s * %s : 0;", to.text, weight(arg).text,
-             weight(arg).text, value.text);
+        line(generator, "        %s += %s;", to.text, weighted(arg, value).text);
     else if (uses_batch(generator, arg) || !yoke_mode_reduces(arg->mode))
         line(generator, "        %s = %s;", to.text, value.text);
     else

@@ -12,11 +12,6 @@
 /* Where the compiler's messages place the declaration that a loop's args call for. */
 #define ARGS_PLACE "<the loop's args>"
 
-static inline bool is_total(const yoke_arg *arg)
-{
-    return arg->access == YOKE_GLOBAL && yoke_mode_reduces(arg->mode);
-}
-
 /* How many totals a worker keeps of each component: a power of two. */
 int total_lanes(const yoke_signature *loop);
 

@@ -57,7 +57,7 @@ static void add_loop(yoke_kernel *kernel, const yoke_signature *loop,
         const yoke_arg *arg = loop->args[i];
         if (arg->access == YOKE_DIRECT || arg->access == YOKE_STENCIL)
             kernel->element_bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
-        if (!is_total(arg))
+        if (!yoke_kit_is_total(arg))
             continue;
         const int lanes = total_lanes(loop);
         kernel->reductions[kernel->reduction_count++] =

@@ -13,7 +13,7 @@ int total_lanes(const yoke_signature *loop)
 {
     int components = 0;
     for (int i = 0; i < loop->arg_count; i++)
-        components += is_total(loop->args[i]) ? loop->args[i]->data->dim : 0;
+        components += yoke_kit_is_total(loop->args[i]) ? loop->args[i]->data->dim : 0;
     return loop->space && components <= MOST_LANE_TOTALS ? TOTAL_LANES : 1;
 }
 
@@ -81,7 +81,7 @@ static void emit_pointers(FILE *out, const yoke_signature *loop, bool declares)
 {
     for (int i = 0; i < loop->arg_count; i++) {
         const yoke_arg *arg = loop->args[i];
-        if (is_total(arg))
+        if (yoke_kit_is_total(arg))
             emit_pointer(out, declares, yoke_type_is_real(arg->data->type) ? "double" : "long",
                          "total", i, DATA);
         else if (arg->data && arg->same_data == i)
@@ -111,7 +111,8 @@ static void emit_global_copies(struct generator *generator)
 /* Two functions, because compilers trust `restrict` only on parameters. */
 void emit_loop(FILE *out, const yoke_signature *loop, int number)
 {
-    struct generator generator = {.writer.out = out, .loop = loop};
+    struct generator generator = {.writer = {.out = out, .most_unrolled = 4 * FEW_VALUES},
+                                  .loop = loop};
     fprintf(out, "\nYOKE_BODY void yoke_body_%d(const long *restrict yoke_box, int yoke_reach",
             number);
     emit_pointers(out, loop, true);

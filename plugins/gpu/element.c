@@ -3,8 +3,7 @@
 #include "plugins/gpu/emit.h"
 
 enum {
-    HELD_VALUES = 24,
-    FEW_VALUES = 64 /* that are worth unrolling for, so that they stay in registers */
+    HELD_VALUES = 24
 };
 
 static yoke_text offset(const yoke_array *array, const char *position, const char *component)
@@ -24,7 +23,8 @@ static yoke_text entry_offset(const yoke_arg *arg)
 static yoke_text home(const yoke_arg *arg)
 {
     if (arg->access == YOKE_GLOBAL)
-        return yoke_kit_text("yoke_%s%d[yoke_c]", is_total(arg) ? "total" : "data", arg->same_data);
+        return yoke_kit_text("yoke_%s%d[yoke_c]", yoke_kit_is_total(arg) ? "total" : "data",
+                             arg->same_data);
     const yoke_text position =
         arg->map ? yoke_kit_text("yoke_map%d[%s]", arg->same_map, entry_offset(arg).text)
                  : yoke_kit_text("yoke_at");
@@ -42,15 +42,6 @@ static bool is_in_place(const yoke_arg *arg)
     return arg->access == YOKE_STENCIL || (arg->access == YOKE_GLOBAL && arg->mode == YOKE_READ);
 }
 
-/* Opens loops over the slots and the components. */
-static void each_value(yoke_writer *writer, int slots, int dim)
-{
-    const char *unrolled = slots * dim <= FEW_VALUES ? "YOKE_UNROLLED " : "";
-    yoke_kit_write(writer, "%sfor (int yoke_slot = 0; yoke_slot < %d; yoke_slot++)", unrolled,
-                   slots);
-    yoke_kit_write(writer, "    %sfor (int yoke_c = 0; yoke_c < %d; yoke_c++)", unrolled, dim);
-}
-
 static void emit_index(yoke_writer *writer, const yoke_signature *loop, int i)
 {
     static const char *const grid[] = {"yoke_at0, yoke_at1, yoke_at2", "yoke_at1, yoke_at2",
@@ -60,27 +51,11 @@ static void emit_index(yoke_writer *writer, const yoke_signature *loop, int i)
 }
 
 /* A node of weight zero is left out, so that an infinity there does no harm. */
-static void emit_interpolation(yoke_writer *writer, const yoke_arg *arg, int i)
+static yoke_text weighted(const yoke_arg *arg, yoke_text value)
 {
-    yoke_kit_write(writer, "double yoke_sum%d[%d] = {0};", i, arg->data->dim);
-    each_value(writer, arg->slots, arg->data->dim);
-    yoke_kit_write(writer, "        yoke_sum%d[yoke_c] += yoke_weigh(%s, %s);", i, weight(arg).text,
-                   home(arg).text);
-}
-
-static void emit_private(yoke_writer *writer, const yoke_arg *arg, int i)
-{
-    const bool is_weighted = arg->access == YOKE_WEIGHTED;
-    const bool is_read = arg->mode == YOKE_READ || arg->mode == YOKE_UPDATE;
-    if (is_weighted && is_read)
-        emit_interpolation(writer, arg, i);
-    const yoke_text start = !is_read
-                                ? yoke_kit_text("%s", yoke_kit_identity(arg->mode, arg->data->type))
-                            : is_weighted ? yoke_kit_text("yoke_sum%d[yoke_c]", i)
-                                          : home(arg);
-    yoke_kit_write(writer, "%s;", yoke_kit_private_array(arg, i).text);
-    each_value(writer, is_weighted ? 1 : arg->slots, arg->data->dim);
-    yoke_kit_write(writer, "        %s = %s;", yoke_kit_private_value(arg, i).text, start.text);
+    return arg->access == YOKE_WEIGHTED
+               ? yoke_kit_text("yoke_weigh(%s, %s)", weight(arg).text, value.text)
+               : value;
 }
 
 /* Other threads may reach the same values through a map. */
@@ -95,10 +70,8 @@ static bool is_shared(const yoke_signature *loop, const yoke_arg *arg)
 static void emit_result(yoke_writer *writer, const yoke_signature *loop, int i)
 {
     const yoke_arg *arg = loop->args[i];
-    yoke_text value = yoke_kit_private_value(arg, i);
-    if (arg->access == YOKE_WEIGHTED)
-        value = yoke_kit_text("yoke_weigh(%s, %s)", weight(arg).text, value.text);
-    each_value(writer, arg->slots, arg->data->dim);
+    const yoke_text value = weighted(arg, yoke_kit_private_value(arg, i));
+    yoke_kit_each_value(writer, arg->slots, arg->data->dim);
     if (yoke_mode_reduces(arg->mode))
         yoke_kit_write(writer, "        yoke_merge%s<%s>(%s, %s);",
                        is_shared(loop, arg) ? "_shared" : "", merge_name(arg->mode), home(arg).text,
@@ -143,7 +116,7 @@ static void emit_holds(yoke_writer *writer, const yoke_signature *loop)
         const yoke_arg *arg = loop->args[i];
         if (!is_gathered(arg))
             continue;
-        each_value(writer, arg->slots, arg->data->dim);
+        yoke_kit_each_value(writer, arg->slots, arg->data->dim);
         yoke_kit_write(writer, "        yoke_hold(%s);", yoke_kit_private_value(arg, i).text);
     }
 }
@@ -154,7 +127,8 @@ void emit_call(yoke_writer *writer, const yoke_signature *loop)
         if (loop->args[i]->access == YOKE_INDEX)
             emit_index(writer, loop, i);
         else if (!is_in_place(loop->args[i]))
-            emit_private(writer, loop->args[i], i);
+            yoke_kit_private(writer, loop->args[i], i,
+                             weighted(loop->args[i], home(loop->args[i])).text);
     emit_holds(writer, loop);
     emit_invocation(writer, loop);
 }
@@ -175,7 +149,7 @@ void emit_runs(yoke_writer *writer, const yoke_signature *loop)
         const struct layout layout = layout_of(arg->data);
         yoke_kit_write(writer, "%s yoke_targets%d[%d];", yoke_type_name(arg->map->type), i,
                        arg->slots);
-        each_value(writer, arg->slots, 1);
+        yoke_kit_each_value(writer, arg->slots, 1);
         yoke_kit_write(writer,
                        "        yoke_targets%d[yoke_slot] = yoke_is_live ? yoke_map%d[%s] : -1;", i,
                        arg->same_map, entry_offset(arg).text);

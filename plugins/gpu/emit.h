@@ -39,15 +39,10 @@ static inline int outer_axis(const yoke_signature *loop)
     return loop->space && loop->space->axes > 0 ? 3 - loop->space->axes : 2;
 }
 
-static inline bool is_total(const yoke_arg *arg)
-{
-    return arg->access == YOKE_GLOBAL && yoke_mode_reduces(arg->mode);
-}
-
 /* A global that stands in a loop twice has one total. */
 static inline bool starts_total(const yoke_signature *loop, int i)
 {
-    return is_total(loop->args[i]) && loop->args[i]->same_data == i;
+    return yoke_kit_is_total(loop->args[i]) && loop->args[i]->same_data == i;
 }
 
 /* Whether whole warps merge the argument's values before the atomics. */

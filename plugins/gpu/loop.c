@@ -3,6 +3,10 @@
 
 #include "plugins/gpu/emit.h"
 
+enum {
+    FEW_VALUES = 64 /* that are worth unrolling for, so that they stay in registers */
+};
+
 yoke_text loop_symbol(const yoke_unit *unit, int number)
 {
     return yoke_kit_text("yoke_%d_%.100s", number, unit->loops[number]->kernel);
@@ -92,7 +96,7 @@ static void emit_total_ends(yoke_writer *writer, const yoke_signature *loop)
 void emit_loop(FILE *out, const yoke_unit *unit, int number)
 {
     const yoke_signature *loop = unit->loops[number];
-    yoke_writer writer = {out, 0};
+    yoke_writer writer = {.out = out, .most_unrolled = FEW_VALUES};
     fprintf(out, "\nextern \"C\" __global__ void %s", loop_symbol(unit, number).text);
     emit_parameters(out, loop);
     yoke_kit_write(&writer, "{");

@@ -120,7 +120,7 @@ void emit_threads(yoke_writer *writer, const yoke_signature *loop)
     const int outer = outer_axis(loop);
     bool strides = false, has_runs = false;
     for (int i = 0; i < loop->arg_count; i++) {
-        strides |= is_total(loop->args[i]);
+        strides |= yoke_kit_is_total(loop->args[i]);
         has_runs |= merges_in_runs(loop, loop->args[i]);
     }
     for (int axis = outer; axis < 3; axis++) {

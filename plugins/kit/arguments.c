@@ -13,7 +13,7 @@ static bool has_rows(const yoke_arg *arg)
     return private_slots(arg) > 1 && arg->data->dim > 1;
 }
 
-yoke_text yoke_kit_private_array(const yoke_arg *arg, int number)
+static yoke_text private_array(const yoke_arg *arg, int number)
 {
     const char *type = yoke_type_name(arg->data->type);
     if (has_rows(arg))
@@ -26,6 +26,35 @@ yoke_text yoke_kit_private_value(const yoke_arg *arg, int number)
     if (has_rows(arg))
         return yoke_kit_text("yoke_arg%d[yoke_slot][yoke_c]", number);
     return yoke_kit_text("yoke_arg%d[%s]", number, private_slots(arg) > 1 ? "yoke_slot" : "yoke_c");
+}
+
+void yoke_kit_each_value(yoke_writer *writer, int slots, int dim)
+{
+    const char *unrolled = slots * dim <= writer->most_unrolled ? "YOKE_UNROLLED " : "";
+    yoke_kit_write(writer, "%sfor (int yoke_slot = 0; yoke_slot < %d; yoke_slot++)", unrolled,
+                   slots);
+    yoke_kit_write(writer, "    %sfor (int yoke_c = 0; yoke_c < %d; yoke_c++)", unrolled, dim);
+}
+
+static yoke_text write_sum(yoke_writer *writer, const yoke_arg *arg, int number, const char *term)
+{
+    yoke_kit_write(writer, "double yoke_sum%d[%d] = {0};", number, arg->data->dim);
+    yoke_kit_each_value(writer, arg->slots, arg->data->dim);
+    yoke_kit_write(writer, "        yoke_sum%d[yoke_c] += %s;", number, term);
+    return yoke_kit_text("yoke_sum%d[yoke_c]", number);
+}
+
+void yoke_kit_private(yoke_writer *writer, const yoke_arg *arg, int number, const char *value)
+{
+    yoke_text start = yoke_kit_text("%s", value);
+    if (arg->mode != YOKE_READ && arg->mode != YOKE_UPDATE)
+        start = yoke_kit_text("%s", yoke_kit_identity(arg->mode, arg->data->type));
+    else if (arg->access == YOKE_WEIGHTED)
+        start = write_sum(writer, arg, number, value);
+    yoke_kit_write(writer, "%s;", private_array(arg, number).text);
+    yoke_kit_each_value(writer, private_slots(arg), arg->data->dim);
+    yoke_kit_write(writer, "        %s = %s;", yoke_kit_private_value(arg, number).text,
+                   start.text);
 }
 
 static const yoke_space *stencil_space(const yoke_unit *unit)

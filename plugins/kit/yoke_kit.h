@@ -25,6 +25,7 @@ __attribute__((format(printf, 1, 2))) yoke_text yoke_kit_text(const char *format
 typedef struct yoke_writer {
     FILE *out;
     int depth;
+    int most_unrolled; /* values, in loops that get YOKE_UNROLLED, which the plugin defines */
 } yoke_writer;
 
 /* Writes an indented line. One that ends in a brace opens or closes a level. */
@@ -61,9 +62,20 @@ void yoke_kit_prototype(FILE *out, const yoke_signature *loop);
 /* The value that a kernel's private copy starts at, as an expression. */
 const char *yoke_kit_identity(yoke_mode mode, yoke_type type);
 
-/* The declaration of that copy, `yoke_argN`, and its value at `yoke_slot` and `yoke_c`. */
-yoke_text yoke_kit_private_array(const yoke_arg *arg, int number);
+/* Opens loops over `yoke_slot` and `yoke_c`. */
+void yoke_kit_each_value(yoke_writer *writer, int slots, int dim);
+
+/* Declares that copy, `yoke_argN`, and fills it. At each slot and component, `value` is the
+ * expression for the argument's value, which for a weighted one includes its weight. */
+void yoke_kit_private(yoke_writer *writer, const yoke_arg *arg, int number, const char *value);
+
+/* The copy's value at `yoke_slot` and `yoke_c`. */
 yoke_text yoke_kit_private_value(const yoke_arg *arg, int number);
+
+static inline bool yoke_kit_is_total(const yoke_arg *arg)
+{
+    return arg->access == YOKE_GLOBAL && yoke_mode_reduces(arg->mode);
+}
 
 /* Each yields YOKE_INVALID. One sets the message, and the other adds the prototype to it. */
 yoke_status yoke_kit_explain_missing(const yoke_code *code, const char *kernel, yoke_error *error);

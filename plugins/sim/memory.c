@@ -13,10 +13,7 @@ int64_t sim_available(yoke_device *device)
 static yoke_status poison(yoke_device *device, const yoke_array *array, yoke_buffer *buffer,
                           yoke_error *error)
 {
-    const yoke_space *space = array->space;
-    const yoke_region all = {.first = space->origin,
-                             .count = {space->shape[0], space->shape[1], space->shape[2]},
-                             .stride = {space->stride[0], space->stride[1], 1}};
+    const yoke_region all = yoke_space_region(array->space);
     if (yoke_volume(all.count) == 0)
         return YOKE_OK;
     uint32_t *element = malloc(buffer->element_size);
