@@ -5,6 +5,9 @@ CFLAGS   ?= -O2 -g
 SANITIZE ?=
 WERROR   ?=
 HDF5     ?= hdf5
+MPI      ?= mpi-c
+SCOTCH_CFLAGS ?= -isystem /usr/include/scotch
+SCOTCH_LIBS   ?= -lptscotch -lscotch -lptscotcherr
 PYTHON   ?= /usr/bin/python3
 PKG_CONFIG ?= pkg-config
 export BUILD PYTHON
@@ -15,8 +18,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 .PHONY: all help setup needs test sanitize demo bench format lint lint-needs clean
 
 # What the libraries need is asked when a recipe runs, so that `make setup demo` sees what setup did.
-LIBRARIES  := libconfig $(HDF5) libpng libxxhash
-INCLUDES    = -I. -Iapi -Iplugins/kit $$($(PKG_CONFIG) --cflags $(LIBRARIES) jansson | sed 's/\(^\| \)-I/ -isystem /g')
+LIBRARIES  := libconfig $(HDF5) $(MPI) libpng libxxhash
+INCLUDES    = -I. -Iapi -Iplugins/kit $(SCOTCH_CFLAGS) $$($(PKG_CONFIG) --cflags $(LIBRARIES) jansson | sed 's/\(^\| \)-I/ -isystem /g')
 LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE     = @echo '  compile $<'; mkdir -p $(@D); \
@@ -69,7 +72,7 @@ $(CORE) $(KIT):
 	@mkdir -p $(@D); rm -f $@; $(AR) rcs $@ $^
 
 $(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c)
-	$(LINK) -shared $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
+	$(LINK) -shared $$($(PKG_CONFIG) --libs $(LIBRARIES)) $(SCOTCH_LIBS) -ldl -lm -pthread
 
 $(YOKE): $(call objects,cli/*.c cli/case/*.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs jansson libpng) -lm

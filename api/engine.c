@@ -99,7 +99,8 @@ yoke_status yoke_setting_path(yoke_engine *engine, const yoke_setting *setting, 
 
 yoke_status yoke_start_devices(yoke_engine *engine)
 {
-    return engine ? engine_start(engine) : YOKE_INVALID;
+    COLLECTIVE(engine, true);
+    return CONCLUDE(engine, engine_start(engine));
 }
 
 yoke_status yoke_list_devices(yoke_engine *engine,
@@ -112,7 +113,8 @@ yoke_status yoke_list_devices(yoke_engine *engine,
 
 yoke_status yoke_wait(yoke_engine *engine)
 {
-    return engine ? engine_wait(engine) : YOKE_INVALID;
+    COLLECTIVE(engine, true);
+    return CONCLUDE(engine, engine_wait(engine));
 }
 
 const yoke_report *yoke_get_report(const yoke_engine *engine)

@@ -14,4 +14,13 @@
                              __func__, #given);                                                  \
     } while (0)
 
+/* The same for a collective call, which must end with CONCLUDE. */
+#define COLLECTIVE(engine, given)             \
+    do {                                      \
+        REQUIRE(engine, given);               \
+        YOKE_TRY(cluster_join(engine, NULL)); \
+    } while (0)
+
+#define CONCLUDE(engine, call) ranks_conclude(&(engine)->ranks, call)
+
 #endif

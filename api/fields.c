@@ -4,7 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/data/field.h"
 #include "core/data/load.h"
-#include "core/memory/store.h"
+#include "core/spread/values.h"
 
 yoke_status yoke_add_field(yoke_engine *engine, const char *name, const char *on, yoke_type type,
                            int dim, yoke_field **field)
@@ -40,7 +40,7 @@ int yoke_field_dim(const yoke_field *field)
 
 int64_t yoke_field_size(const yoke_field *field)
 {
-    return field ? field->store->set->size : 0;
+    return field ? field->store->set->total : 0;
 }
 
 static yoke_engine *engine_of(const yoke_field *field)
@@ -49,63 +49,74 @@ static yoke_engine *engine_of(const yoke_field *field)
 }
 
 /* The caller's array passes through one of the field's own type, if the two differ. */
-static yoke_status read_converted(const yoke_field *field, yoke_type type, void *values,
-                                  yoke_error *error)
+static yoke_status read_all(const yoke_field *field, yoke_type type, void *values,
+                            yoke_error *error)
 {
-    void *own;
-    YOKE_TRY(store_fetch(field->store, &own));
-    const yoke_status status =
-        numbers_convert(yoke_field_type(field), own, type, values, field_value_count(field), error);
+    if (type == yoke_field_type(field))
+        return values_read_all(field->store, values);
+    void *own = allocate(field_value_count(field), yoke_type_size(yoke_field_type(field)), error);
+    yoke_status status = own ? values_read_all(field->store, own) : YOKE_NO_MEMORY;
+    if (status == YOKE_OK)
+        status = numbers_convert(yoke_field_type(field), own, type, values,
+                                 field_value_count(field), error);
     free(own);
     return status;
+}
+
+static yoke_status read_field(yoke_field *field, yoke_type type, int64_t count, void *values)
+{
+    yoke_engine *engine = engine_of(field);
+    YOKE_TRY(check_type(type, &engine->error));
+    YOKE_TRY(field_check_count(field, count));
+    YOKE_TRY(engine_wait(engine));
+    YOKE_TRY_IN(read_all(field, type, values, &engine->error), &engine->error, "'%s'", field->name);
+    return YOKE_OK;
 }
 
 yoke_status yoke_read(yoke_field *field, yoke_type type, int64_t count, void *values)
 {
     yoke_engine *engine = engine_of(field);
-    REQUIRE(engine, values || !count);
-    YOKE_TRY(check_type(type, &engine->error));
-    YOKE_TRY(field_check_count(field, count));
-    YOKE_TRY(engine_wait(engine));
-    YOKE_TRY_IN(type == yoke_field_type(field)
-                    ? store_read(field->store, values)
-                    : read_converted(field, type, values, &engine->error),
-                &engine->error, "'%s'", field->name);
-    return YOKE_OK;
+    COLLECTIVE(engine, values || !count);
+    return CONCLUDE(engine, read_field(field, type, count, values));
 }
 
-static yoke_status write_converted(yoke_field *field, yoke_type type, const void *values,
-                                   yoke_error *error)
+static yoke_status write_all(yoke_field *field, yoke_type type, const void *values,
+                             yoke_error *error)
 {
+    if (type == yoke_field_type(field))
+        return values_write_all(field->store, values);
     void *own = allocate(field_value_count(field), yoke_type_size(yoke_field_type(field)), error);
     if (!own)
         return YOKE_NO_MEMORY;
     yoke_status status =
         numbers_convert(type, values, yoke_field_type(field), own, field_value_count(field), error);
     if (status == YOKE_OK)
-        status = store_write(field->store, own);
+        status = values_write_all(field->store, own);
     free(own);
     return status;
+}
+
+static yoke_status write_field(yoke_field *field, yoke_type type, int64_t count, const void *values)
+{
+    yoke_engine *engine = engine_of(field);
+    YOKE_TRY(check_type(type, &engine->error));
+    YOKE_TRY(field_check_count(field, count));
+    YOKE_TRY(queue_flush(&engine->queue));
+    YOKE_TRY_IN(write_all(field, type, values, &engine->error), &engine->error, "'%s'",
+                field->name);
+    return YOKE_OK;
 }
 
 yoke_status yoke_write(yoke_field *field, yoke_type type, int64_t count, const void *values)
 {
     yoke_engine *engine = engine_of(field);
-    REQUIRE(engine, values || !count);
-    YOKE_TRY(check_type(type, &engine->error));
-    YOKE_TRY(field_check_count(field, count));
-    YOKE_TRY(queue_flush(&engine->queue));
-    YOKE_TRY_IN(type == yoke_field_type(field)
-                    ? store_write(field->store, values)
-                    : write_converted(field, type, values, &engine->error),
-                &engine->error, "'%s'", field->name);
-    return YOKE_OK;
+    COLLECTIVE(engine, values || !count);
+    return CONCLUDE(engine, write_field(field, type, count, values));
 }
 
-yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count, const void *values)
+static yoke_status fill_field(yoke_field *field, yoke_type type, int64_t count, const void *values)
 {
     yoke_engine *engine = engine_of(field);
-    REQUIRE(engine, values);
     const yoke_array *array = &field->store->array;
     YOKE_TRY(check_type(type, &engine->error));
     if (count != 1 && count != array->dim)
@@ -119,19 +130,33 @@ yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count, const vo
     for (int64_t component = count; component < array->dim; component++)
         memcpy((char *)element + component * size, element, size);
     YOKE_TRY(queue_flush(&engine->queue));
-    return store_fill(field->store, element);
+    return values_fill(field->store, element);
+}
+
+yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count, const void *values)
+{
+    yoke_engine *engine = engine_of(field);
+    COLLECTIVE(engine, values);
+    return CONCLUDE(engine, fill_field(field, type, count, values));
+}
+
+static yoke_status load_field(yoke_field *field, const char *location)
+{
+    yoke_engine *engine = engine_of(field);
+    struct store *store = field->store;
+    void *values;
+    YOKE_TRY(load_values(location, store->set, store->array.type, store->array.dim, &values,
+                         &engine->error));
+    yoke_status status = queue_flush(&engine->queue);
+    if (status == YOKE_OK)
+        status = values_write_home(store, values);
+    free(values);
+    return status;
 }
 
 yoke_status yoke_load(yoke_field *field, const char *location)
 {
     yoke_engine *engine = engine_of(field);
-    REQUIRE(engine, location);
-    const struct store *store = field->store;
-    void *values;
-    YOKE_TRY(load_values(location, store->set, store->array.type, store->array.dim, &values,
-                         &engine->error));
-    const yoke_status status =
-        yoke_write(field, store->array.type, field_value_count(field), values);
-    free(values);
-    return status;
+    COLLECTIVE(engine, location);
+    return CONCLUDE(engine, load_field(field, location));
 }

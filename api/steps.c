@@ -16,9 +16,10 @@ static yoke_status hand_over(yoke_status status, yoke_step *const *made, yoke_st
 yoke_status yoke_add_loop(yoke_engine *engine, const char *name, const char *over,
                           const char *kernel, const char *args, yoke_step **loop)
 {
-    REQUIRE(engine, name);
+    COLLECTIVE(engine, name);
     yoke_step *made;
-    return hand_over(dispatcher_create(engine, name, over, kernel, args, &made), &made, loop);
+    return hand_over(CONCLUDE(engine, dispatcher_create(engine, name, over, kernel, args, &made)),
+                     &made, loop);
 }
 
 yoke_status yoke_find_loop(yoke_engine *engine, const char *name, yoke_step **loop)
@@ -53,17 +54,18 @@ yoke_status yoke_add_print(yoke_engine *engine, const char *fields, FILE *to, yo
 
 yoke_status yoke_add_save(yoke_engine *engine, const char *fields, const char *to, yoke_step **step)
 {
-    REQUIRE(engine, fields && to);
+    COLLECTIVE(engine, fields && to);
     yoke_step *made;
-    return hand_over(save_create(engine, fields, to, &made), &made, step);
+    return hand_over(CONCLUDE(engine, save_create(engine, fields, to, &made)), &made, step);
 }
 
 yoke_status yoke_add_plot(yoke_engine *engine, const char *what, const char *to,
                           const double *window, const double *range, yoke_step **step)
 {
-    REQUIRE(engine, what && to);
+    COLLECTIVE(engine, what && to);
     yoke_step *made;
-    return hand_over(plot_create(engine, what, to, window, range, &made), &made, step);
+    return hand_over(CONCLUDE(engine, plot_create(engine, what, to, window, range, &made)), &made,
+                     step);
 }
 
 yoke_status yoke_add_sequence(yoke_engine *engine, yoke_step **sequence)
@@ -96,24 +98,34 @@ yoke_status yoke_append(yoke_step *sequence, yoke_step *step, int64_t every)
 
 yoke_status yoke_prepare(yoke_step *step)
 {
-    return step ? prepare_step(step) : YOKE_INVALID;
+    yoke_engine *engine = step ? step->engine : NULL;
+    COLLECTIVE(engine, step);
+    return CONCLUDE(engine, prepare_step(step));
 }
 
 yoke_status yoke_run(yoke_step *step)
 {
-    return step ? step_run(step) : YOKE_INVALID;
+    yoke_engine *engine = step ? step->engine : NULL;
+    COLLECTIVE(engine, step);
+    const int64_t steps = engine->ranks.steps;
+    const bool was_prepared = step_is_prepared(step);
+    const yoke_status status = step_run(step);
+    /* Work that is only queued can't fail, so the ranks need not meet. */
+    return status == YOKE_OK && was_prepared && steps == engine->ranks.steps
+               ? YOKE_OK
+               : CONCLUDE(engine, status);
 }
 
 yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to)
 {
-    REQUIRE(engine, plugin && to);
+    COLLECTIVE(engine, plugin && to);
     YOKE_TRY(check_owner(engine, step));
-    return offline_emit(engine, step, plugin, to);
+    return CONCLUDE(engine, offline_emit(engine, step, plugin, to));
 }
 
 yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin, const char *arch)
 {
-    REQUIRE(engine, plugin);
+    COLLECTIVE(engine, plugin);
     YOKE_TRY(check_owner(engine, step));
-    return offline_compile(engine, step, plugin, arch);
+    return CONCLUDE(engine, offline_compile(engine, step, plugin, arch));
 }

@@ -3,7 +3,12 @@
  * A call that fails returns a status and leaves a message in its engine. Handles live until the
  * engine closes, and a handle that is not wanted may be given as NULL. Text and arrays are copied.
  * Arrays are [element][component], in the caller's numbering; grids are in C order. One thread at a
- * time may use an engine, and engines share nothing. The words are those of case files. */
+ * time may use an engine, and engines share nothing. The words are those of case files.
+ *
+ * On several MPI ranks, all make the same declarations and runs in the same order, and arrays are
+ * whole on each, except in the calls that take a yoke_part. Only settings may differ. A call that
+ * is marked collective gives all ranks the same status and message. If that failure was not the
+ * same on all, they may have parted ways, and every later collective call then repeats it. */
 #ifndef YOKE_H
 #define YOKE_H
 
@@ -24,7 +29,7 @@ typedef struct yoke_step yoke_step;   /* a loop, another action, or a sequence o
 
 YOKE_API const char *yoke_version(void);
 YOKE_API yoke_status yoke_open(yoke_engine **engine);
-YOKE_API void yoke_close(yoke_engine *engine);
+YOKE_API void yoke_close(yoke_engine *engine); /* collective */
 
 /* Why the last call that failed did so. */
 YOKE_API const char *yoke_message(const yoke_engine *engine);
@@ -41,6 +46,16 @@ YOKE_API void yoke_on_progress(yoke_engine *engine, void (*listener)(double done
 YOKE_API void yoke_on_output(yoke_engine *engine, void (*listener)(const char *path, void *context),
                              void *context);
 
+/* Ranks. They join in the first collective call, under the settings `mpi` of that moment. */
+
+/* Collective if it is the first such call. Either pointer may be NULL. */
+YOKE_API yoke_status yoke_rank(yoke_engine *engine, int *rank, int *ranks);
+
+/* Collective. Fails on all ranks if any gives a failure, with that rank's message; NULL stands for
+ * the engine's. A rank that fails alone calls this, or yoke_close, and the others' next collective
+ * call fails with it. */
+YOKE_API yoke_status yoke_agree(yoke_engine *engine, yoke_status status, const char *message);
+
 /* The machine. Each setting overrides those before it, until the devices start. */
 
 YOKE_API yoke_status yoke_configure_file(yoke_engine *engine, const char *path);
@@ -48,7 +63,8 @@ YOKE_API yoke_status yoke_configure_file(yoke_engine *engine, const char *path);
 /* As in "devices.cpu.threads=4". */
 YOKE_API yoke_status yoke_configure(yoke_engine *engine, const char *assignment);
 
-/* Checks the settings and opens the devices. The first run does so if this is not called. */
+/* Collective. Checks the settings and opens the devices. The first run does so if this is not
+ * called. */
 YOKE_API yoke_status yoke_start_devices(yoke_engine *engine);
 
 typedef struct yoke_found {
@@ -80,7 +96,8 @@ YOKE_API yoke_status yoke_add_constant(yoke_engine *engine, const char *name, yo
 YOKE_API yoke_status yoke_find_constant(yoke_engine *engine, const char *name,
                                         const yoke_constant **constant);
 
-/* Sets and maps. A `location` is "file.h5:dataset". */
+/* Sets and maps. A `location` is "file.h5:dataset". All are collective but yoke_grid_shape and
+ * yoke_set_size. */
 
 YOKE_API yoke_status yoke_add_set(yoke_engine *engine, const char *name, int64_t size);
 YOKE_API yoke_status yoke_load_set(yoke_engine *engine, const char *name, const char *location);
@@ -130,8 +147,9 @@ YOKE_API yoke_type yoke_field_type(const yoke_field *field);
 YOKE_API int yoke_field_dim(const yoke_field *field);
 YOKE_API int64_t yoke_field_size(const yoke_field *field); /* in elements */
 
-/* These take effect after all that has been run. `type` and `count` describe the caller's array,
- * which holds size * dim values. Reals may round; a value that does not fit is refused. */
+/* From here to the steps, all are collective. They take effect after all that has been run. `type`
+ * and `count` describe the caller's array, which holds size * dim values. Reals may round; a value
+ * that does not fit is refused. */
 YOKE_API yoke_status yoke_read(yoke_field *field, yoke_type type, int64_t count, void *values);
 YOKE_API yoke_status yoke_write(yoke_field *field, yoke_type type, int64_t count,
                                 const void *values);
@@ -142,7 +160,8 @@ YOKE_API yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count,
 YOKE_API yoke_status yoke_load(yoke_field *field, const char *location);
 
 /* Steps. Each is checked when it is added, and may be run any number of times. A list is text
- * with commas, as in "read u[star 1], write next". */
+ * with commas, as in "read u[star 1], write next". Adding a loop, a save or a plot is collective.
+ */
 
 /* `over` is NULL for a loop that runs once, on globals. `kernel` is NULL if it is `name`. */
 YOKE_API yoke_status yoke_add_loop(yoke_engine *engine, const char *name, const char *over,
@@ -170,7 +189,7 @@ YOKE_API yoke_status yoke_add_repeat(yoke_engine *engine, int64_t passes, const 
 /* The step runs in each `every`th pass of the nearest repeat. */
 YOKE_API yoke_status yoke_append(yoke_step *sequence, yoke_step *step, int64_t every);
 
-/* Running */
+/* Running. All are collective. */
 
 /* Lays the data out for the loops declared so far, compiles the step's kernels in parallel and
  * moves its data into place. yoke_run does so if this is not called. Declaring all loops first is
@@ -219,6 +238,16 @@ typedef struct yoke_copy_report {
     int64_t calls;
     double bytes;
 } yoke_copy_report;
+
+/* One rank's dealings with the others. */
+typedef struct yoke_rank_report {
+    int64_t halo_messages; /* that it has sent, for loops and copies */
+    double halo_bytes;
+    double halo_seconds;      /* packing, waiting and unpacking */
+    double halo_wait_seconds; /* of those, waiting for others */
+    int64_t reductions;       /* over all ranks */
+    double reduction_seconds;
+} yoke_rank_report;
 
 YOKE_API const yoke_report *yoke_get_report(const yoke_engine *engine);
 

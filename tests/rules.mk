@@ -16,7 +16,7 @@ $(call objects,tests/*.c tests/*/*.c): | test-needs
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$($(PKG_CONFIG) --cflags cmocka)
 
 SUPPORT   := $(call objects,tests/support/*.c) $(CORE) $(LIBRARY)
-LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson $(LIBRARIES)) -ldl -lm -pthread
+LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson $(LIBRARIES)) $(SCOTCH_LIBS) -ldl -lm -pthread
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)

@@ -27,7 +27,7 @@ yoke_status field_check_count(const yoke_field *field, int64_t count)
         return YOKE_OK;
     return YOKE_FAIL(field->model->error, YOKE_INVALID,
                      "'%s' has %" PRId64 " values (%" PRId64 " elements of dim %d), not %" PRId64,
-                     field->name, field_value_count(field), field->store->set->size,
+                     field->name, field_value_count(field), field->store->set->total,
                      field->store->array.dim, count);
 }
 

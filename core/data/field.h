@@ -10,7 +10,7 @@ yoke_status field_add(struct model *model, const char *name, struct set *set, yo
 
 static inline int64_t field_value_count(const yoke_field *field)
 {
-    return field->store->set->size * field->store->array.dim;
+    return field->store->set->total * field->store->array.dim;
 }
 
 /* Refuses an array of another length than the field's. */

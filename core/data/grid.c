@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/data/set.h"
+#include "core/data/share.h"
 
 enum {
     ALIGNMENT = 16,        /* elements: a cache line of the smallest type */
@@ -39,16 +40,18 @@ yoke_status grid_add(struct model *model, const char *name, int axes, const int6
         size *= shape[a];
     }
     struct set *grid;
-    YOKE_TRY(set_add(model, name, size, &grid));
+    YOKE_TRY(registry_admit(&model->sets, name, model->error));
+    YOKE_TRY(set_create(model, name, size, &grid));
     grid->space.axes = axes;
     for (int a = 0, axis = 3 - axes; a < axes; a++, axis++) {
-        grid->space.shape[axis] = shape[a];
-        grid->periodic[axis] = periodic && periodic[a];
+        grid->shape[axis] = grid->space.shape[axis] = shape[a];
+        grid->periodic[axis] = grid->wraps[axis] = periodic && periodic[a];
         grid->spacing[axis] = spacing ? spacing[a] : 1;
         grid->origin[axis] = origin ? origin[a] : 0;
     }
     grid_pad(grid, 0, ALIGNMENT);
-    return YOKE_OK;
+    YOKE_TRY(share_create(model, grid));
+    return registry_add(&model->sets, grid, model->error);
 }
 
 yoke_status grid_find(const struct model *model, const char *name, struct set **grid)

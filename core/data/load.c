@@ -81,8 +81,7 @@ yoke_status load_map(struct model *model, struct map *map, const char *location)
 {
     void *entries;
     YOKE_TRY(load_values(location, map->from, map->type, map->arity, &entries, model->error));
-    const yoke_status status =
-        map_define(model, map, map->type, map->from->size * map->arity, entries);
+    const yoke_status status = map_define(model, map, map->type, entries);
     free(entries);
     YOKE_TRY_IN(status, model->error, "%s", location);
     return YOKE_OK;

@@ -26,8 +26,14 @@ yoke_status map_create(struct model *model, const char *name, struct set *from, 
 {
     struct map *map;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, map, 1, model->error));
-    const yoke_type type = to->size <= INT32_MAX ? YOKE_INT : YOKE_LONG;
-    *map = (struct map){.from = from, .to = to, .arity = arity, .type = type};
+    const yoke_type type = to->total <= INT32_MAX ? YOKE_INT : YOKE_LONG;
+    const struct span home = set_home(model, from);
+    *map = (struct map){.from = from,
+                        .to = to,
+                        .arity = arity,
+                        .type = type,
+                        .first_row = home.first,
+                        .row_count = home.count};
     YOKE_TRY(arena_copy(&model->arena, name, &map->name, model->error));
     /* Padding may yet take a grid's positions past 32 bits. */
     YOKE_TRY(model_add_store(model, map->name, from, set_is_grid(to) ? YOKE_LONG : type, arity,
@@ -35,6 +41,7 @@ yoke_status map_create(struct model *model, const char *name, struct set *from, 
     map->positions->holdings.make = make_positions;
     map->positions->holdings.context = map;
     map->positions->target = to;
+    map->positions->follows_layout = true;
     *created = map;
     return YOKE_OK;
 }
@@ -52,63 +59,71 @@ yoke_status map_declare(struct model *model, const char *name, const char *from,
     return map_create(model, name, source, target, arity, map);
 }
 
-static yoke_status check_entries(const struct map *map, yoke_error *error)
+static yoke_status check_rows(const struct map *map, yoke_error *error)
 {
-    for (int64_t element = 0; element < map->from->size; element++)
+    for (int64_t row = 0; row < map->row_count; row++)
         for (int slot = 0; slot < map->arity; slot++) {
-            const int64_t target = map_target(map, element, slot);
-            if (target >= 0 && target < map->to->size)
+            const int64_t target = map_entry(map, map->rows, row, slot);
+            if (target >= 0 && target < map->to->total)
                 continue;
             return YOKE_FAIL(error, YOKE_INVALID,
                              "map '%s' has the entry %" PRId64 " in row %" PRId64 ", slot %d, but "
                              "'%s' has %" PRId64 " elements, counted from 0",
-                             map->name, target, element, slot, map->to->name, map->to->size);
+                             map->name, target, map->first_row + row, slot, map->to->name,
+                             map->to->total);
         }
     return YOKE_OK;
 }
 
-static yoke_status take_entries(struct map *map, yoke_type type, int64_t count, const void *entries,
-                                yoke_error *error)
+void map_hold(struct map *map, const void *rows, void *owned)
 {
-    map->entries = map->owned = allocate(count, yoke_type_size(map->type), error);
-    if (!map->owned)
+    map->rows = rows;
+    map->owned = owned;
+    if (!map->from->share)
+        map->entries = (void *)rows;
+}
+
+void map_free(struct map *map)
+{
+    if (map->from->share)
+        free(map->entries);
+    free(map->owned);
+}
+
+static yoke_status take_rows(struct map *map, yoke_type type, const void *rows, yoke_error *error)
+{
+    const int64_t count = map->row_count * map->arity;
+    void *own = allocate(count, yoke_type_size(map->type), error);
+    if (!own)
         return YOKE_NO_MEMORY;
-    YOKE_TRY_IN(numbers_convert(type, entries, map->type, map->owned, count, error), error,
+    map_hold(map, own, own);
+    YOKE_TRY_IN(numbers_convert(type, rows, map->type, own, count, error), error,
                 "an entry of map '%s' is no element of '%s'", map->name, map->to->name);
-    return check_entries(map, error);
+    return check_rows(map, error);
 }
 
 yoke_status map_check_count(const struct map *map, int64_t count, yoke_error *error)
 {
-    if (count == map->from->size * map->arity)
+    if (count == map->from->total * map->arity)
         return YOKE_OK;
     return YOKE_FAIL(error, YOKE_INVALID,
                      "map '%s' has %" PRId64 " entries (%d for each of the %" PRId64
                      " in '%s'), not %" PRId64,
-                     map->name, map->from->size * map->arity, map->arity, map->from->size,
+                     map->name, map->from->total * map->arity, map->arity, map->from->total,
                      map->from->name, count);
 }
 
-yoke_status map_define(struct model *model, struct map *map, yoke_type type, int64_t count,
-                       const void *entries)
+yoke_status map_define(struct model *model, struct map *map, yoke_type type, const void *rows)
 {
-    YOKE_TRY(map_check_count(map, count, model->error));
-    yoke_status status = take_entries(map, type, count, entries, model->error);
+    yoke_status status = ranks_agree(model->ranks, take_rows(map, type, rows, model->error));
     if (status == YOKE_OK)
         status = registry_add(&model->maps, map, model->error);
     if (status != YOKE_OK)
-        free(map->owned);
+        map_free(map);
     return status;
 }
 
 yoke_status map_require(struct model *model, struct map *map)
 {
-    if (map->entries)
-        return YOKE_OK;
-    YOKE_TRY(mesh_find_faces(model->mesh, model->error));
-    int32_t *entries;
-    YOKE_TRY(ALLOCATE(entries, map->from->size * map->arity, model->error));
-    memcpy(entries, *map->mesh_table, map->from->size * map->arity * sizeof *entries);
-    map->entries = map->owned = entries;
-    return YOKE_OK;
+    return map->rows ? YOKE_OK : map->make(model, map);
 }

@@ -12,21 +12,30 @@ yoke_status map_create(struct model *model, const char *name, struct set *from, 
 yoke_status map_declare(struct model *model, const char *name, const char *from, const char *to,
                         int arity, struct map **map);
 
-/* Gives a declared map its entries, checks them, and makes its name known. */
-yoke_status map_define(struct model *model, struct map *map, yoke_type type, int64_t count,
-                       const void *entries);
+/* Collective. Gives a declared map the rows of the home block, checks them, and makes its name
+ * known. */
+yoke_status map_define(struct model *model, struct map *map, yoke_type type, const void *rows);
+
+/* Gives it rows that are known to be right. It frees `owned`, which may be NULL. */
+void map_hold(struct map *map, const void *rows, void *owned);
+void map_free(struct map *map);
 
 /* Refuses an array of another length than the map's. */
 yoke_status map_check_count(const struct map *map, int64_t count, yoke_error *error);
 
-/* Makes sure that `entries` is there. */
+/* Collective. Makes sure that `rows` is there. */
 yoke_status map_require(struct model *model, struct map *map);
+
+static inline int64_t map_entry(const struct map *map, const void *entries, int64_t row, int slot)
+{
+    const int64_t entry = row * map->arity + slot;
+    return map->type == YOKE_INT ? ((const int32_t *)entries)[entry]
+                                 : ((const int64_t *)entries)[entry];
+}
 
 static inline int64_t map_target(const struct map *map, int64_t element, int slot)
 {
-    const int64_t entry = element * map->arity + slot;
-    return map->type == YOKE_INT ? ((const int32_t *)map->entries)[entry]
-                                 : ((const int64_t *)map->entries)[entry];
+    return map_entry(map, map->entries, element, slot);
 }
 
 #endif

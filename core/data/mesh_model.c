@@ -91,14 +91,27 @@ static yoke_status add_fields(struct model *model)
     return YOKE_OK;
 }
 
+static yoke_status make_rows(struct model *model, struct map *map)
+{
+    int32_t *const *table = map->context;
+    int32_t *rows;
+    YOKE_TRY(mesh_find_faces(model->mesh, model->error));
+    YOKE_TRY(ALLOCATE(rows, map->row_count * map->arity, model->error));
+    memcpy(rows, *table + map->first_row * map->arity, map->row_count * map->arity * sizeof *rows);
+    map_hold(map, rows, rows);
+    return YOKE_OK;
+}
+
 static yoke_status add_map(struct model *model, const char *name, enum mesh_part from,
                            struct set *to, int arity, int32_t *const *table)
 {
     struct map *map;
     YOKE_TRY(registry_admit(&model->maps, name, model->error));
     YOKE_TRY(map_create(model, name, model->mesh_parts[from], to, arity, &map));
-    map->mesh_table = table;
-    map->entries = from == MESH_CELLS ? *table : NULL;
+    map->make = make_rows;
+    map->context = table;
+    if (from == MESH_CELLS)
+        map_hold(map, *table + map->first_row * arity, NULL);
     return registry_add(&model->maps, map, model->error);
 }
 

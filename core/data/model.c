@@ -1,12 +1,15 @@
 #include "core/data/model.h"
 
+#include "core/data/map.h"
 #include "core/data/set.h"
+#include "core/data/share.h"
 
 yoke_status model_init(struct model *model, yoke_engine *engine, struct memory *memory,
-                       const struct warnings *warnings, yoke_error *error)
+                       struct ranks *ranks, const struct warnings *warnings, yoke_error *error)
 {
     *model = (struct model){.engine = engine,
                             .memory = memory,
+                            .ranks = ranks,
                             .error = error,
                             .warnings = warnings,
                             .sets = {.kind = "set"},
@@ -25,11 +28,15 @@ void model_free(struct model *model)
     for (struct store *store = model->stores; store; store = store->next)
         free(store->holdings.values);
     for (int64_t i = 0; i < model->maps.count; i++)
-        free(((struct map *)model->maps.items[i])->owned);
+        map_free(model->maps.items[i]);
     for (int64_t i = 0; i < model->sets.count; i++) {
         struct set *set = model->sets.items[i];
         free(set->position_of);
         free(set->element_at);
+        if (set->share)
+            share_free(set->share);
+        if (set->corners)
+            map_free(set->corners);
     }
     if (model->mesh)
         mesh_free(model->mesh);

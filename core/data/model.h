@@ -1,4 +1,5 @@
-/* All that a user has declared about data, in the user's own numbering. */
+/* All that a user has declared about data. On several ranks each holds a share of every set, and
+ * "element" then means one of that share; see share.h. */
 #ifndef CORE_DATA_MODEL_H
 #define CORE_DATA_MODEL_H
 
@@ -7,6 +8,7 @@
 #include "core/base/warning.h"
 #include "core/data/area.h"
 #include "core/mesh/mesh.h"
+#include "core/ranks/home.h"
 #include "yoke.h"
 #include "yoke_plugin.h"
 
@@ -20,6 +22,9 @@ enum {
 struct model {
     yoke_engine *engine;
     struct memory *memory;
+    struct ranks *ranks;
+    const double *fractions;   /* of the work, that lower ranks do; NULL if all ranks are alike */
+    struct partials *partials; /* of the globals that loops reduce into, chained */
     yoke_error *error;
     const struct warnings *warnings;
     struct arena arena;
@@ -35,13 +40,16 @@ struct model {
 /* Where a store's values are. A swap exchanges these. */
 struct holdings {
     /* The host holds `values` if there are any, else what `make` fills in, else zeros. So a store
-     * that nothing uses costs no memory. */
+     * that nothing uses costs no memory. A field's `make` fills the home block, and may be
+     * collective. */
     void *values;
     bool is_uniform; /* `values` is one element's, and stands for all */
     yoke_status (*make)(const void *context, void *values, yoke_error *error);
     const void *context;
     const struct area *on_host; /* where the host is up to date */
     struct replica *replicas;
+    uint64_t fresh_halos; /* a bit for each halo whose ghosts are up to date on all ranks */
+    bool may_differ;      /* each rank has worked the global out for itself */
 };
 
 /* Values for each element of a set. */
@@ -50,6 +58,8 @@ struct store {
     struct set *set;
     const char *name;         /* for messages */
     const struct set *target; /* the set whose positions it holds, if it is a map's */
+    bool follows_layout;      /* it is made from the layout, for all of this rank's elements */
+    struct partials *partials;
     struct holdings holdings;
     struct memory *memory;
     int64_t changed_in_walk; /* the last walk over steps that met one that changes it */
@@ -59,15 +69,20 @@ struct store {
 struct marker {
     const char *name; /* or NULL */
     bool has_number;
-    int64_t number, count;
-    const int32_t *elements;
+    int64_t number, total;
+    int64_t count, home_count;
+    const int32_t
+        *elements;       /* that this rank owns; on several ranks, NULL until a loop needs them */
+    const int32_t *home; /* those of the home block, in the user's numbering */
     struct marker *next;
 };
 
 struct set {
     const char *name;
-    int64_t size;
+    int64_t total, shape[3]; /* over all ranks */
+    int64_t size;            /* here */
     yoke_space space;
+    struct share *share; /* NULL if all of it is here */
     struct marker *markers;
 
     /* A renumbered set's permutation and its inverse; NULL where the order is the user's. */
@@ -75,12 +90,12 @@ struct set {
     struct store *numbers; /* each element's own number, for `index` */
 
     /* A grid. As in `space`, axes that it lacks come first. */
-    bool periodic[3];
+    bool periodic[3], wraps[3]; /* a periodic axis wraps if all of it is here */
     double spacing[3], origin[3];
     int halo, alignment;
 
     /* Points in a grid. */
-    double *at;
+    double *at;          /* of the home block */
     struct map *corners; /* to the nodes around each point */
     struct store *weights;
 };
@@ -89,10 +104,13 @@ struct map {
     const char *name;
     struct set *from, *to;
     int arity;
-    yoke_type type;      /* of the entries: int, unless the target is too large */
-    const void *entries; /* [from][arity]; a mesh's are NULL until map_require */
-    void *owned;
-    int32_t *const *mesh_table;
+    yoke_type type;               /* of the entries: int, unless the target is too large */
+    int64_t first_row, row_count; /* the home block of `from` */
+    const void *rows; /* [row_count][arity] in the user's numbering; NULL until map_require */
+    void *owned;      /* rows that go with the map */
+    yoke_status (*make)(struct model *model, struct map *map); /* calls map_hold, or is NULL */
+    const void *context;
+    void *entries; /* [from][arity]: on one rank the rows, and else NULL until a loop needs them */
     struct store *positions; /* the entries as a device needs them */
 };
 
@@ -104,7 +122,7 @@ struct yoke_field {
 };
 
 yoke_status model_init(struct model *model, yoke_engine *engine, struct memory *memory,
-                       const struct warnings *warnings, yoke_error *error);
+                       struct ranks *ranks, const struct warnings *warnings, yoke_error *error);
 
 /* The stores' buffers must have been released. */
 void model_free(struct model *model);

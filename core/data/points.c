@@ -4,6 +4,7 @@
 
 #include "core/data/map.h"
 #include "core/data/set.h"
+#include "core/data/share.h"
 
 /* The two nodes of one axis that a point lies between. */
 struct bracket {
@@ -14,12 +15,12 @@ struct bracket {
 /* In spacings from the origin. A periodic axis goes on to where it starts again. */
 static double axis_length(const struct set *grid, int axis)
 {
-    return (double)(grid->space.shape[axis] - !grid->periodic[axis]);
+    return (double)(grid->shape[axis] - !grid->periodic[axis]);
 }
 
 static bool find_bracket(const struct set *grid, int axis, double x, struct bracket *bracket)
 {
-    const int64_t nodes = grid->space.shape[axis];
+    const int64_t nodes = grid->shape[axis];
     const double along = (x - grid->origin[axis]) / grid->spacing[axis],
                  end = axis_length(grid, axis);
     const double rounding =
@@ -61,7 +62,7 @@ static double find_corner(const struct set *grid, const double *at, int corner, 
         node[axis] = bracket.node[upper];
         weight *= upper ? bracket.fraction : 1 - bracket.fraction;
     }
-    *element = set_element(grid, node);
+    *element = grid_number(grid, node);
     return weight;
 }
 
@@ -71,7 +72,7 @@ static yoke_status make_weights(const void *context, void *values, yoke_error *e
     const struct set *points = context, *grid = points->corners->to;
     double *weight = values;
     int64_t element;
-    for (int64_t point = 0; point < points->size; point++)
+    for (int64_t point = 0; point < points->corners->row_count; point++)
         for (int corner = 0; corner < points->corners->arity; corner++)
             *weight++ = find_corner(grid, points->at + point * grid->space.axes, corner, &element);
     return YOKE_OK;
@@ -82,10 +83,11 @@ static yoke_status add_corners(struct model *model, struct set *points, struct s
     const int arity = 1 << grid->space.axes;
     int64_t *entry;
     YOKE_TRY(map_create(model, grid->name, points, grid, arity, &points->corners));
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, entry, points->size * arity, model->error));
+    const int64_t count = points->corners->row_count;
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, entry, count * arity, model->error));
     points->corners->type = YOKE_LONG;
-    points->corners->entries = entry;
-    for (int64_t point = 0; point < points->size; point++)
+    map_hold(points->corners, entry, NULL);
+    for (int64_t point = 0; point < count; point++)
         for (int corner = 0; corner < arity; corner++)
             find_corner(grid, points->at + point * grid->space.axes, corner, entry++);
 
@@ -95,17 +97,21 @@ static yoke_status add_corners(struct model *model, struct set *points, struct s
     return YOKE_OK;
 }
 
-yoke_status points_add(struct model *model, const char *name, struct set *grid, int64_t count,
+yoke_status points_add(struct model *model, const char *name, struct set *grid, int64_t total,
                        const double *at)
 {
     YOKE_TRY(registry_admit(&model->sets, name, model->error));
     const int axes = grid->space.axes;
     struct set *points;
-    YOKE_TRY(set_create(model, name, count, &points));
-    for (int64_t point = 0; point < count; point++)
-        YOKE_TRY(check_point(grid, point, at + point * axes, model->error));
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, points->at, count * axes, model->error));
-    for (int64_t i = 0; i < count * axes; i++)
+    YOKE_TRY(set_create(model, name, total, &points));
+    YOKE_TRY(share_create(model, points));
+    const struct span home = set_home(model, points);
+    yoke_status status = YOKE_OK;
+    for (int64_t point = 0; point < home.count && status == YOKE_OK; point++)
+        status = check_point(grid, home.first + point, at + point * axes, model->error);
+    YOKE_TRY(ranks_agree(model->ranks, status));
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, points->at, home.count * axes, model->error));
+    for (int64_t i = 0; i < home.count * axes; i++)
         points->at[i] = at[i];
     YOKE_TRY(add_corners(model, points, grid));
     return registry_add(&model->sets, points, model->error);

@@ -69,7 +69,7 @@ static yoke_status choose_markers(const struct model *model, struct selection *s
                 return YOKE_FAIL(model->error, YOKE_INVALID,
                                  "'%s' could be the marker '%s' or '%s'; match its letter case",
                                  word, found->name, marker->name);
-            if (marker->count == 0 && marker->has_number)
+            if (marker->total == 0 && marker->has_number)
                 warn_user(model->warnings,
                           "the marker '%s' holds none of '%s' (Gmsh empties all groups if it saves "
                           "format 2.2 with -save_all)",

@@ -6,7 +6,7 @@
 
 struct slice slice_whole(const struct set *set)
 {
-    const int64_t *shape = set->space.shape;
+    const int64_t *shape = set->shape;
     return (struct slice){.count = {shape[0], shape[1], shape[2]}, .step = {1, 1, 1}};
 }
 
@@ -112,7 +112,7 @@ yoke_region slice_region(const struct slice *slice, const struct set *grid)
 
 yoke_region slice_places(const struct slice *slice, const struct set *grid)
 {
-    const int64_t *shape = grid->space.shape;
+    const int64_t *shape = grid->shape;
     return region_in(slice, &(yoke_space){.stride = {shape[1] * shape[2], shape[2], 1}});
 }
 
@@ -148,10 +148,10 @@ static void mark_range(const struct marking *marking, int axis, int64_t outer, i
                        int64_t end)
 {
     const int64_t length = marking->set->space.shape[axis];
-    if (marking->set->periodic[axis] && end - start >= length) {
+    if (marking->set->wraps[axis] && end - start >= length) {
         start = 0;
         end = length;
-    } else if (marking->set->periodic[axis] && (start < 0 || end > length)) {
+    } else if (marking->set->wraps[axis] && (start < 0 || end > length)) {
         mark_range(marking, axis, outer, start < 0 ? start + length : 0,
                    start < 0 ? length : end - length);
     }

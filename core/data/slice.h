@@ -19,7 +19,7 @@ struct slice slice_ascending(struct slice slice);
 /* Its positions under the grid's present padding. Axes of length 1 are moved to the front. */
 yoke_region slice_region(const struct slice *slice, const struct set *grid);
 
-/* Likewise its places, as if there were no padding. */
+/* Likewise the user's numbers of its nodes, for a slice of the whole grid. */
 yoke_region slice_places(const struct slice *slice, const struct set *grid);
 
 /* False only if two slices of one grid share no node. */

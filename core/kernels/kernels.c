@@ -1,7 +1,6 @@
 #include "core/kernels/kernels.h"
 
-#include <time.h>
-
+#include "core/base/clock.h"
 #include "core/kernels/jobs.h"
 
 struct loaded {
@@ -168,13 +167,6 @@ static yoke_status serve(const struct batch *batch)
     return YOKE_OK;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static yoke_status serve_orders(struct batch batch, struct kernel_order *orders)
 {
     if (batch.count == 0)
@@ -182,9 +174,9 @@ static yoke_status serve_orders(struct batch batch, struct kernel_order *orders)
     YOKE_TRY(ALLOCATE(batch.jobs, batch.count, batch.kernels->error));
     for (int64_t i = 0; i < batch.count; i++)
         batch.jobs[i].order = &orders[i];
-    const double start = now();
+    const double start = clock_seconds();
     const yoke_status status = serve(&batch);
-    batch.kernels->report.compile_seconds += now() - start;
+    batch.kernels->report.compile_seconds += clock_seconds() - start;
     for (int64_t i = 0; i < batch.count; i++) {
         free(batch.jobs[i].source.bytes);
         free(batch.jobs[i].binary.bytes);

@@ -35,7 +35,7 @@ yoke_status halo_wrap(const struct store *store, struct replica *replica)
     /* Each axis copies the halos of those before it too, which fills the corners. */
     yoke_region filled = yoke_space_region(&grid->space);
     for (int axis = 2; axis >= 0; axis--) {
-        if (!grid->periodic[axis])
+        if (!grid->wraps[axis])
             continue;
         YOKE_TRY(wrap_axis(store, replica, filled, axis));
         filled.first -= grid->halo * filled.stride[axis];

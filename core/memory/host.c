@@ -69,6 +69,12 @@ yoke_status host_keep(struct store *store, const void *values, bool is_uniform)
     return YOKE_OK;
 }
 
+void host_adopt(struct store *store, void *values)
+{
+    replace(store, values, false);
+    store->holdings.on_host = AREA_ALL;
+}
+
 void host_drop(struct store *store)
 {
     replace(store, NULL, false);

@@ -16,6 +16,9 @@ yoke_status host_materialise(struct store *store);
 /* Replaces the host's copy by all values, or by one element's that stand for all. */
 yoke_status host_keep(struct store *store, const void *values, bool is_uniform);
 
+/* Replaces it by an array that it takes over. */
+void host_adopt(struct store *store, void *values);
+
 /* Devices must hold all that it held. */
 void host_drop(struct store *store);
 

@@ -27,6 +27,7 @@ struct memory {
     int64_t crossing_count, crossing_capacity, crossing_bytes;
 
     struct registry transfers; /* of yoke_transfer_report */
+    yoke_rank_report traffic;  /* with other ranks */
     yoke_error *error;
 };
 

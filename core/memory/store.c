@@ -123,6 +123,18 @@ yoke_status store_write(struct store *store, const void *values)
     return YOKE_OK;
 }
 
+yoke_status store_adopt(struct store *store, void *values)
+{
+    if (replica_in_host_memory(store)) {
+        const yoke_status status = store_write(store, values);
+        free(values);
+        return status;
+    }
+    host_adopt(store, values);
+    outdate_replicas(store, NULL);
+    return YOKE_OK;
+}
+
 yoke_status store_fill(struct store *store, const void *element)
 {
     YOKE_TRY(host_keep(store, element, true));

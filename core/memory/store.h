@@ -1,4 +1,5 @@
-/* A store's values as the user sees them, wherever they are. No work may be queued. */
+/* A store's values for this rank's elements, on whichever devices they are. No work may be queued.
+ */
 #ifndef CORE_MEMORY_STORE_H
 #define CORE_MEMORY_STORE_H
 
@@ -18,6 +19,9 @@ struct need store_slice_need(struct store *store, const struct slice *slice);
 yoke_status store_read_slice(struct store *store, const struct slice *slice, void *packed);
 
 yoke_status store_write(struct store *store, const void *values);
+
+/* The same, from an array that it frees. */
+yoke_status store_adopt(struct store *store, void *values);
 
 /* Gives every element the values of this one. */
 yoke_status store_fill(struct store *store, const void *element);

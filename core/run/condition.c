@@ -5,7 +5,7 @@
 #include "core/base/numbers.h"
 #include "core/data/cursor.h"
 #include "core/data/field.h"
-#include "core/memory/store.h"
+#include "core/spread/values.h"
 
 static long double exactly(yoke_type type, const void *value)
 {
@@ -71,7 +71,7 @@ static yoke_status refresh(struct operand *operand, yoke_error *error)
     union number number;
     if (!operand->global)
         return YOKE_OK;
-    YOKE_TRY(store_read(operand->global->store, &number));
+    YOKE_TRY(values_read_all(operand->global->store, &number));
     operand->value = exactly(operand->global->store->array.type, &number);
     if (isnan(operand->value))
         return YOKE_FAIL(error, YOKE_FAILED, "'%s' is NaN", operand->global->name);

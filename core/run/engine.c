@@ -2,10 +2,13 @@
 
 #include <strings.h>
 
+#include "core/ranks/join.h"
 #include "core/run/dispatcher.h"
 
 yoke_status engine_init(yoke_engine *engine)
 {
+    engine->ranks = (struct ranks){.size = 1, .node_size = 1, .error = &engine->error};
+    engine->queue.ranks = &engine->ranks;
     engine->machine = (struct machine){.warnings = &engine->warnings, .error = &engine->error};
     engine->kernels = (struct kernels){.warnings = &engine->warnings, .error = &engine->error};
     engine->loops.kind = "loop";
@@ -16,7 +19,8 @@ yoke_status engine_init(yoke_engine *engine)
                                      .areas.error = &engine->error,
                                      .error = &engine->error};
     cache_init(&engine->kernels.cache);
-    return model_init(&engine->model, engine, &engine->memory, &engine->warnings, &engine->error);
+    return model_init(&engine->model, engine, &engine->memory, &engine->ranks, &engine->warnings,
+                      &engine->error);
 }
 
 void engine_free(yoke_engine *engine)
@@ -26,6 +30,7 @@ void engine_free(yoke_engine *engine)
         device_wait(machine_device(&engine->machine, number), &engine->error);
     if (engine_has_started(engine) && engine->loop_reports.count > 0)
         engine_check_names(engine);
+    ranks_leave(&engine->ranks);
     for (int64_t i = 0; i < engine->loops.count; i++)
         dispatcher_forget(dispatcher_of(engine->loops.items[i]));
     memory_free(&engine->memory);
@@ -35,28 +40,25 @@ void engine_free(yoke_engine *engine)
     kernels_free(&engine->kernels);
     machine_free(&engine->machine);
     model_free(&engine->model);
+    ranks_free(&engine->ranks);
     arena_free(&engine->settings.arena);
 }
 
 static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *error)
 {
-    static const char *const lacks[][2] = {
-        {"mpi", "runs in one process"},
-        {"reproducible", "repeats its bits only on the same number of CPU threads"}};
-    for (size_t i = 0; i < sizeof lacks / sizeof *lacks; i++) {
-        const yoke_setting *setting = yoke_setting_member(root, lacks[i][0]);
-        if (setting && (setting->kind != YOKE_SETTING_BOOL || setting->integer))
-            return SETTING_FAIL(setting, error,
-                                "not supported by Yoke %s, which %s; remove this key", YOKE_VERSION,
-                                lacks[i][1]);
-    }
+    const yoke_setting *setting = yoke_setting_member(root, "reproducible");
+    if (setting && (setting->kind != YOKE_SETTING_BOOL || setting->integer))
+        return SETTING_FAIL(setting, error,
+                            "not supported by Yoke %s, which repeats its bits only on the same "
+                            "numbers of ranks and CPU threads; remove this key",
+                            YOKE_VERSION);
     return YOKE_OK;
 }
 
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
     static const char *const own_keys[] = {"devices", "denormals",    "cache", "schedule",
-                                           "copies",  "reproducible", NULL};
+                                           "copies",  "reproducible", "mpi",   NULL};
     YOKE_TRY(refuse_unsupported(&engine->settings.root, &engine->error));
     YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
     engine->has_claimed_settings = true;
@@ -120,19 +122,25 @@ void engine_align_for(yoke_engine *engine, const yoke_plugin *plugin)
     engine->loops_laid_out = -1;
 }
 
+static yoke_status start_devices(yoke_engine *engine)
+{
+    const yoke_setting *devices;
+    YOKE_TRY(engine_read_settings(engine, &devices));
+    YOKE_TRY(machine_start(&engine->machine, devices));
+    YOKE_TRY(scheduler_start(&engine->scheduler, &engine->machine));
+    for (int number = 0; number < engine->machine.devices.count; number++) {
+        struct device *device = machine_device(&engine->machine, number);
+        engine_align_for(engine, device->table);
+        YOKE_TRY(kernels_load_own(&engine->kernels, device));
+    }
+    return cluster_weigh(engine);
+}
+
 yoke_status engine_start(yoke_engine *engine)
 {
     if (engine_has_started(engine))
         return YOKE_OK;
-    const yoke_setting *devices;
-    YOKE_TRY(engine_read_settings(engine, &devices));
-    YOKE_TRY(machine_start(&engine->machine, devices));
-    yoke_status status = scheduler_start(&engine->scheduler, &engine->machine);
-    for (int number = 0; number < engine->machine.devices.count && status == YOKE_OK; number++) {
-        struct device *device = machine_device(&engine->machine, number);
-        engine_align_for(engine, device->table);
-        status = kernels_load_own(&engine->kernels, device);
-    }
+    const yoke_status status = ranks_agree(&engine->ranks, start_devices(engine));
     if (status != YOKE_OK) {
         kernels_free(&engine->kernels);
         machine_stop(&engine->machine);

@@ -7,6 +7,8 @@
 #include "core/devices/machine.h"
 #include "core/kernels/kernels.h"
 #include "core/memory/memory.h"
+#include "core/ranks/process.h"
+#include "core/run/cluster.h"
 #include "core/run/queue.h"
 #include "scheduler/scheduler.h"
 
@@ -17,6 +19,8 @@ struct yoke_engine {
     void *output_context;
     struct settings settings;
     bool has_claimed_settings;
+    struct mpi_settings mpi; /* as they were when the ranks joined */
+    struct ranks ranks;
     struct machine machine;
     struct scheduler scheduler;
     bool has_checked_names;

@@ -147,10 +147,15 @@ static int64_t state_of(const yoke_engine *engine)
     return engine->model.layout + engine->appends;
 }
 
+bool step_is_prepared(const yoke_step *step)
+{
+    return step->prepared == state_of(step->engine);
+}
+
 yoke_status prepare_step(yoke_step *step)
 {
     yoke_engine *engine = step->engine;
-    if (step->prepared == state_of(engine))
+    if (step_is_prepared(step))
         return YOKE_OK;
     YOKE_TRY(engine_start(engine));
     YOKE_TRY(step_walk(step, check_output, &engine->error));

@@ -7,6 +7,7 @@
 
 /* Costs nothing if the step is prepared already. */
 yoke_status prepare_step(yoke_step *step);
+bool step_is_prepared(const yoke_step *step);
 
 struct loop_list {
     struct dispatcher **items;

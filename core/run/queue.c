@@ -13,6 +13,9 @@ yoke_status queue_flush(struct queue *queue)
     const struct work *end = queue->items + queue->count;
     queue->count = 0;
     for (const struct work *work = queue->items; work < end; work++) {
+        queue->ranks->steps++;
+        if (queue->ranks->world)
+            YOKE_TRY(ranks_listen(queue->ranks));
         YOKE_TRY(work->step->perform(work->step, work->pass));
         if (queue->listener)
             queue->listener(work->progress, queue->context);

@@ -2,6 +2,7 @@
 #ifndef CORE_RUN_QUEUE_H
 #define CORE_RUN_QUEUE_H
 
+#include "core/ranks/ranks.h"
 #include "yoke.h"
 
 enum {
@@ -17,6 +18,7 @@ struct work {
 struct queue {
     struct work items[QUEUE_CAPACITY];
     int count;
+    struct ranks *ranks;
     void (*listener)(double done, void *context);
     void *context;
 };

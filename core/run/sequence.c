@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "core/data/field.h"
-#include "core/memory/store.h"
 #include "core/run/condition.h"
 #include "core/run/prepare.h"
+#include "core/spread/values.h"
 
 struct repeat {
     yoke_step step;
@@ -21,7 +21,7 @@ yoke_status sequence_create(yoke_engine *engine, yoke_step **step)
 
 static yoke_status set_counter(yoke_step *step, int64_t pass)
 {
-    return store_write(((struct repeat *)step)->counter->store, &pass);
+    return values_write_all(((struct repeat *)step)->counter->store, &pass);
 }
 
 static yoke_status take_counter(struct model *model, const char *name, struct repeat *repeat)

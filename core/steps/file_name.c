@@ -3,7 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/data/cursor.h"
 #include "core/data/field.h"
-#include "core/memory/store.h"
+#include "core/spread/values.h"
 
 static yoke_status read_value(struct cursor *cursor, char text[NUMBER_TEXT_SIZE])
 {
@@ -18,7 +18,7 @@ static yoke_status read_value(struct cursor *cursor, char text[NUMBER_TEXT_SIZE]
     yoke_field *global;
     union number number;
     YOKE_TRY(field_find_scalar(model, name, &global));
-    YOKE_TRY(store_read(global->store, &number));
+    YOKE_TRY(values_read_all(global->store, &number));
     number_format(global->store->array.type, &number, text);
     return YOKE_OK;
 }

@@ -65,7 +65,7 @@ static yoke_status describe_part(struct model *model, enum mesh_part part,
     domain->points = model->mesh->nodes;
     domain->element_dim = domain->dim - (part != MESH_CELLS);
     domain->arity = nodes->arity;
-    domain->element_nodes = nodes->entries;
+    domain->element_nodes = nodes->rows;
     return YOKE_OK;
 }
 

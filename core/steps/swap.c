@@ -1,13 +1,24 @@
 #include "core/data/cursor.h"
 #include "core/data/field.h"
 #include "core/memory/store.h"
+#include "core/spread/totals.h"
+#include "core/spread/values.h"
 #include "core/steps/steps.h"
 
 static yoke_status rotate(yoke_step *step, int64_t pass)
 {
     (void)pass;
+    for (int i = 0; i < step->field_count; i++)
+        YOKE_TRY(totals_settle(step->fields[i]->store));
     for (int i = 0; i + 1 < step->field_count; i++)
         store_swap(step->fields[i]->store, step->fields[i + 1]->store);
+    return YOKE_OK;
+}
+
+static yoke_status prepare(yoke_step *step)
+{
+    for (int i = 0; i < step->field_count; i++)
+        YOKE_TRY(values_realise(step->fields[i]->store));
     return YOKE_OK;
 }
 
@@ -28,5 +39,5 @@ yoke_status swap_create(yoke_engine *engine, const char *names, yoke_step **step
         YOKE_TRY(fields_check_alike(fields[0], fields[i]));
     }
     return STEP_CREATE(*step, .engine = engine, .kind = STEP_MOVE, .perform = rotate,
-                       .fields = fields, .field_count = count);
+                       .prepare = prepare, .fields = fields, .field_count = count);
 }

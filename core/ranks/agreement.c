@@ -1,0 +1,198 @@
+/* How a failure on one rank becomes that of all. */
+#include <time.h>
+#include <xxhash.h>
+
+#include "core/ranks/post.h"
+#include "core/ranks/world.h"
+
+/* Seconds that a rank which has failed waits for the others before it raises the alarm. */
+#define PATIENCE 0.2
+
+/* The first terms of an agreement. The rest carry a small reduction, which so needs no message of
+ * its own. */
+enum {
+    SPEAKER, /* the lowest rank that has failed, or else that leaves */
+    FARTHEST_ARRIVAL,
+    LEAST_HASH,
+    GREATEST_HASH,
+    CARRIED,
+    TERMS = 16
+};
+
+#define NOBODY INT64_MAX
+
+yoke_status mpi_check(int code, const char *call, yoke_error *error)
+{
+    char text[MPI_MAX_ERROR_STRING] = "";
+    int length;
+    if (code == MPI_SUCCESS)
+        return YOKE_OK;
+    MPI_Error_string(code, text, &length);
+    return YOKE_FAIL(error, YOKE_FAILED, "%s failed: %s", call, text);
+}
+
+yoke_status ranks_check(struct ranks *ranks)
+{
+    const struct world *world = ranks->world;
+    if (!world || !world->has_parted)
+        return YOKE_OK;
+    *ranks->error = world->verdict.cause;
+    return world->verdict.status;
+}
+
+static void describe_arrival(const struct ranks *ranks, yoke_status status, enum arrival arrival,
+                             struct term terms[TERMS])
+{
+    const bool leaves = arrival == ARRIVES_TO_LEAVE;
+    const char *message = ranks->error->message;
+    const uint64_t place =
+        ranks->is_torn ? ~(uint64_t)ranks->rank : 8 * (uint64_t)ranks->steps + arrival;
+    const int64_t hash = status == YOKE_OK || leaves
+                             ? leaves
+                             : (int64_t)XXH3_64bits_withSeed(message, strlen(message), place);
+    const int64_t turn = ranks->rank + (leaves ? ranks->size : 0);
+    terms[SPEAKER] = (struct term){WHOLE_MIN, {status == YOKE_OK ? NOBODY : turn}};
+    terms[FARTHEST_ARRIVAL] = (struct term){WHOLE_MAX, {status == YOKE_OK ? 0 : arrival}};
+    terms[LEAST_HASH] = (struct term){WHOLE_MIN, {hash}};
+    terms[GREATEST_HASH] = (struct term){WHOLE_MAX, {hash}};
+}
+
+static yoke_status wait_or_alarm(struct ranks *ranks, MPI_Request *request, struct post *alarms)
+{
+    int is_done = false;
+    for (const double start = MPI_Wtime(); !is_done && MPI_Wtime() - start < PATIENCE;) {
+        MPI_TRY(ranks->error, MPI_Test, request, &is_done, MPI_STATUS_IGNORE);
+        if (!is_done)
+            nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+    }
+    return is_done ? YOKE_OK : alarm_raise(ranks, alarms);
+}
+
+static yoke_status meet(struct ranks *ranks, struct term terms[TERMS], struct post *alarms)
+{
+    const struct world *world = ranks->world;
+    MPI_Request request = MPI_REQUEST_NULL;
+    yoke_status status = mpi_check(MPI_Iallreduce(MPI_IN_PLACE, terms, TERMS, world->term,
+                                                  world->combine, world->comm, &request),
+                                   "MPI_Iallreduce", ranks->error);
+    if (status == YOKE_OK && alarms)
+        status = wait_or_alarm(ranks, &request, alarms);
+    MPI_TRY(ranks->error, MPI_Wait, &request, MPI_STATUS_IGNORE);
+    return status;
+}
+
+static yoke_status hear_verdict(struct ranks *ranks, yoke_status own, enum arrival arrival,
+                                const struct term terms[TERMS])
+{
+    struct world *world = ranks->world;
+    const int speaker = (int)(terms[SPEAKER].whole % ranks->size);
+    const bool is_alike = terms[LEAST_HASH].whole == terms[GREATEST_HASH].whole;
+    const enum arrival farthest = (enum arrival)terms[FARTHEST_ARRIVAL].whole;
+    world->verdict = (struct verdict){own, *ranks->error};
+    MPI_TRY(ranks->error, MPI_Bcast, &world->verdict, sizeof world->verdict, MPI_BYTE, speaker,
+            world->comm);
+    if (!is_alike)
+        yoke_error_prefix(&world->verdict.cause, "rank %d", speaker);
+    world->has_parted = farthest == ARRIVES_TO_LEAVE || (!is_alike && farthest > ARRIVES_AT_POINT);
+    world->came_from = arrival < farthest ? farthest : ARRIVES_TO_WORK;
+    YOKE_TRY(posts_drain(ranks));
+    return world->has_parted ? YOKE_OK : alarm_arm(ranks);
+}
+
+static yoke_status agree(struct ranks *ranks, yoke_status own, enum arrival arrival,
+                         struct term terms[TERMS])
+{
+    struct world *world = ranks->world;
+    struct post alarms = {0};
+    describe_arrival(ranks, own, arrival, terms);
+    yoke_status status = meet(ranks, terms, own == YOKE_OK ? NULL : &alarms);
+    world->is_passing_up = status != YOKE_OK || terms[SPEAKER].whole != NOBODY;
+    if (!world->is_passing_up)
+        return YOKE_OK;
+    if (status == YOKE_OK)
+        status = hear_verdict(ranks, own, arrival, terms);
+    post_free(&alarms);
+    if (status != YOKE_OK) {
+        world->verdict = (struct verdict){status, *ranks->error};
+        world->has_parted = true;
+    }
+    *ranks->error = world->verdict.cause;
+    return world->verdict.status;
+}
+
+/* The callers of a rank that only heard of a failure put their own context before its message. That
+ * is taken off where this rank has come as far up as the one that failed. */
+static yoke_status pass_up(struct ranks *ranks, yoke_status status, enum arrival arrival)
+{
+    struct world *world = ranks->world;
+    if (world->came_from == ARRIVES_TO_WORK)
+        return status;
+    *ranks->error = world->verdict.cause;
+    if (arrival >= world->came_from)
+        world->came_from = ARRIVES_TO_WORK;
+    return world->verdict.status;
+}
+
+static yoke_status arrive(struct ranks *ranks, yoke_status status, enum arrival arrival)
+{
+    struct world *world = ranks->world;
+    if (!world)
+        return status;
+    if (status != YOKE_OK && (world->is_passing_up || world->has_parted))
+        status = pass_up(ranks, status, arrival);
+    else if (world->has_parted)
+        status = ranks_check(ranks);
+    else
+        status = agree(ranks, status, arrival, (struct term[TERMS]){{0}});
+    world->is_passing_up &= arrival < ARRIVES_FROM_CALL;
+    return status;
+}
+
+yoke_status agreement_open(struct ranks *ranks)
+{
+    return arrive(ranks, YOKE_OK, ARRIVES_TO_WORK);
+}
+
+yoke_status ranks_agree(struct ranks *ranks, yoke_status status)
+{
+    return arrive(ranks, status, ARRIVES_AT_POINT);
+}
+
+yoke_status ranks_conclude(struct ranks *ranks, yoke_status status)
+{
+    return arrive(ranks, status, ARRIVES_FROM_CALL);
+}
+
+yoke_status ranks_conclude_for_host(struct ranks *ranks, yoke_status status)
+{
+    return arrive(ranks, status, ARRIVES_FROM_HOST);
+}
+
+void agreement_leave(struct ranks *ranks)
+{
+    const yoke_error last = *ranks->error;
+    yoke_error_set(ranks->error, "it closed its engine while other ranks went on");
+    if (*last.message)
+        yoke_error_append(ranks->error, "; its last message was: %s", last.message);
+    arrive(ranks, YOKE_FAILED, ARRIVES_TO_LEAVE);
+    *ranks->error = last;
+}
+
+yoke_status ranks_reduce(struct ranks *ranks, struct term *terms, int64_t count)
+{
+    const struct world *world = ranks->world;
+    if (!world)
+        return YOKE_OK;
+    YOKE_TRY(ranks_check(ranks));
+    struct term all[TERMS] = {{0}};
+    const int64_t carried = count <= TERMS - CARRIED ? count : 0;
+    for (int64_t i = 0; i < carried; i++)
+        all[CARRIED + i] = terms[i];
+    YOKE_TRY(agree(ranks, YOKE_OK, ARRIVES_TO_WORK, all));
+    for (int64_t i = 0; i < carried; i++)
+        terms[i] = all[CARRIED + i];
+    if (carried < count)
+        MPI_TRY(ranks->error, MPI_Allreduce, MPI_IN_PLACE, terms, (int)count, world->term,
+                world->combine, world->comm);
+    return YOKE_OK;
+}

@@ -1,0 +1,120 @@
+#include "core/ranks/join.h"
+
+#include "core/base/alloc.h"
+#include "core/ranks/world.h"
+
+enum {
+    PIECE_LIMIT = 1 << 30
+};
+
+/* MPI fixes the parameters' types. NOLINTNEXTLINE(readability-non-const-parameter) */
+static void combine_terms(void *others, void *terms, int *count, MPI_Datatype *type)
+{
+    (void)type;
+    for (int i = 0; i < *count; i++)
+        term_combine((struct term *)terms + i, ((const struct term *)others)[i]);
+}
+
+static void release(struct world *world)
+{
+    if (world->combine != MPI_OP_NULL)
+        MPI_Op_free(&world->combine);
+    if (world->term != MPI_DATATYPE_NULL)
+        MPI_Type_free(&world->term);
+    if (world->comm != MPI_COMM_NULL)
+        MPI_Comm_free(&world->comm);
+}
+
+/* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, while all of MPI still works. */
+static int on_deletion(MPI_Comm self, int key, void *attribute, void *context)
+{
+    (void)self, (void)key, (void)context;
+    struct ranks *ranks = attribute;
+    struct world *world = ranks->world;
+    agreement_leave(ranks);
+    release(world);
+    MPI_Comm_free_keyval(&world->finalizer);
+    world->verdict = (struct verdict){
+        YOKE_INVALID, {"MPI has been finalized, so this engine can only be closed"}};
+    return MPI_SUCCESS;
+}
+
+static yoke_status find_node(struct ranks *ranks)
+{
+    MPI_Comm node;
+    MPI_TRY(ranks->error, MPI_Comm_split_type, ranks->world->comm, MPI_COMM_TYPE_SHARED,
+            ranks->rank, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &ranks->node_rank);
+    MPI_Comm_size(node, &ranks->node_size);
+    ranks->node = ranks->rank;
+    const int code = MPI_Bcast(&ranks->node, 1, MPI_INT, 0, node);
+    MPI_Comm_free(&node);
+    return mpi_check(code, "MPI_Bcast", ranks->error);
+}
+
+static yoke_status make_objects(struct ranks *ranks, MPI_Comm given)
+{
+    struct world *world = ranks->world;
+    yoke_error *error = ranks->error;
+    MPI_TRY(error, MPI_Comm_dup, given, &world->comm);
+    MPI_TRY(error, MPI_Comm_set_errhandler, world->comm, MPI_ERRORS_RETURN);
+    MPI_TRY(error, MPI_Comm_rank, world->comm, &ranks->rank);
+    MPI_TRY(error, MPI_Comm_size, world->comm, &ranks->size);
+    YOKE_TRY(find_node(ranks));
+    MPI_TRY(error, MPI_Type_contiguous, sizeof(struct term), MPI_BYTE, &world->term);
+    MPI_TRY(error, MPI_Type_commit, &world->term);
+    MPI_TRY(error, MPI_Op_create, combine_terms, true, &world->combine);
+    MPI_TRY(error, MPI_Comm_create_keyval, MPI_COMM_NULL_COPY_FN, on_deletion, &world->finalizer,
+            NULL);
+    YOKE_TRY(alarm_arm(ranks));
+    MPI_TRY(error, MPI_Comm_set_attr, MPI_COMM_SELF, world->finalizer, ranks);
+    return YOKE_OK;
+}
+
+static yoke_status count_ranks(MPI_Comm given, int *size, yoke_error *error)
+{
+    int is_between_groups;
+    if (given == MPI_COMM_NULL)
+        return YOKE_FAIL(error, YOKE_INVALID, "the communicator is MPI_COMM_NULL");
+    MPI_TRY(error, MPI_Comm_test_inter, given, &is_between_groups);
+    if (is_between_groups)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "an engine cannot run on an intercommunicator; merge its groups first");
+    MPI_TRY(error, MPI_Comm_size, given, size);
+    return YOKE_OK;
+}
+
+yoke_status ranks_join(struct ranks *ranks, const void *communicator)
+{
+    MPI_Comm given = communicator ? *(const MPI_Comm *)communicator : MPI_COMM_WORLD;
+    const struct ranks alone = *ranks;
+    int size;
+    YOKE_TRY(count_ranks(given, &size, ranks->error));
+    if (size == 1)
+        return YOKE_OK;
+    YOKE_TRY(ALLOCATE(ranks->world, 1, ranks->error));
+    *ranks->world = (struct world){.comm = MPI_COMM_NULL,
+                                   .term = MPI_DATATYPE_NULL,
+                                   .combine = MPI_OP_NULL,
+                                   .alarm = MPI_REQUEST_NULL,
+                                   .piece_limit = PIECE_LIMIT};
+    const yoke_status status = make_objects(ranks, given);
+    if (status != YOKE_OK) {
+        release(ranks->world);
+        free(ranks->world);
+        *ranks = alone;
+    }
+    return status;
+}
+
+void ranks_leave(struct ranks *ranks)
+{
+    if (ranks->world && ranks->world->comm != MPI_COMM_NULL)
+        MPI_Comm_delete_attr(MPI_COMM_SELF, ranks->world->finalizer);
+}
+
+void ranks_free(struct ranks *ranks)
+{
+    free(ranks->world);
+    ranks->world = NULL;
+}
