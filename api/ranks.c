@@ -28,9 +28,9 @@ yoke_status yoke_agree(yoke_engine *engine, yoke_status status, const char *mess
     yoke_error own;
     yoke_error_set(&own, "%s", message ? message : engine->error.message);
     const yoke_status joined = engine->ranks.has_joined ? YOKE_OK : cluster_join(engine, NULL);
-    if (status == YOKE_OK)
+    if (status == YOKE_OK || engine->ranks.size > 1)
         YOKE_TRY(joined);
-    else
+    if (status != YOKE_OK)
         engine->error = own;
     return ranks_conclude_for_host(&engine->ranks, status);
 }

@@ -11,6 +11,7 @@
 struct session {
     struct options options;
     yoke_engine *engine;
+    int rank;
     struct terminal terminal;
     double started;
     yoke_error error;
@@ -24,15 +25,23 @@ static yoke_status checked(struct session *session, yoke_status status)
     return status;
 }
 
-static yoke_status configure(struct session *session)
+/* Gives all ranks the status and the message of one that has failed. */
+static yoke_status agreed(struct session *session, yoke_status status)
 {
+    return checked(session, yoke_agree(session->engine, status, session->error.message));
+}
+
+/* The ranks join after this, since the settings say how. */
+static yoke_status configure(struct session *session, int argc, char **argv)
+{
+    YOKE_TRY(options_parse(argc, argv, &session->options, &session->error));
+    if (session->options.command == COMMAND_HELP)
+        return YOKE_OK;
     for (const char **file = session->options.files; *file; file++)
         YOKE_TRY(checked(session, yoke_configure_file(session->engine, *file)));
     for (const char **assignment = session->options.assignments; *assignment; assignment++)
         YOKE_TRY(checked(session, yoke_configure(session->engine, *assignment)));
-    YOKE_TRY(checked(session, case_claim_keys(session->engine)));
-    return session->options.report ? report_check_path(session->options.report, &session->error)
-                                   : YOKE_OK;
+    return checked(session, case_claim_keys(session->engine));
 }
 
 static double setup_seconds(const struct session *session)
@@ -42,6 +51,8 @@ static double setup_seconds(const struct session *session)
 
 static yoke_status sum_up(struct session *session, struct timing timing)
 {
+    if (session->rank > 0)
+        return YOKE_OK;
     terminal_clear_bar(&session->terminal);
     if (session->options.shows_picture)
         picture_show(session->terminal.last_picture);
@@ -54,7 +65,6 @@ static yoke_status sum_up(struct session *session, struct timing timing)
 static yoke_status run(struct session *session)
 {
     yoke_step *program;
-    YOKE_TRY(configure(session));
     YOKE_TRY(checked(session, yoke_start_devices(session->engine)));
     YOKE_TRY(case_load(session->engine, session->terminal.out, &program, &session->error));
     if (!program)
@@ -72,22 +82,21 @@ static yoke_status generate(struct session *session)
 {
     const struct options *options = &session->options;
     yoke_step *step;
-    YOKE_TRY(configure(session));
     YOKE_TRY(case_load(session->engine, session->terminal.out, &step, &session->error));
     if (options->loop)
         YOKE_TRY(checked(session, yoke_find_loop(session->engine, options->loop, &step)));
     if (options->command == COMMAND_EMIT)
-        return checked(session, yoke_emit(session->engine, step, options->plugin, stdout));
+        return checked(session,
+                       yoke_emit(session->engine, step, options->plugin, session->terminal.out));
     YOKE_TRY(checked(session, yoke_compile(session->engine, step, options->plugin, options->arch)));
     return sum_up(session, (struct timing){setup_seconds(session), 0});
 }
 
-static void print_device(const yoke_found *found, void *context)
+static void print_device(const yoke_found *found, void *out)
 {
-    (void)context;
-    printf("%-8s %s%s\n%-8s from %s\n", found->plugin,
-           found->device ? "" : "unusable: ", found->device ? found->device : found->problem, "",
-           found->path);
+    fprintf(out, "%-8s %s%s\n%-8s from %s\n", found->plugin,
+            found->device ? "" : "unusable: ", found->device ? found->device : found->problem, "",
+            found->path);
 }
 
 static yoke_status obey(struct session *session)
@@ -99,14 +108,27 @@ static yoke_status obey(struct session *session)
     case COMMAND_COMPILE:
         return generate(session);
     case COMMAND_DEVICES:
-        return checked(session, yoke_list_devices(session->engine, print_device, NULL));
+        return checked(session,
+                       yoke_list_devices(session->engine, print_device, session->terminal.out));
     case COMMAND_VERSION:
-        printf("yoke %s\n", yoke_version());
+        fprintf(session->terminal.out, "yoke %s\n", yoke_version());
         return YOKE_OK;
     default:
-        fputs(usage, stdout);
+        fputs(usage, session->terminal.out);
         return YOKE_OK;
     }
+}
+
+static yoke_status take_part(struct session *session)
+{
+    const char *report = session->options.report;
+    YOKE_TRY(terminal_open(&session->terminal, session->engine, session->rank, &session->error));
+    if (report && session->rank == 0)
+        YOKE_TRY(report_check_path(report, &session->error));
+    YOKE_TRY(obey(session));
+    if (fflush(session->terminal.out) != 0 || ferror(session->terminal.out))
+        return YOKE_FAIL(&session->error, YOKE_FAILED, "cannot write to standard output");
+    return YOKE_OK;
 }
 
 static void prepare_process(void)
@@ -127,17 +149,16 @@ int main(int argc, char **argv)
 {
     prepare_process();
     struct session session = {.started = seconds_now()};
-    yoke_status status = options_parse(argc, argv, &session.options, &session.error);
-    if (status == YOKE_OK)
-        status = checked(&session, yoke_open(&session.engine));
+    yoke_status status = checked(&session, yoke_open(&session.engine));
     if (status == YOKE_OK) {
-        terminal_open(&session.terminal, session.engine);
-        status = obey(&session);
-        terminal_close(&session.terminal);
+        terminal_listen(&session.terminal, session.engine);
+        status = agreed(&session, configure(&session, argc, argv));
+        yoke_rank(session.engine, &session.rank, NULL);
     }
-    if (status == YOKE_OK && fflush(stdout) != 0)
-        status = YOKE_FAIL(&session.error, YOKE_FAILED, "cannot write to standard output");
-    if (status != YOKE_OK)
+    if (status == YOKE_OK)
+        status = agreed(&session, take_part(&session));
+    terminal_close(&session.terminal);
+    if (status != YOKE_OK && session.rank == 0)
         fprintf(stderr, "yoke: %s\n", session.error.message);
     yoke_close(session.engine);
     options_free(&session.options);

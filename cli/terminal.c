@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -80,24 +81,32 @@ void terminal_list_files(const struct terminal *terminal)
                 i + 1 < count ? ", " : "\n");
 }
 
-void terminal_open(struct terminal *terminal, yoke_engine *engine)
+void terminal_listen(struct terminal *terminal, yoke_engine *engine)
 {
-    const char *kind = getenv("TERM");
-    *terminal = (struct terminal){.out = stdout};
     yoke_on_warning(engine, show_warning, terminal);
     yoke_on_output(engine, note_file, terminal);
-    if (!isatty(STDERR_FILENO) || (kind && strcmp(kind, "dumb") == 0))
-        return;
-    FILE *out = fopencookie(terminal, "w", (cookie_io_functions_t){.write = write_out});
-    if (!out)
-        return;
-    terminal->out = out;
-    yoke_on_progress(engine, draw_bar, terminal);
+}
+
+yoke_status terminal_open(struct terminal *terminal, yoke_engine *engine, int rank,
+                          yoke_error *error)
+{
+    const char *kind = getenv("TERM");
+    if (rank > 0) {
+        terminal->out = fopen("/dev/null", "we");
+    } else if (!isatty(STDERR_FILENO) || (kind && strcmp(kind, "dumb") == 0)) {
+        terminal->out = stdout;
+    } else {
+        terminal->out = fopencookie(terminal, "w", (cookie_io_functions_t){.write = write_out});
+        yoke_on_progress(engine, draw_bar, terminal);
+    }
+    if (!terminal->out)
+        return YOKE_FAIL(error, YOKE_FAILED, "cannot open an output stream: %s", strerror(errno));
+    return YOKE_OK;
 }
 
 void terminal_close(struct terminal *terminal)
 {
     terminal_clear_bar(terminal);
-    if (terminal->out != stdout)
+    if (terminal->out && terminal->out != stdout)
         fclose(terminal->out);
 }

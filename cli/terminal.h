@@ -15,8 +15,12 @@ struct terminal {
     char last_files[3][PATH_MAX], last_picture[PATH_MAX];
 };
 
-/* Makes the terminal the engine's listener. It must stay where it is until terminal_close. */
-void terminal_open(struct terminal *terminal, yoke_engine *engine);
+/* Makes the terminal the engine's listener. It starts zeroed, and must stay where it is. */
+void terminal_listen(struct terminal *terminal, yoke_engine *engine);
+
+/* Opens `out`. On any rank but 0 it leads nowhere, and there is no bar. */
+yoke_status terminal_open(struct terminal *terminal, yoke_engine *engine, int rank,
+                          yoke_error *error);
 void terminal_clear_bar(struct terminal *terminal);
 void terminal_list_files(const struct terminal *terminal);
 void terminal_close(struct terminal *terminal);

@@ -1,7 +1,14 @@
 TESTS    ?= $(filter-out double,$(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)))
 MACHINE  ?=
+MPIRUN   ?= mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet \
+    --mca pml ob1 --mca btl self,vader --mca odls_base_sigkill_timeout 0
+export MPIRUN
 FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so from_cpp)
-TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DPYTHON='"$(PYTHON)"'
+TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DPYTHON='"$(PYTHON)"' \
+    -DMPIRUN='"$(MPIRUN)"'
+
+# The tests that also run under the launcher, each as NAME:RANKS.
+RANK_TESTS :=
 
 # The tests whose results depend on generated code.
 LOOP_TESTS := mapped_loops grid_loops globals kernels
@@ -40,7 +47,7 @@ RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(absp
     GOMP_SPINCOUNT=2000 tests/run $(filter $(BUILD)/tests/%,$^)
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
-	$(RUN_TESTS)
+	$(RUN_TESTS) $(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS)))
 
 test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%)
 	$(RUN_TESTS)

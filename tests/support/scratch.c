@@ -6,12 +6,16 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "tests/support/launcher.h"
 
 int scratch_enter(void **state)
 {
     (void)state;
     char folder[] = "/tmp/yoke-test-XXXXXX";
-    return mkdtemp(folder) ? chdir(folder) : -1;
+    if (own_rank() == 0 && !mkdtemp(folder))
+        return -1;
+    tell_all_ranks(folder, sizeof folder);
+    return chdir(folder);
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk)
@@ -26,7 +30,8 @@ int scratch_leave(void **state)
     char folder[PATH_MAX];
     if (!getcwd(folder, sizeof folder) || !strstr(folder, "/yoke-test-") || chdir("/") != 0)
         return -1;
-    return nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    await_all_ranks();
+    return own_rank() == 0 ? nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) : 0;
 }
 
 void write_text(const char *path, const char *text)

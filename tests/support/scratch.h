@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-/* Fixtures that make an empty folder the working directory, and remove it again. */
+/* Fixtures that make an empty folder the working directory, and remove it again. Ranks share it. */
 int scratch_enter(void **state);
 int scratch_leave(void **state);
 
