@@ -145,8 +145,8 @@ static yoke_status load_field(yoke_field *field, const char *location)
     yoke_engine *engine = engine_of(field);
     struct store *store = field->store;
     void *values;
-    YOKE_TRY(load_values(location, store->set, store->array.type, store->array.dim, &values,
-                         &engine->error));
+    YOKE_TRY(load_values(&engine->model, location, store->set, store->array.type, store->array.dim,
+                         &values));
     yoke_status status = queue_flush(&engine->queue);
     if (status == YOKE_OK)
         status = values_write_home(store, values);

@@ -45,7 +45,7 @@ static void write_pair(const char *path, const char *name, hid_t type, long doub
 static void expect_refusal(const char *location, yoke_type type, const char *reason)
 {
     int64_t values[2];
-    assert_int_equal(dataset_read(location, type, 2, values, &error), YOKE_INVALID);
+    assert_int_equal(dataset_read(location, type, 0, 2, values, &error), YOKE_INVALID);
     assert_contains(error.message, location);
     assert_contains(error.message, reason);
 }
@@ -53,7 +53,7 @@ static void expect_refusal(const char *location, yoke_type type, const char *rea
 static void expect_pair(const char *location, double first, double second)
 {
     double values[2];
-    assert_int_equal(dataset_read(location, YOKE_DOUBLE, 2, values, &error), YOKE_OK);
+    assert_int_equal(dataset_read(location, YOKE_DOUBLE, 0, 2, values, &error), YOKE_OK);
     assert_near(values[0], first, 0);
     assert_near(values[1], second, 0);
 }
@@ -75,9 +75,32 @@ static void describes_shapes(void **state)
     assert_true(shape.rank == 0 && shape.count == 1 && !shape.is_real);
     assert_int_equal(dataset_describe("a.h5:empty", &shape, &error), YOKE_OK);
     assert_true(shape.rank == 2 && shape.count == 0);
-    assert_int_equal(dataset_read("a.h5:empty", YOKE_INT, 0, NULL, &error), YOKE_OK);
+    assert_int_equal(dataset_read("a.h5:empty", YOKE_INT, 0, 0, NULL, &error), YOKE_OK);
     expect_refusal("a.h5:deep", YOKE_INT, "5 axes");
-    expect_refusal("a.h5:block", YOKE_INT, "120 values, not 2");
+    expect_refusal("a.h5:scalar", YOKE_INT, "1 values, fewer than 2");
+}
+
+static void reads_any_range(void **state)
+{
+    (void)state;
+    long double numbers[36];
+    for (int i = 0; i < 36; i++)
+        numbers[i] = i;
+    numbers[35] = 0.5;
+    const hid_t file = create_file("a.h5");
+    add_with(file, "v", H5T_IEEE_F32LE, 4, (hsize_t[]){3, 2, 3, 2}, numbers, H5P_DEFAULT);
+    H5Fclose(file);
+    int32_t values[36];
+    for (int first = 0; first < 35; first++)
+        for (int count = 0; first + count <= 35; count++) {
+            values[count] = -1;
+            assert_int_equal(dataset_read("a.h5:v", YOKE_INT, first, count, values, &error),
+                             YOKE_OK);
+            for (int i = 0; i <= count; i++)
+                assert_int_equal(values[i], i < count ? first + i : -1);
+        }
+    assert_int_equal(dataset_read("a.h5:v", YOKE_INT, 35, 1, values, &error), YOKE_INVALID);
+    assert_contains(error.message, "0.5 does not fit the type int (value number 35)");
 }
 
 static void reads_any_storage_as_any_type(void **state)
@@ -93,9 +116,9 @@ static void reads_any_storage_as_any_type(void **state)
         int32_t ints[2];
         int64_t longs[2];
         expect_pair("a.h5:v", 3, 127);
-        assert_int_equal(dataset_read("a.h5:v", YOKE_FLOAT, 2, floats, &error), YOKE_OK);
-        assert_int_equal(dataset_read("a.h5:v", YOKE_INT, 2, ints, &error), YOKE_OK);
-        assert_int_equal(dataset_read("a.h5:v", YOKE_LONG, 2, longs, &error), YOKE_OK);
+        assert_int_equal(dataset_read("a.h5:v", YOKE_FLOAT, 0, 2, floats, &error), YOKE_OK);
+        assert_int_equal(dataset_read("a.h5:v", YOKE_INT, 0, 2, ints, &error), YOKE_OK);
+        assert_int_equal(dataset_read("a.h5:v", YOKE_LONG, 0, 2, longs, &error), YOKE_OK);
         assert_true(floats[0] == 3 && ints[0] == 3 && longs[0] == 3);
         assert_true(floats[1] == 127 && ints[1] == 127 && longs[1] == 127);
     }
@@ -106,11 +129,11 @@ static void keeps_extreme_values(void **state)
     (void)state;
     int64_t longs[2];
     write_pair("a.h5", "v", H5T_STD_I64BE, -0x1p53L - 1, 0x1p62L + 1);
-    assert_int_equal(dataset_read("a.h5:v", YOKE_LONG, 2, longs, &error), YOKE_OK);
+    assert_int_equal(dataset_read("a.h5:v", YOKE_LONG, 0, 2, longs, &error), YOKE_OK);
     assert_true(longs[0] == -9007199254740993 && longs[1] == 4611686018427387905);
     float floats[2];
     write_pair("a.h5", "v", H5T_IEEE_F64LE, -INFINITY, NAN);
-    assert_int_equal(dataset_read("a.h5:v", YOKE_FLOAT, 2, floats, &error), YOKE_OK);
+    assert_int_equal(dataset_read("a.h5:v", YOKE_FLOAT, 0, 2, floats, &error), YOKE_OK);
     assert_true(floats[0] == -INFINITY && isnan(floats[1]));
     write_pair("a.h5", "v", H5T_IEEE_F32BE, -INFINITY, INFINITY);
     expect_pair("a.h5:v", -INFINITY, INFINITY);
@@ -148,7 +171,7 @@ static void reads_compressed_chunks(void **state)
     H5Pclose(creation);
     H5Fclose(file);
     int32_t values[6];
-    assert_int_equal(dataset_read("a.h5:v", YOKE_INT, 6, values, &error), YOKE_OK);
+    assert_int_equal(dataset_read("a.h5:v", YOKE_INT, 0, 6, values, &error), YOKE_OK);
     assert_memory_equal(values, ((int32_t[]){1, -2, 3, 4, 5, 6}), sizeof values);
 }
 
@@ -255,6 +278,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(describes_shapes),
+        SCRATCH_TEST(reads_any_range),
         SCRATCH_TEST(reads_any_storage_as_any_type),
         SCRATCH_TEST(keeps_extreme_values),
         SCRATCH_TEST(refuses_values_that_do_not_fit),

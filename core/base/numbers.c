@@ -72,8 +72,8 @@ static bool convert(yoke_type from_type, const void *from, yoke_type to_type, vo
     return as_long(to_type, to) == whole;
 }
 
-yoke_status numbers_convert(yoke_type from_type, const void *from, yoke_type to_type, void *to,
-                            int64_t count, yoke_error *error)
+yoke_status numbers_convert_part(yoke_type from_type, const void *from, yoke_type to_type, void *to,
+                                 int64_t first, int64_t count, yoke_error *error)
 {
     const size_t from_size = yoke_type_size(from_type), to_size = yoke_type_size(to_type);
     if (from_type == to_type && count > 0)
@@ -85,9 +85,15 @@ yoke_status numbers_convert(yoke_type from_type, const void *from, yoke_type to_
             continue;
         yoke_error_set(error, "%s does not fit the type %s", number_format(from_type, value, text),
                        yoke_type_name(to_type));
-        if (count > 1)
-            yoke_error_append(error, " (value number %" PRId64 ")", i);
+        if (first + count > 1)
+            yoke_error_append(error, " (value number %" PRId64 ")", first + i);
         return YOKE_INVALID;
     }
     return YOKE_OK;
+}
+
+yoke_status numbers_convert(yoke_type from_type, const void *from, yoke_type to_type, void *to,
+                            int64_t count, yoke_error *error)
+{
+    return numbers_convert_part(from_type, from, to_type, to, 0, count, error);
 }

@@ -29,4 +29,8 @@ double number_as_double(yoke_type type, const void *value);
 yoke_status numbers_convert(yoke_type from_type, const void *from, yoke_type to_type, void *to,
                             int64_t count, yoke_error *error);
 
+/* The same for values that a message is to count from `first`. */
+yoke_status numbers_convert_part(yoke_type from_type, const void *from, yoke_type to_type, void *to,
+                                 int64_t first, int64_t count, yoke_error *error);
+
 #endif

@@ -4,6 +4,8 @@
 #include "core/data/field.h"
 #include "core/data/map.h"
 #include "core/data/set.h"
+#include "core/mesh/batches.h"
+#include "core/mesh/load.h"
 
 enum quantity {
     COORDINATES,
@@ -17,44 +19,74 @@ struct recipe {
     const char *name;
     enum quantity quantity;
     enum mesh_part part;
-    struct mesh *mesh;
+    struct model *model;
 };
 
-static const char *const node_maps[MESH_PARTS] = {"cell_nodes", "face_nodes", "boundary_nodes"};
+struct measurement {
+    const struct recipe *recipe;
+    double *values;
+};
 
-static void measure(const struct recipe *recipe, void *values)
+static void measure(const struct batch *batch, void *context)
 {
-    const struct mesh *mesh = recipe->mesh;
-    switch (recipe->quantity) {
-    case COORDINATES:
-        memcpy(values, mesh->x, mesh->nodes * mesh->dim * sizeof *mesh->x);
-        break;
-    case CORNERS:
-        for (int64_t cell = 0; cell < mesh->size[MESH_CELLS]; cell++)
-            ((int32_t *)values)[cell] = mesh->corners[cell];
-        break;
-    case VOLUMES:
-        mesh_volumes(mesh, values);
-        break;
-    case CENTRES:
-        mesh_centres(mesh, recipe->part, values);
-        break;
-    case NORMALS:
-        mesh_normals(mesh, recipe->part, values);
-        break;
-    }
+    const struct measurement *measurement = context;
+    const struct recipe *recipe = measurement->recipe;
+    struct mesh piece = *recipe->model->mesh;
+    piece.size[recipe->part] = batch->count;
+    piece.x = batch->x;
+    *mesh_table(&piece, recipe->part).rows = batch->rows;
+    if (recipe->part == MESH_CELLS)
+        piece.corners += batch->first;
+    if (recipe->quantity == VOLUMES)
+        mesh_volumes(&piece, measurement->values + batch->first);
+    else
+        (recipe->quantity == CENTRES ? mesh_centres : mesh_normals)(
+            &piece, recipe->part, measurement->values + batch->first * piece.dim);
+}
+
+static yoke_status make_measured(const struct recipe *recipe, double *values)
+{
+    struct model *model = recipe->model;
+    struct mesh *mesh = model->mesh;
+    const struct mesh_table nodes = mesh_table(mesh, recipe->part);
+    const bool borrows_table = !*nodes.rows;
+    YOKE_TRY(mesh_require_table(model->ranks, mesh, recipe->part));
+    const struct elements_in_space elements = {.elements = mesh->size[recipe->part],
+                                               .nodes = mesh->nodes,
+                                               .arity = nodes.arity,
+                                               .dim = mesh->dim,
+                                               .rows = *nodes.rows,
+                                               .x = mesh->x};
+    YOKE_TRY(
+        batches_visit(model->ranks, &elements, measure, &(struct measurement){recipe, values}));
+    if (borrows_table)
+        model_trim_mesh(model);
+    return YOKE_OK;
+}
+
+static struct set *set_of(const struct recipe *recipe)
+{
+    const struct model *model = recipe->model;
+    return recipe->quantity == COORDINATES ? model->mesh_nodes : model->mesh_parts[recipe->part];
 }
 
 static yoke_status make_field(const void *context, void *values, yoke_error *error)
 {
+    (void)error; /* the same as the model's */
     const struct recipe *recipe = context;
-    const bool borrows_faces = recipe->part != MESH_CELLS && !recipe->mesh->face_nodes;
-    if (borrows_faces)
-        YOKE_TRY(mesh_find_faces(recipe->mesh, error));
-    measure(recipe, values);
-    if (borrows_faces)
-        mesh_drop_faces(recipe->mesh);
-    return YOKE_OK;
+    const struct mesh *mesh = recipe->model->mesh;
+    const int64_t count = set_home(recipe->model, set_of(recipe)).count;
+    switch (recipe->quantity) {
+    case COORDINATES:
+        memcpy(values, mesh->x, count * mesh->dim * sizeof *mesh->x);
+        return YOKE_OK;
+    case CORNERS:
+        for (int64_t cell = 0; cell < count; cell++)
+            ((int32_t *)values)[cell] = mesh->corners[cell];
+        return YOKE_OK;
+    default:
+        return make_measured(recipe, values);
+    }
 }
 
 static yoke_status add_field(struct model *model, struct recipe given)
@@ -63,11 +95,11 @@ static yoke_status add_field(struct model *model, struct recipe given)
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, recipe, 1, model->error));
     *recipe = given;
     const enum quantity quantity = recipe->quantity;
-    struct set *set = quantity == COORDINATES ? model->mesh_nodes : model->mesh_parts[recipe->part];
-    const int dim = quantity == CORNERS || quantity == VOLUMES ? 1 : recipe->mesh->dim;
+
+    const int dim = quantity == CORNERS || quantity == VOLUMES ? 1 : model->mesh->dim;
     yoke_field *field;
-    YOKE_TRY(field_add(model, recipe->name, set, quantity == CORNERS ? YOKE_INT : YOKE_DOUBLE, dim,
-                       &field));
+    YOKE_TRY(field_add(model, recipe->name, set_of(recipe),
+                       quantity == CORNERS ? YOKE_INT : YOKE_DOUBLE, dim, &field));
     field->store->holdings.make = make_field;
     field->store->holdings.context = recipe;
     return YOKE_OK;
@@ -75,16 +107,15 @@ static yoke_status add_field(struct model *model, struct recipe given)
 
 static yoke_status add_fields(struct model *model)
 {
-    struct mesh *mesh = model->mesh;
     const struct recipe recipes[] = {
-        {"x", COORDINATES, MESH_CELLS, mesh},
-        {"volume", VOLUMES, MESH_CELLS, mesh},
-        {"centre", CENTRES, MESH_CELLS, mesh},
-        {"corners", CORNERS, MESH_CELLS, mesh},
-        {"face_normal", NORMALS, MESH_FACES, mesh},
-        {"face_centre", CENTRES, MESH_FACES, mesh},
-        {"boundary_normal", NORMALS, MESH_BOUNDARY, mesh},
-        {"boundary_centre", CENTRES, MESH_BOUNDARY, mesh},
+        {"x", COORDINATES, MESH_CELLS, model},
+        {"volume", VOLUMES, MESH_CELLS, model},
+        {"centre", CENTRES, MESH_CELLS, model},
+        {"corners", CORNERS, MESH_CELLS, model},
+        {"face_normal", NORMALS, MESH_FACES, model},
+        {"face_centre", CENTRES, MESH_FACES, model},
+        {"boundary_normal", NORMALS, MESH_BOUNDARY, model},
+        {"boundary_centre", CENTRES, MESH_BOUNDARY, model},
     };
     for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++)
         YOKE_TRY(add_field(model, recipes[i]));
@@ -93,56 +124,51 @@ static yoke_status add_fields(struct model *model)
 
 static yoke_status make_rows(struct model *model, struct map *map)
 {
-    int32_t *const *table = map->context;
-    int32_t *rows;
-    YOKE_TRY(mesh_find_faces(model->mesh, model->error));
-    YOKE_TRY(ALLOCATE(rows, map->row_count * map->arity, model->error));
-    memcpy(rows, *table + map->first_row * map->arity, map->row_count * map->arity * sizeof *rows);
-    map_hold(map, rows, rows);
+    int number = 0;
+    while (mesh_table(model->mesh, number).rows != map->context)
+        number++;
+    YOKE_TRY(mesh_require_table(model->ranks, model->mesh, number));
+    map_hold(map, *mesh_table(model->mesh, number).rows, NULL);
     return YOKE_OK;
 }
 
-static yoke_status add_map(struct model *model, const char *name, enum mesh_part from,
-                           struct set *to, int arity, int32_t *const *table)
+static yoke_status add_map(struct model *model, struct mesh_table table)
 {
+    struct set *to = table.leads_to_nodes ? model->mesh_nodes : model->mesh_parts[MESH_CELLS];
     struct map *map;
-    YOKE_TRY(registry_admit(&model->maps, name, model->error));
-    YOKE_TRY(map_create(model, name, model->mesh_parts[from], to, arity, &map));
+    YOKE_TRY(registry_admit(&model->maps, table.name, model->error));
+    YOKE_TRY(map_create(model, table.name, model->mesh_parts[table.from], to, table.arity, &map));
     map->make = make_rows;
-    map->context = table;
-    if (from == MESH_CELLS)
-        map_hold(map, *table + map->first_row * arity, NULL);
+    map->context = table.rows;
+    if (table.from == MESH_CELLS)
+        map_hold(map, *table.rows, NULL);
     return registry_add(&model->maps, map, model->error);
 }
 
-static yoke_status add_maps(struct model *model)
+static yoke_status add_marker(struct model *model, struct mesh_marker *given)
 {
-    const struct mesh *mesh = model->mesh;
-    int32_t *const *tables[] = {&mesh->cell_nodes, &mesh->face_nodes, &mesh->boundary_nodes};
-    for (enum mesh_part part = MESH_CELLS; part < MESH_PARTS; part++)
-        YOKE_TRY(add_map(model, node_maps[part], part, model->mesh_nodes, mesh->arity[part],
-                         tables[part]));
-    struct set *cells = model->mesh_parts[MESH_CELLS];
-    YOKE_TRY(add_map(model, "face_cells", MESH_FACES, cells, 2, &mesh->face_cells));
-    return add_map(model, "boundary_cell", MESH_BOUNDARY, cells, 1, &mesh->boundary_cell);
+    struct set *set = model->mesh_parts[given->part];
+    const struct marker marker = {.name = given->name,
+                                  .has_number = true,
+                                  .number = given->number,
+                                  .count = given->count,
+                                  .elements = given->elements};
+    YOKE_TRY(set_add_marker(model, set, marker));
+    if (set->share) { /* the elements have gone to their homes */
+        free(given->elements);
+        given->elements = NULL;
+    }
+    return YOKE_OK;
 }
 
 static yoke_status add_sets(struct model *model)
 {
-    static const char *const names[MESH_PARTS] = {"cells", "faces", "boundary"};
     const struct mesh *mesh = model->mesh;
     YOKE_TRY(set_add(model, "nodes", mesh->nodes, &model->mesh_nodes));
     for (enum mesh_part part = MESH_CELLS; part < MESH_PARTS; part++)
-        YOKE_TRY(set_add(model, names[part], mesh->size[part], &model->mesh_parts[part]));
-    for (int64_t i = mesh->marker_count - 1; i >= 0; i--) {
-        const struct mesh_marker *given = &mesh->markers[i];
-        const struct marker marker = {.name = given->name,
-                                      .has_number = true,
-                                      .number = given->number,
-                                      .count = given->count,
-                                      .elements = given->elements};
-        YOKE_TRY(set_add_marker(model, model->mesh_parts[given->part], marker));
-    }
+        YOKE_TRY(set_add(model, mesh_part_names[part], mesh->size[part], &model->mesh_parts[part]));
+    for (int64_t i = mesh->marker_count - 1; i >= 0; i--)
+        YOKE_TRY(add_marker(model, &mesh->markers[i]));
     return YOKE_OK;
 }
 
@@ -163,7 +189,8 @@ static yoke_status add_constants(struct model *model)
 static yoke_status declare_all(struct model *model)
 {
     YOKE_TRY(add_sets(model));
-    YOKE_TRY(add_maps(model));
+    for (int number = 0; number < MESH_TABLES; number++)
+        YOKE_TRY(add_map(model, mesh_table(model->mesh, number)));
     YOKE_TRY(add_fields(model));
     return add_constants(model);
 }
@@ -175,7 +202,7 @@ yoke_status model_add_mesh(struct model *model, const char *path)
                          "an engine takes one mesh, and has one already");
     struct mesh *mesh;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, mesh, 1, model->error));
-    YOKE_TRY(mesh_read(path, mesh, model->error));
+    YOKE_TRY(mesh_load(model->ranks, path, mesh));
     model->mesh = mesh;
     const int64_t sets = model->sets.count, maps = model->maps.count;
     const int64_t fields = model->fields.count, constants = model->constants.count;
@@ -192,18 +219,24 @@ yoke_status model_add_mesh(struct model *model, const char *path)
     return status;
 }
 
+static struct map *map_of_table(const struct model *model, int number)
+{
+    return registry_lookup(&model->maps, mesh_table(model->mesh, number).name);
+}
+
 void model_trim_mesh(struct model *model)
 {
-    if (model->mesh)
-        mesh_drop_faces(model->mesh);
+    for (int number = 0; model->mesh && number < MESH_TABLES; number++)
+        if (!map_of_table(model, number)->rows)
+            mesh_release_table(model->ranks, model->mesh, number);
 }
 
 struct map *model_mesh_nodes_of(const struct model *model, enum mesh_part part)
 {
-    return registry_lookup(&model->maps, node_maps[part]);
+    return map_of_table(model, part);
 }
 
-const struct store *model_mesh_coordinates(const struct model *model)
+struct store *model_mesh_coordinates(const struct model *model)
 {
     return ((const yoke_field *)registry_lookup(&model->fields, "x"))->store;
 }

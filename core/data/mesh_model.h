@@ -4,15 +4,15 @@
 
 #include "core/data/model.h"
 
+/* Collective. */
 yoke_status model_add_mesh(struct model *model, const char *path);
 
-/* Frees the mesh's face tables. Maps in use have their own copies, and the rest can be made again.
- */
+/* Frees the mesh's tables that no map uses, and that can be had again. */
 void model_trim_mesh(struct model *model);
 
 /* The map from one of the mesh's parts to its nodes. */
 struct map *model_mesh_nodes_of(const struct model *model, enum mesh_part part);
 
-const struct store *model_mesh_coordinates(const struct model *model);
+struct store *model_mesh_coordinates(const struct model *model);
 
 #endif

@@ -20,8 +20,9 @@ struct dataset_shape {
 
 yoke_status dataset_describe(const char *location, struct dataset_shape *shape, yoke_error *error);
 
-/* Reads all `count` values. Reals may round; a value that does not fit `type` is refused. */
-yoke_status dataset_read(const char *location, yoke_type type, int64_t count, void *values,
-                         yoke_error *error);
+/* Reads `count` values from number `first` on, in C order. Reals may round; a value that does not
+ * fit `type` is refused. */
+yoke_status dataset_read(const char *location, yoke_type type, int64_t first, int64_t count,
+                         void *values, yoke_error *error);
 
 #endif

@@ -7,6 +7,21 @@
 #include "core/mesh/listing.h"
 #include "core/mesh/markers.h"
 
+const char *const mesh_part_names[MESH_PARTS] = {"cells", "faces", "boundary"};
+
+struct mesh_table mesh_table(struct mesh *mesh, int number)
+{
+    const int *arity = mesh->arity;
+    const struct mesh_table tables[MESH_TABLES] = {
+        {"cell_nodes", MESH_CELLS, true, arity[MESH_CELLS], &mesh->cell_nodes},
+        {"face_nodes", MESH_FACES, true, arity[MESH_FACES], &mesh->face_nodes},
+        {"boundary_nodes", MESH_BOUNDARY, true, arity[MESH_BOUNDARY], &mesh->boundary_nodes},
+        {"face_cells", MESH_FACES, false, 2, &mesh->face_cells},
+        {"boundary_cell", MESH_BOUNDARY, false, 1, &mesh->boundary_cell},
+    };
+    return tables[number];
+}
+
 /* The file's bytes are gone before the search for faces needs its memory. */
 static yoke_status read_listing(struct listing *listing, yoke_error *error)
 {

@@ -3,6 +3,7 @@
 #ifndef CORE_MESH_MESH_H
 #define CORE_MESH_MESH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "yoke_error.h"
@@ -14,6 +15,8 @@ enum mesh_part {
     MESH_PARTS
 };
 
+extern const char *const mesh_part_names[MESH_PARTS];
+
 /* A named or numbered group of cells or faces. An element may carry several markers. */
 struct mesh_marker {
     char *name;     /* NULL if it has only a number */
@@ -23,6 +26,8 @@ struct mesh_marker {
     int32_t *elements; /* ascending */
 };
 
+/* From mesh_load on several ranks, the sizes are still the whole mesh's, but the arrays hold only
+ * this rank's home blocks. */
 struct mesh {
     int dim;
     int64_t nodes;
@@ -41,6 +46,22 @@ struct mesh {
     int32_t *boundary_cell;  /* [boundary] */
 };
 
+enum {
+    MESH_TABLES = 5
+};
+
+/* The mesh's arrays of element numbers, for code that treats them alike. */
+struct mesh_table {
+    const char *name;
+    enum mesh_part from;
+    bool leads_to_nodes; /* or else to cells */
+    int arity;
+    int32_t **rows;
+};
+
+/* The table with a part's own number holds that part's nodes. */
+struct mesh_table mesh_table(struct mesh *mesh, int number);
+
 /* Reads SU2 or Gmsh, told apart by content. On failure there is nothing to free. */
 yoke_status mesh_read(const char *path, struct mesh *mesh, yoke_error *error);
 void mesh_free(struct mesh *mesh);
@@ -49,7 +70,7 @@ void mesh_free(struct mesh *mesh);
 void mesh_drop_faces(struct mesh *mesh);
 yoke_status mesh_find_faces(struct mesh *mesh, yoke_error *error);
 
-/* Each fills an array for the whole part. Those of faces need the face tables. */
+/* Each fills an array for the whole part, and needs that part's nodes. */
 void mesh_volumes(const struct mesh *mesh, double *volumes);
 void mesh_centres(const struct mesh *mesh, enum mesh_part part, double *centres);
 void mesh_normals(const struct mesh *mesh, enum mesh_part part, double *normals);

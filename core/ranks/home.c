@@ -198,3 +198,16 @@ yoke_status home_push(struct ranks *ranks, int64_t total, const struct spans *na
     route_free(&route);
     return status;
 }
+
+yoke_status home_gather(struct ranks *ranks, int64_t total, size_t size, void **values)
+{
+    if (ranks->size == 1)
+        return YOKE_OK;
+    const struct spans named = spans_of_one(&(struct span){0, ranks->rank == 0 ? total : 0});
+    void *home = *values;
+    *values = allocate(named.elements, size, ranks->error);
+    const yoke_status status =
+        *values ? home_pull(ranks, total, &named, size, home, *values) : YOKE_NO_MEMORY;
+    free(home);
+    return status;
+}

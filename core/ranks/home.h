@@ -56,4 +56,8 @@ yoke_status home_pull(struct ranks *ranks, int64_t total, const struct spans *na
 yoke_status home_push(struct ranks *ranks, int64_t total, const struct spans *named, size_t size,
                       const void *values, void *home);
 
+/* Collective. Replaces a home block from malloc: on rank 0 by the whole array, and elsewhere by an
+ * empty one. */
+yoke_status home_gather(struct ranks *ranks, int64_t total, size_t size, void **values);
+
 #endif
