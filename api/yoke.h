@@ -42,7 +42,7 @@ YOKE_API void yoke_on_warning(yoke_engine *engine,
 YOKE_API void yoke_on_progress(yoke_engine *engine, void (*listener)(double done, void *context),
                                void *context);
 
-/* Tells of each file that a save or a plot has written. */
+/* Tells rank 0 of each file that a save or a plot has written. */
 YOKE_API void yoke_on_output(yoke_engine *engine, void (*listener)(const char *path, void *context),
                              void *context);
 

@@ -11,6 +11,7 @@
 #include "core/files/save.h"
 
 static yoke_error error;
+static struct ranks alone = {.size = 1, .error = &error};
 
 static const double cube[8][3] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0},
                                   {0, 0, 1}, {1, 0, 1}, {1, 1, 1}, {0, 1, 1}};
@@ -43,7 +44,7 @@ static yoke_status save(const char *path, int count, struct save_item *items)
 {
     for (int i = 0; i < count; i++)
         items[i].context = &items[i];
-    return save_write(path, count, items, &error);
+    return save_write(&alone, path, count, items);
 }
 
 static yoke_status save_one(const char *path, const struct save_domain *domain, int dim)
@@ -170,14 +171,14 @@ static void shows_a_grids_first_axis_as_x(void **state)
     assert_described("a.h5:/yoke-geometry/box/zyx/u<");
 }
 
-static void transposes_a_grid_of_several_slabs(void **state)
+static void transposes_a_grid_of_several_tiles(void **state)
 {
     (void)state;
-    const struct save_domain box = {SAVE_GRID, "box", 41 * 30 * 37, 3, .shape = {41, 30, 37}};
+    const struct save_domain box = {SAVE_GRID, "box", 141 * 30 * 37, 3, .shape = {141, 30, 37}};
     assert_int_equal(save_one("a.h5", &box, 2), YOKE_OK);
-    free(read_array("u", H5T_NATIVE_DOUBLE, "[41][30][37][2]"));
-    double(*zyx)[30][41][2] =
-        (void *)read_array("yoke-geometry/box/zyx/u", H5T_NATIVE_DOUBLE, "[37][30][41][2]");
+    free(read_array("u", H5T_NATIVE_DOUBLE, "[141][30][37][2]"));
+    double(*zyx)[30][141][2] =
+        (void *)read_array("yoke-geometry/box/zyx/u", H5T_NATIVE_DOUBLE, "[37][30][141][2]");
     for (int n = 0; n < 2 * box.size; n++)
         assert_near(zyx[n / 2 % 37][n / 2 / 37 % 30][n / 2 / 37 / 30][n % 2], n, 0);
     free(zyx);
@@ -349,7 +350,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(keeps_types_and_shapes),
         SCRATCH_TEST(shows_a_grids_first_axis_as_x),
-        SCRATCH_TEST(transposes_a_grid_of_several_slabs),
+        SCRATCH_TEST(transposes_a_grid_of_several_tiles),
         SCRATCH_TEST(lists_a_mesh_and_its_faces),
         SCRATCH_TEST(turns_solids_right_side_out),
         SCRATCH_TEST(puts_points_of_one_axis_on_a_line),

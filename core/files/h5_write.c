@@ -66,6 +66,8 @@ static yoke_status create_dataset(hid_t file, const struct h5_array *array, hid_
     const hid_t linking = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_create_intermediate_group(linking, true);
     H5Pset_obj_track_times(creation, false); /* so that equal results give equal files */
+    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
+    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
     *dataset =
         H5Dcreate2(file, array->path, h5_type(array->type), space, linking, creation, H5P_DEFAULT);
     const yoke_status status = h5_check(*dataset, error);
@@ -75,40 +77,39 @@ static yoke_status create_dataset(hid_t file, const struct h5_array *array, hid_
     return status;
 }
 
-/* Closing writes too: small arrays wait in a buffer until then. */
-static yoke_status write_and_close(hid_t dataset, yoke_type type, hid_t from, hid_t to,
-                                   const void *values, yoke_error *error)
-{
-    const yoke_status status =
-        h5_check(H5Dwrite(dataset, h5_type(type), from, to, H5P_DEFAULT, values), error);
-    const herr_t closed = H5Dclose(dataset);
-    return status == YOKE_OK ? h5_check(closed, error) : status;
-}
-
 yoke_status h5_add(hid_t file, const struct h5_array *array, const void *values, yoke_error *error)
 {
     hid_t dataset;
     YOKE_TRY(create_dataset(file, array, &dataset, error));
-    if (!values)
-        return h5_check(H5Dclose(dataset), error);
-    return write_and_close(dataset, array->type, H5S_ALL, H5S_ALL, values, error);
+    const yoke_status status = h5_check(
+        H5Dwrite(dataset, h5_type(array->type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values), error);
+    /* Closing writes too: small arrays wait in a buffer until then. */
+    const herr_t closed = H5Dclose(dataset);
+    return status == YOKE_OK ? h5_check(closed, error) : status;
 }
 
-yoke_status h5_write_slab(hid_t file, const struct h5_array *array, int axis, int64_t first,
-                          int64_t count, const void *values, yoke_error *error)
+yoke_status h5_reserve(hid_t file, struct h5_array *array, yoke_error *error)
 {
-    const hid_t dataset = H5Dopen2(file, array->path, H5P_DEFAULT);
-    YOKE_TRY(h5_check(dataset, error));
-    struct h5_array slab = *array;
-    hsize_t start[4] = {0};
-    start[axis] = first;
-    slab.extent[axis] = count;
-    const hid_t from = H5Screate_simple(slab.rank, slab.extent, NULL), to = H5Dget_space(dataset);
-    H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, slab.extent, NULL);
-    const yoke_status status = write_and_close(dataset, array->type, from, to, values, error);
-    H5Sclose(to);
-    H5Sclose(from);
-    return status;
+    hid_t dataset;
+    YOKE_TRY(create_dataset(file, array, &dataset, error));
+    array->offset = h5_count(array) > 0 ? (int64_t)H5Dget_offset(dataset) : 0;
+    const yoke_status status = h5_check(array->offset, error);
+    const herr_t closed = H5Dclose(dataset);
+    return status == YOKE_OK ? h5_check(closed, error) : status;
+}
+
+yoke_status h5_fill(int descriptor, const struct h5_array *array, int64_t first, int64_t count,
+                    const void *values, yoke_error *error)
+{
+    const int64_t size = (int64_t)yoke_type_size(array->type);
+    for (int64_t done = 0; done < count * size;) {
+        const ssize_t written = pwrite(descriptor, (const char *)values + done, count * size - done,
+                                       array->offset + first * size + done);
+        if (written < 0 && errno != EINTR)
+            return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
+        done += written > 0 ? written : 0;
+    }
+    return YOKE_OK;
 }
 
 static yoke_status set_attribute(hid_t file, const char *path, const char *name, hid_t type,

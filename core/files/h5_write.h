@@ -9,6 +9,7 @@ struct h5_array {
     yoke_type type;
     int rank;
     hsize_t extent[4];
+    int64_t offset; /* of its values in the file, after h5_reserve */
 };
 
 int64_t h5_count(const struct h5_array *array);
@@ -20,12 +21,14 @@ int64_t h5_room(const struct h5_array *array);
  * HDF5 must never meet a full disk itself: after a close that fails, it crashes at exit. */
 yoke_status h5_create(const char *path, int64_t room, hid_t *file, yoke_error *error);
 
-/* Adds an array, whose values may be NULL if they are to follow in slabs. */
 yoke_status h5_add(hid_t file, const struct h5_array *array, const void *values, yoke_error *error);
 
-/* Writes the entries from `first` along one axis, and all those along the others. */
-yoke_status h5_write_slab(hid_t file, const struct h5_array *array, int axis, int64_t first,
-                          int64_t count, const void *values, yoke_error *error);
+/* Adds an array whose values are to follow, once HDF5 has closed the file. */
+yoke_status h5_reserve(hid_t file, struct h5_array *array, yoke_error *error);
+
+/* Writes a range of those values without HDF5, so any number of processes may do so at once. */
+yoke_status h5_fill(int descriptor, const struct h5_array *array, int64_t first, int64_t count,
+                    const void *values, yoke_error *error);
 
 /* Each gives the object at `path` an attribute. */
 yoke_status h5_set_int(hid_t file, const char *path, const char *name, int value,

@@ -1,10 +1,10 @@
 #include "core/files/save.h"
 
 #include <errno.h>
-#include <strings.h>
 
 #include "core/base/file.h"
 #include "core/files/save_hdf5.h"
+#include "core/files/save_values.h"
 #include "core/files/save_xdmf.h"
 
 static const char *name_of(const char *path)
@@ -34,36 +34,69 @@ static yoke_status write_description(const struct draft *draft, const char *data
     return YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: %s", draft->path, strerror(errno));
 }
 
-static yoke_status write_drafts(const struct draft *data, const struct draft *description,
-                                const struct save_plan *plan, yoke_error *error)
-{
-    YOKE_TRY_IN(save_hdf5(data->temporary, plan, error), error, "cannot write %s", data->path);
-    return write_description(description, data->path, plan, error);
-}
-
 /* Neither file takes its place until both are whole. */
-static yoke_status write_pair(const char *path, struct save_plan *plan, yoke_error *error)
+struct drafts {
+    struct draft data, description;
+    int count; /* that this rank has begun */
+};
+
+static yoke_status begin_drafts(const char *path, struct save_plan *plan, struct drafts *drafts,
+                                yoke_error *error)
 {
     const char *xdmf_path;
     YOKE_TRY(arena_format(&plan->arena, &xdmf_path, error, "%.*s.xdmf", stem_length(path), path));
-    struct draft data, description;
-    YOKE_TRY(draft_begin(&data, path, error));
-    yoke_status status = draft_begin(&description, xdmf_path, error);
-    if (status != YOKE_OK)
-        return draft_end(&data, status, error);
-    status = draft_end(&data, write_drafts(&data, &description, plan, error), error);
-    return draft_end(&description, status, error);
+    YOKE_TRY(draft_begin(&drafts->data, path, error));
+    drafts->count++;
+    YOKE_TRY(draft_begin(&drafts->description, xdmf_path, error));
+    drafts->count++;
+    YOKE_TRY_IN(save_hdf5(drafts->data.temporary, plan, error), error, "cannot write %s", path);
+    return write_description(&drafts->description, path, plan, error);
 }
 
-yoke_status save_write(const char *path, int count, const struct save_item *items,
-                       yoke_error *error)
+static yoke_status end_drafts(struct drafts *drafts, yoke_status status, yoke_error *error)
+{
+    if (drafts->count > 0)
+        status = draft_end(&drafts->data, status, error);
+    return drafts->count > 1 ? draft_end(&drafts->description, status, error) : status;
+}
+
+static yoke_status tell_places(struct ranks *ranks, struct save_plan *plan, struct draft *data)
+{
+    for (int i = 0; i < plan->array_count; i++)
+        YOKE_TRY(ranks_broadcast(ranks, &plan->arrays[i]->offset, sizeof plan->arrays[i]->offset));
+    return ranks_broadcast(ranks, data->temporary, sizeof data->temporary);
+}
+
+/* Rank 0 lays the file out, and then all ranks write their values into it. That takes no parallel
+ * HDF5 library, in which one rank's failure would leave the others waiting. */
+static yoke_status fill_drafts(struct ranks *ranks, const char *path, struct save_plan *plan,
+                               struct drafts *drafts)
+{
+    yoke_error *error = ranks->error;
+    YOKE_TRY(
+        ranks_agree(ranks, ranks->rank == 0 ? begin_drafts(path, plan, drafts, error) : YOKE_OK));
+    YOKE_TRY(tell_places(ranks, plan, &drafts->data));
+    YOKE_TRY_IN(ranks_agree(ranks, save_values(drafts->data.temporary, plan)), error,
+                "cannot write %s", path);
+    return YOKE_OK;
+}
+
+static yoke_status write_pair(struct ranks *ranks, const char *path, struct save_plan *plan)
+{
+    struct drafts drafts = {0};
+    const yoke_status status = fill_drafts(ranks, path, plan, &drafts);
+    return ranks_agree(ranks, end_drafts(&drafts, status, ranks->error));
+}
+
+yoke_status save_write(struct ranks *ranks, const char *path, int count,
+                       const struct save_item *items)
 {
     struct save_plan plan;
-    yoke_status status = save_plan_make(count, items, &plan, error);
+    yoke_status status = ranks_agree(ranks, save_plan_make(ranks, count, items, &plan));
     if (status == YOKE_OK)
-        status = write_pair(path, &plan, error);
+        status = write_pair(ranks, path, &plan);
     else
-        yoke_error_prefix(error, "cannot write %s", path);
+        yoke_error_prefix(ranks->error, "cannot write %s", path);
     arena_free(&plan.arena);
     return status;
 }

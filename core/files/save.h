@@ -3,10 +3,11 @@
 #ifndef CORE_FILES_SAVE_H
 #define CORE_FILES_SAVE_H
 
-#include "yoke_error.h"
+#include "core/ranks/ranks.h"
 #include "yoke_types.h"
 
-/* The elements that saved values belong to, and where they are in space. */
+/* The elements that saved values belong to, and where they are in space. Sizes count over all
+ * ranks, and arrays hold home blocks. */
 struct save_domain {
     enum {
         SAVE_PLAIN,  /* no geometry is known */
@@ -37,13 +38,14 @@ struct save_item {
     const struct save_domain *domain; /* NULL for a global; items of one set share the pointer */
     yoke_type type;
     int dim;
-    /* Fills [size][dim] in the user's numbering. Items are fetched one at a time, to bound memory.
-     */
+    /* Fills the home block, and may be collective. Items are fetched one at a time, to bound
+     * memory. */
     yoke_status (*fetch)(void *context, void *values, yoke_error *error);
     void *context;
 };
 
-yoke_status save_write(const char *path, int count, const struct save_item *items,
-                       yoke_error *error);
+/* Collective. The files are the same for any number of ranks. */
+yoke_status save_write(struct ranks *ranks, const char *path, int count,
+                       const struct save_item *items);
 
 #endif

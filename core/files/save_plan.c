@@ -5,6 +5,12 @@ int64_t save_grid_extent(const struct save_domain *grid, int axis)
     return axis < grid->dim ? grid->shape[axis] : 1;
 }
 
+static void list_array(struct save_plan *plan, struct h5_array *array)
+{
+    plan->arrays[plan->array_count++] = array;
+    plan->room += h5_room(array);
+}
+
 /* Gives an array of known shape its path and its room. */
 static yoke_status place_geometry(struct save_plan *plan, const struct save_domain *domain,
                                   const char *group, const char *name, struct h5_array *array,
@@ -12,14 +18,14 @@ static yoke_status place_geometry(struct save_plan *plan, const struct save_doma
 {
     YOKE_TRY(arena_format(&plan->arena, &array->path, error, "/yoke-geometry/%s/%s%s", domain->name,
                           group, name));
-    plan->room += h5_room(array);
+    list_array(plan, array);
     return YOKE_OK;
 }
 
 static yoke_status plan_grid(struct save_plan *plan, struct save_block *block, yoke_error *error)
 {
     const struct save_domain *grid = block->domain;
-    block->origin = block->spacing = (struct h5_array){NULL, YOKE_DOUBLE, 1, {grid->dim}};
+    block->origin = block->spacing = (struct h5_array){NULL, YOKE_DOUBLE, 1, .extent = {grid->dim}};
     YOKE_TRY(place_geometry(plan, grid, "", "origin", &block->origin, error));
     return place_geometry(plan, grid, "", "spacing", &block->spacing, error);
 }
@@ -42,13 +48,14 @@ static yoke_status plan_elements(struct save_plan *plan, struct save_block *bloc
                                  yoke_error *error)
 {
     const struct save_domain *domain = block->domain;
-    YOKE_TRY(topology_describe(domain, &block->topology, error));
+    YOKE_TRY(topology_describe(plan->ranks, domain, &block->topology));
     const int corners = block->topology.corners;
-    block->elements = corners ? (struct h5_array){NULL, YOKE_INT, 2, {domain->size, corners}}
-                              : (struct h5_array){NULL, YOKE_INT, 1, {block->topology.length}};
+    block->elements =
+        corners ? (struct h5_array){NULL, YOKE_INT, 2, .extent = {domain->size, corners}}
+                : (struct h5_array){NULL, YOKE_INT, 1, .extent = {block->topology.length}};
     const int64_t points = domain->kind == SAVE_CELLS ? domain->points : domain->size;
     const int axes = domain->kind != SAVE_PLAIN && domain->dim == 3 ? 3 : 2;
-    block->x = (struct h5_array){NULL, YOKE_DOUBLE, 2, {points, axes}};
+    block->x = (struct h5_array){NULL, YOKE_DOUBLE, 2, .extent = {points, axes}};
     block->x_owner = find_x_owner(plan, block);
     YOKE_TRY(place_geometry(plan, domain, "", "elements", &block->elements, error));
     return place_geometry(plan, domain, "", "x", &block->x, error);
@@ -105,7 +112,7 @@ static yoke_status plan_item(struct save_plan *plan, const struct save_item *ite
     struct save_entry *entry = &plan->entries[plan->entry_count++];
     *entry = (struct save_entry){.item = item, .values = values_of(item)};
     YOKE_TRY(arena_format(&plan->arena, &entry->values.path, error, "/%s", item->name));
-    plan->room += h5_room(&entry->values);
+    list_array(plan, &entry->values);
     if (!item->domain)
         return YOKE_OK;
     YOKE_TRY(find_block(plan, entry, error));
@@ -115,10 +122,12 @@ static yoke_status plan_item(struct save_plan *plan, const struct save_item *ite
     return place_geometry(plan, item->domain, "zyx/", item->name, &entry->zyx, error);
 }
 
-yoke_status save_plan_make(int count, const struct save_item *items, struct save_plan *plan,
-                           yoke_error *error)
+yoke_status save_plan_make(struct ranks *ranks, int count, const struct save_item *items,
+                           struct save_plan *plan)
 {
-    *plan = (struct save_plan){0};
+    yoke_error *error = ranks->error;
+    *plan = (struct save_plan){.ranks = ranks};
+    YOKE_TRY(ARENA_ALLOCATE(&plan->arena, plan->arrays, 4L * count, error));
     YOKE_TRY(ARENA_ALLOCATE(&plan->arena, plan->blocks, count, error));
     YOKE_TRY(ARENA_ALLOCATE(&plan->arena, plan->entries, count, error));
     for (int i = 0; i < count; i++)

@@ -46,16 +46,18 @@ struct save_entry {
 };
 
 struct save_plan {
-    int block_count, entry_count;
+    struct ranks *ranks;
+    int block_count, entry_count, array_count;
     struct save_block *blocks;
     struct save_entry *entries;
-    int64_t room; /* at least the file's bytes */
+    struct h5_array **arrays; /* all those of the blocks and the entries */
+    int64_t room;             /* at least the file's bytes */
     struct arena arena;
 };
 
-/* The caller frees the plan's arena, after a failure too. */
-yoke_status save_plan_make(int count, const struct save_item *items, struct save_plan *plan,
-                           yoke_error *error);
+/* Collective. The caller frees the plan's arena, after a failure too. */
+yoke_status save_plan_make(struct ranks *ranks, int count, const struct save_item *items,
+                           struct save_plan *plan);
 
 /* A grid's nodes along any of three axes, whether it has that axis or not. */
 int64_t save_grid_extent(const struct save_domain *grid, int axis);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdbool.h>
 
+#include "core/mesh/batches.h"
+
 struct shape {
     const char *name;
     int code, dim, corners;
@@ -24,36 +26,56 @@ static const struct shape shapes[] = {
 };
 
 /* The simplest shape with corners enough, or NULL. */
-static const struct shape *shape_of(const struct save_domain *domain, int64_t element)
+static const struct shape *shape_with(const struct save_domain *domain, int64_t corners)
 {
-    const int32_t *nodes = domain->element_nodes + element * domain->arity;
-    int corners = domain->arity;
-    while (corners > 1 && nodes[corners - 1] == nodes[corners - 2])
-        corners--;
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
         if (shapes[i].dim == domain->element_dim && shapes[i].corners >= corners)
             return shapes[i].corners <= domain->arity ? &shapes[i] : NULL;
     return NULL;
 }
 
-yoke_status topology_describe(const struct save_domain *domain, struct topology *topology,
-                              yoke_error *error)
+static const struct shape *shape_of(const struct save_domain *domain, int64_t element)
 {
-    *topology = (struct topology){shapes[0].name, 1, domain->size};
+    const int32_t *nodes = domain->element_nodes + element * domain->arity;
+    int corners = domain->arity;
+    while (corners > 1 && nodes[corners - 1] == nodes[corners - 2])
+        corners--;
+    return shape_with(domain, corners);
+}
+
+yoke_status topology_describe(struct ranks *ranks, const struct save_domain *domain,
+                              struct topology *topology)
+{
+    const struct span home = home_block(ranks, domain->size);
+    *topology = (struct topology){shapes[0].name, 1, domain->size, home};
     if (domain->kind != SAVE_CELLS)
         return YOKE_OK;
-    int64_t corners = 0;
-    for (int64_t element = 0; element < domain->size; element++) {
+    enum {
+        FEWEST,
+        MOST,
+        ALL,
+        TERMS
+    };
+    struct term corners[TERMS] = {{WHOLE_MIN, {INT64_MAX}}, {WHOLE_MAX, {0}}, {WHOLE_SUM, {0}}};
+    for (int64_t element = 0; element < home.count; element++) {
         const struct shape *shape = shape_of(domain, element);
         if (!shape)
-            return YOKE_FAIL(error, YOKE_INVALID,
+            return YOKE_FAIL(ranks->error, YOKE_INVALID,
                              "the nodes of element %" PRId64 " of %s make no known %d-D shape",
-                             element, domain->name, domain->element_dim);
-        const bool is_uniform = element == 0 || shape->corners == topology->corners;
-        corners += shape->corners;
-        *topology = is_uniform ? (struct topology){shape->name, shape->corners, corners}
-                               : (struct topology){"Mixed", 0, corners + element + 1};
+                             home.first + element, domain->name, domain->element_dim);
+        for (int i = 0; i < TERMS; i++)
+            term_combine(&corners[i], (struct term){corners[i].kind, {shape->corners}});
     }
+    struct span own = {0, corners[ALL].whole};
+    YOKE_TRY(ranks_sum_before(ranks, own.count, &own.first));
+    YOKE_TRY(ranks_reduce(ranks, corners, TERMS));
+    const struct shape *largest = shape_with(domain, corners[MOST].whole);
+    *topology = corners[FEWEST].whole == largest->corners
+                    ? (struct topology){largest->name, largest->corners, corners[ALL].whole, own}
+                    : (struct topology){"Mixed",
+                                        0,
+                                        corners[ALL].whole + domain->size,
+                                        {own.first + home.first, own.count + home.count}};
     return YOKE_OK;
 }
 
@@ -73,24 +95,46 @@ static bool is_inside_out(const struct shape *shape, const int32_t *nodes, const
     return volume * shape->facing < 0;
 }
 
-static int32_t *list_element(const struct save_domain *domain, int64_t element, bool with_code,
-                             int32_t *list)
+struct lister {
+    const struct save_domain *domain;
+    bool with_codes;
+    int32_t *next;
+};
+
+static void list_batch(const struct batch *batch, void *context)
 {
-    const struct shape *shape = shape_of(domain, element);
-    const int32_t *nodes = domain->element_nodes + element * domain->arity;
-    const bool mirrored = shape->base && is_inside_out(shape, nodes, (const double(*)[3])domain->x);
-    if (with_code)
-        *list++ = shape->code;
-    for (int k = 0; k < shape->corners; k++)
-        *list++ = nodes[mirrored ? shape->mirror[k] : k];
-    return list;
+    struct lister *lister = context;
+    const struct save_domain *domain = lister->domain;
+    for (int64_t i = 0; i < batch->count; i++) {
+        const struct shape *shape = shape_of(domain, batch->first + i);
+        const int32_t *nodes = domain->element_nodes + (batch->first + i) * domain->arity;
+        const bool mirrored =
+            domain->element_dim == 3 &&
+            is_inside_out(shape, batch->rows + i * domain->arity, (const double(*)[3])batch->x);
+        if (lister->with_codes)
+            *lister->next++ = shape->code;
+        for (int k = 0; k < shape->corners; k++)
+            *lister->next++ = nodes[mirrored ? shape->mirror[k] : k];
+    }
 }
 
-void topology_list(const struct save_domain *domain, const struct topology *topology, int32_t *list)
+yoke_status topology_list(struct ranks *ranks, const struct save_domain *domain,
+                          const struct topology *topology, int32_t *list)
 {
-    for (int64_t element = 0; element < domain->size; element++)
-        if (domain->kind == SAVE_CELLS)
-            list = list_element(domain, element, topology->corners == 0, list);
-        else
-            *list++ = (int32_t)element;
+    const struct span home = home_block(ranks, domain->size);
+    struct lister lister = {domain, topology->corners == 0, list};
+    const struct elements_in_space solids = {.elements = domain->size,
+                                             .nodes = domain->points,
+                                             .arity = domain->arity,
+                                             .dim = domain->dim,
+                                             .rows = domain->element_nodes,
+                                             .x = domain->x};
+    if (domain->kind != SAVE_CELLS)
+        for (int64_t element = 0; element < home.count; element++)
+            list[element] = (int32_t)(home.first + element);
+    else if (domain->element_dim < 3)
+        list_batch(&(struct batch){.count = home.count}, &lister);
+    else
+        return batches_visit(ranks, &solids, list_batch, &lister);
+    return YOKE_OK;
 }

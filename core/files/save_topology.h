@@ -3,18 +3,21 @@
 #define CORE_FILES_SAVE_TOPOLOGY_H
 
 #include "core/files/save.h"
+#include "core/ranks/home.h"
 
 struct topology {
     const char *name; /* XDMF's */
     int corners;      /* 0 if shapes are mixed: each element then starts with its shape's code */
     int64_t length;   /* of the whole list */
+    struct span own;  /* the home block's part of it */
 };
 
-yoke_status topology_describe(const struct save_domain *domain, struct topology *topology,
-                              yoke_error *error);
+/* Both are collective. */
+yoke_status topology_describe(struct ranks *ranks, const struct save_domain *domain,
+                              struct topology *topology);
 
-/* Fills `length` entries. Solids are mirrored where VTK would find them inside out. */
-void topology_list(const struct save_domain *domain, const struct topology *topology,
-                   int32_t *list);
+/* Fills this rank's entries. Solids are mirrored where VTK would find them inside out. */
+yoke_status topology_list(struct ranks *ranks, const struct save_domain *domain,
+                          const struct topology *topology, int32_t *list);
 
 #endif

@@ -127,8 +127,8 @@ static void put_globals(const struct xdmf *xdmf)
           xdmf->out);
     for (int i = 0; i < xdmf->plan->entry_count; i++) {
         const struct save_entry *entry = &xdmf->plan->entries[i];
-        const struct h5_array row = {
-            entry->values.path, entry->item->type, 2, {1, entry->item->dim}};
+        const struct h5_array row = {entry->values.path, entry->item->type, 2,
+                                     .extent = {1, entry->item->dim}};
         if (!entry->item->domain)
             put_attribute(xdmf, entry->item, &row);
     }

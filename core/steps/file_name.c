@@ -70,7 +70,7 @@ yoke_status file_name_keep(struct model *model, const char *pattern, const char 
 
 yoke_status file_name_announce(const yoke_engine *engine, const char *path, yoke_status status)
 {
-    if (status == YOKE_OK && engine->output_listener)
+    if (status == YOKE_OK && engine->ranks.rank == 0 && engine->output_listener)
         engine->output_listener(path, engine->output_context);
     return status;
 }

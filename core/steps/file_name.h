@@ -12,7 +12,8 @@ yoke_status file_name_expand(struct model *model, const char *pattern, char path
 /* Checks a pattern, and returns the model's own copy. */
 yoke_status file_name_keep(struct model *model, const char *pattern, const char **kept);
 
-/* Tells the host program of the file, if writing it had this status YOKE_OK. Returns the status. */
+/* Tells the host program on rank 0 of the file, if writing it had this status YOKE_OK. Returns the
+ * status. */
 yoke_status file_name_announce(const yoke_engine *engine, const char *path, yoke_status status);
 
 #endif

@@ -5,7 +5,7 @@
 #include "core/data/map.h"
 #include "core/data/mesh_model.h"
 #include "core/data/set.h"
-#include "core/memory/store.h"
+#include "core/spread/values.h"
 #include "core/steps/file_name.h"
 #include "core/steps/steps.h"
 
@@ -36,10 +36,10 @@ static yoke_status perform(yoke_step *step, int64_t pass)
         if (!is_of_mesh(&save->domains[i]))
             continue;
         if (!x)
-            YOKE_TRY(store_fetch(model_mesh_coordinates(model), &x));
+            YOKE_TRY(values_fetch_home(model_mesh_coordinates(model), &x));
         save->domains[i].x = x;
     }
-    const yoke_status status = save_write(path, step->field_count, save->items, model->error);
+    const yoke_status status = save_write(model->ranks, path, step->field_count, save->items);
     free(x);
     return file_name_announce(step->engine, path, status);
 }
@@ -49,7 +49,7 @@ static void describe_grid(const struct set *grid, struct save_domain *domain)
     domain->kind = SAVE_GRID;
     domain->dim = grid->space.axes;
     for (int a = 0, axis = grid_first_axis(grid); axis < 3; a++, axis++) {
-        domain->shape[a] = grid->space.shape[axis];
+        domain->shape[a] = grid->shape[axis];
         domain->origin[a] = grid->origin[axis];
         domain->spacing[a] = grid->spacing[axis];
     }
@@ -75,13 +75,13 @@ static yoke_status find_domain(struct save *save, const struct set *set,
 static yoke_status describe(struct save *save, const struct set *set, struct save_domain *domain)
 {
     struct model *model = &save->step.engine->model;
-    *domain = (struct save_domain){.kind = SAVE_PLAIN, .name = set->name, .size = set->size};
+    *domain = (struct save_domain){.kind = SAVE_PLAIN, .name = set->name, .size = set->total};
     if (set_is_grid(set))
         describe_grid(set, domain);
     if (set->at) {
         domain->kind = SAVE_POINTS;
         domain->dim = set->corners->to->space.axes;
-        domain->points = set->size;
+        domain->points = set->total;
         domain->x = set->at;
     }
     if (model->mesh && set == model->mesh_nodes) {
@@ -111,7 +111,7 @@ static yoke_status find_domain(struct save *save, const struct set *set,
 static yoke_status fetch(void *store, void *values, yoke_error *error)
 {
     (void)error; /* the same as the memory's */
-    return store_read(store, values);
+    return values_read_home(store, values);
 }
 
 static yoke_status list_items(struct save *save)
