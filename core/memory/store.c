@@ -56,7 +56,9 @@ yoke_status store_fetch(const struct store *store, void **values)
 static void pick_slice(const struct store *store, const char *values, const struct slice *slice,
                        char *packed)
 {
-    const yoke_region part = slice_places(slice, store->set);
+    const int64_t *shape = store->set->space.shape;
+    const yoke_region part =
+        slice_region(slice, &(struct set){.space.stride = {shape[1] * shape[2], shape[2], 1}});
     const int64_t size = (int64_t)store_element_size(store);
     for (int64_t i = 0; i < part.count[0]; i++)
         for (int64_t j = 0; j < part.count[1]; j++)
@@ -97,6 +99,11 @@ yoke_status store_read_slice(struct store *store, const struct slice *slice, voi
         YOKE_TRY(area_remove(areas, &lacking, replica->valid));
         if (lacking == AREA_NONE)
             return transfer_region(store, replica, &region, packed);
+    }
+    if (store->holdings.on_host == AREA_ALL && store->holdings.values &&
+        !store->holdings.is_uniform) {
+        pick_slice(store, store->holdings.values, slice, packed);
+        return YOKE_OK;
     }
     char *values = allocate(store->set->size, store_element_size(store), store->memory->error);
     const yoke_status status = values ? read_area(store, wanted, values) : YOKE_NO_MEMORY;

@@ -15,7 +15,7 @@ yoke_status store_fetch(const struct store *store, void **values);
 /* A need that neither reads nor writes yet. The slice must outlive it. */
 struct need store_slice_need(struct store *store, const struct slice *slice);
 
-/* The values of a slice of a grid, side by side. */
+/* The values of a slice of this rank's window on a grid, side by side. */
 yoke_status store_read_slice(struct store *store, const struct slice *slice, void *packed);
 
 yoke_status store_write(struct store *store, const void *values);

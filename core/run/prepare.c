@@ -40,7 +40,8 @@ yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_
 /* Better now than when the run has been made. */
 static yoke_status check_output(yoke_step *step, void *error)
 {
-    return step->output ? file_check_writable(step->output, error) : YOKE_OK;
+    return step->output && step->engine->ranks.rank == 0 ? file_check_writable(step->output, error)
+                                                         : YOKE_OK;
 }
 
 static yoke_status prepare_one(yoke_step *step, void *error)
@@ -158,7 +159,7 @@ yoke_status prepare_step(yoke_step *step)
     if (step_is_prepared(step))
         return YOKE_OK;
     YOKE_TRY(engine_start(engine));
-    YOKE_TRY(step_walk(step, check_output, &engine->error));
+    YOKE_TRY(ranks_agree(&engine->ranks, step_walk(step, check_output, &engine->error)));
     if (step->first)
         engine_check_names(engine);
     struct loop_list loops;
