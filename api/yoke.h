@@ -117,8 +117,13 @@ YOKE_API yoke_status yoke_add_points(yoke_engine *engine, const char *name, cons
 YOKE_API yoke_status yoke_load_points(yoke_engine *engine, const char *name, const char *grid,
                                       const char *location);
 
-/* Declares the sets, maps, fields, markers and constants of an SU2 or Gmsh file. */
+/* Declares the sets, maps, fields, markers and constants of an SU2, Gmsh or converted file. A
+ * converted one must stay as it is until the engine closes. */
 YOKE_API yoke_status yoke_add_mesh(yoke_engine *engine, const char *path);
+
+/* Writes an SU2 or Gmsh mesh as an HDF5 file that the ranks read in parallel. It declares nothing.
+ */
+YOKE_API yoke_status yoke_convert_mesh(yoke_engine *engine, const char *from, const char *to);
 
 /* Lets loops run over "set[name]". */
 YOKE_API yoke_status yoke_add_marker(yoke_engine *engine, const char *name, const char *set,

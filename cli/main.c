@@ -35,7 +35,7 @@ static yoke_status agreed(struct session *session, yoke_status status)
 static yoke_status configure(struct session *session, int argc, char **argv)
 {
     YOKE_TRY(options_parse(argc, argv, &session->options, &session->error));
-    if (session->options.command == COMMAND_HELP)
+    if (session->options.command == COMMAND_HELP || session->options.command == COMMAND_CONVERT)
         return YOKE_OK;
     for (const char **file = session->options.files; *file; file++)
         YOKE_TRY(checked(session, yoke_configure_file(session->engine, *file)));
@@ -107,6 +107,9 @@ static yoke_status obey(struct session *session)
     case COMMAND_EMIT:
     case COMMAND_COMPILE:
         return generate(session);
+    case COMMAND_CONVERT:
+        return checked(session, yoke_convert_mesh(session->engine, session->options.files[0],
+                                                  session->options.files[1]));
     case COMMAND_DEVICES:
         return checked(session,
                        yoke_list_devices(session->engine, print_device, session->terminal.out));

@@ -13,6 +13,8 @@ const char usage[] =
     "      Prints the generated source.\n"
     "  yoke compile FILE... --plugin NAME [--arch ARCH]\n"
     "      Fills the kernel cache. It needs no device.\n"
+    "  yoke convert MESH OUT.h5\n"
+    "      Writes an SU2 or Gmsh mesh as HDF5, which MPI ranks read in parallel.\n"
     "  yoke devices\n"
     "      Lists plugins and devices, and why any is unusable.\n"
     "\n"
@@ -48,16 +50,16 @@ static yoke_status find_command(const char *word, enum command *command, yoke_er
     static const struct {
         const char *word;
         enum command command;
-    } commands[] = {{"run", COMMAND_RUN},         {"emit", COMMAND_EMIT},
-                    {"compile", COMMAND_COMPILE}, {"devices", COMMAND_DEVICES},
-                    {"help", COMMAND_HELP},       {"--help", COMMAND_HELP},
-                    {"-h", COMMAND_HELP},         {"--version", COMMAND_VERSION}};
+    } commands[] = {
+        {"run", COMMAND_RUN},         {"emit", COMMAND_EMIT},       {"compile", COMMAND_COMPILE},
+        {"convert", COMMAND_CONVERT}, {"devices", COMMAND_DEVICES}, {"help", COMMAND_HELP},
+        {"--help", COMMAND_HELP},     {"-h", COMMAND_HELP},         {"--version", COMMAND_VERSION}};
     for (size_t i = 0; word && i < sizeof commands / sizeof *commands; i++)
         if (strcmp(word, commands[i].word) == 0) {
             *command = commands[i].command;
             return YOKE_OK;
         }
-    yoke_error_set(error, "give a command: run, emit, compile, devices or help");
+    yoke_error_set(error, "give a command: run, emit, compile, convert, devices or help");
     if (word)
         yoke_error_prefix(error, "Yoke %s has no command '%s'", yoke_version(), word);
     return YOKE_INVALID;
@@ -66,6 +68,8 @@ static yoke_status find_command(const char *word, enum command *command, yoke_er
 static bool goes_with(int option, enum command command)
 {
     switch (option) {
+    case A_FILE:
+        return command <= COMMAND_CONVERT;
     case REPORT:
         return command == COMMAND_RUN || command == COMMAND_COMPILE;
     case SHOW:
@@ -158,6 +162,8 @@ yoke_status options_parse(int argc, char **argv, struct options *options, yoke_e
         YOKE_TRY(read_options(argc - 1, argv + 1, options, error));
     if (options->command <= COMMAND_COMPILE && !options->files[0])
         return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs a case file", argv[1]);
+    if (options->command == COMMAND_CONVERT && (!options->files[1] || options->files[2]))
+        return YOKE_FAIL(error, YOKE_INVALID, "`yoke convert` takes two files: MESH OUT.h5");
     if (goes_with(PLUGIN, options->command) && !options->plugin)
         return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs --plugin NAME, such as cpu",
                          argv[1]);

@@ -92,6 +92,8 @@ yoke_status h5_dataset_open(hid_t file, const char *name, struct h5_dataset *dat
                             yoke_error *error)
 {
     *dataset = (struct h5_dataset){.id = H5Oopen(file, name, H5P_DEFAULT)};
+    if (dataset->id < 0 && H5Oexists_by_name(file, name, H5P_DEFAULT) > 0)
+        return YOKE_FAIL(error, YOKE_INVALID, "its description is damaged");
     if (dataset->id < 0)
         return refuse_with_choices(file, "there is no such dataset; the file has", error);
     if (H5Iget_type(dataset->id) != H5I_DATASET)
@@ -220,5 +222,43 @@ yoke_status h5_dataset_read(const struct h5_dataset *dataset, yoke_type type, in
     if (status == YOKE_OK)
         status = numbers_convert_part(dataset->stored, stored, type, values, first, count, error);
     free(stored);
+    return status;
+}
+
+/* Gives the attribute's type, if it holds one value of that class. Close both whatever happens. */
+static bool open_attribute(hid_t object, const char *name, H5T_class_t kind, hid_t *attribute,
+                           hid_t *type)
+{
+    *attribute = H5Aopen(object, name, H5P_DEFAULT);
+    *type = H5Aget_type(*attribute);
+    const hid_t space = H5Aget_space(*attribute);
+    const bool is_single = H5Sget_simple_extent_npoints(space) == 1;
+    H5Sclose(space);
+    return is_single && H5Tget_class(*type) == kind;
+}
+
+yoke_status h5_get_int(hid_t object, const char *name, int *value, yoke_error *error)
+{
+    hid_t attribute, type;
+    const bool is_read = open_attribute(object, name, H5T_INTEGER, &attribute, &type) &&
+                         H5Aread(attribute, H5T_NATIVE_INT, value) >= 0;
+    H5Tclose(type);
+    H5Aclose(attribute);
+    return is_read
+               ? YOKE_OK
+               : YOKE_FAIL(error, YOKE_INVALID, "it needs an integer as its attribute '%s'", name);
+}
+
+yoke_status h5_get_text(hid_t object, const char *name, char **text, yoke_error *error)
+{
+    hid_t attribute, type;
+    const bool is_text = open_attribute(object, name, H5T_STRING, &attribute, &type) &&
+                         H5Tis_variable_str(type) == 0;
+    yoke_status status = ALLOCATE(*text, is_text ? (int64_t)H5Tget_size(type) + 1 : 0, error);
+    if (status == YOKE_OK && (!is_text || H5Aread(attribute, type, *text) < 0))
+        status = YOKE_FAIL(error, YOKE_INVALID,
+                           "it needs a string of fixed length as its attribute '%s'", name);
+    H5Tclose(type);
+    H5Aclose(attribute);
     return status;
 }

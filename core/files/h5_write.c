@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 enum {
-    METADATA_ROOM = 8192 /* ample for an empty file, or for a dataset and two groups above it */
+    METADATA_ROOM = 8192,  /* ample for an empty file, or for a dataset and two groups above it */
+    CHUNK_BYTES = 1 << 19, /* under one checksum */
+    CHUNK_ROOM = 256       /* ample for that, its place in the index, and a short row of padding */
 };
 
 int64_t h5_count(const struct h5_array *array)
@@ -16,22 +18,50 @@ int64_t h5_count(const struct h5_array *array)
     return count;
 }
 
+static int64_t bytes_of(const struct h5_array *array)
+{
+    return h5_count(array) * (int64_t)yoke_type_size(array->type);
+}
+
+static int64_t chunks_of(const struct h5_array *array)
+{
+    return array->has_checksums ? (bytes_of(array) + CHUNK_BYTES - 1) / CHUNK_BYTES : 0;
+}
+
 int64_t h5_room(const struct h5_array *array)
 {
     /* Names live in heaps that grow by doubling and leave their old space behind. */
-    return h5_count(array) * yoke_type_size(array->type) + METADATA_ROOM + 8 * strlen(array->path);
+    return bytes_of(array) + chunks_of(array) * CHUNK_ROOM + METADATA_ROOM +
+           8 * strlen(array->path);
+}
+
+/* With no times in them, equal results give equal files. */
+static hid_t timeless_creation(hid_t kind)
+{
+    const hid_t creation = H5Pcreate(kind);
+    H5Pset_obj_track_times(creation, false);
+    return creation;
 }
 
 /* The bytes of a file with nothing in it, made in memory. */
-static yoke_status make_empty_image(const char *path, char image[METADATA_ROOM], yoke_error *error)
+static yoke_status make_empty_image(const char *path, bool has_checksums, char image[METADATA_ROOM],
+                                    yoke_error *error)
 {
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS), creation = timeless_creation(H5P_FILE_CREATE);
     H5Pset_fapl_core(access, METADATA_ROOM, false);
-    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    /* Not yet 1.10's format, in which the image would be marked as in use. */
+    if (has_checksums)
+        H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
+    /* Not H5Fget_file_image, which spoils the superblock's checksum. */
+    void *memory = NULL;
     const bool made = file >= 0 && H5Fflush(file, H5F_SCOPE_LOCAL) >= 0;
     const yoke_status status =
-        h5_check(made ? H5Fget_file_image(file, image, METADATA_ROOM) : -1, error);
+        h5_check(made ? H5Fget_vfd_handle(file, access, &memory) : -1, error);
+    if (memory)
+        memcpy(image, *(char **)memory, METADATA_ROOM);
     H5Fclose(file);
+    H5Pclose(creation);
     H5Pclose(access);
     return status;
 }
@@ -50,24 +80,51 @@ static yoke_status claim_room(const char *path, const char image[METADATA_ROOM],
     return failure ? YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(failure)) : YOKE_OK;
 }
 
-yoke_status h5_create(const char *path, int64_t room, hid_t *file, yoke_error *error)
+yoke_status h5_create(const char *path, int64_t room, bool has_checksums, hid_t *file,
+                      yoke_error *error)
 {
     /* Not H5Fcreate, which would give the room back as it empties the file. */
     char image[METADATA_ROOM] = {0};
-    YOKE_TRY(make_empty_image(path, image, error));
+    YOKE_TRY(make_empty_image(path, has_checksums, image, error));
     YOKE_TRY(claim_room(path, image, room, error));
-    return h5_open(path, H5F_ACC_RDWR, file, error);
+    YOKE_TRY(h5_open(path, H5F_ACC_RDWR, file, error));
+    if (has_checksums)
+        H5Fset_libver_bounds(*file, H5F_LIBVER_V110, H5F_LIBVER_V110);
+    return YOKE_OK;
+}
+
+yoke_status h5_add_group(hid_t file, const char *path, yoke_error *error)
+{
+    const hid_t creation = timeless_creation(H5P_GROUP_CREATE);
+    const hid_t group = H5Gcreate2(file, path, H5P_DEFAULT, creation, H5P_DEFAULT);
+    const yoke_status status = h5_check(group, error);
+    H5Gclose(group);
+    H5Pclose(creation);
+    return status;
+}
+
+static void choose_storage(const struct h5_array *array, hid_t creation)
+{
+    const int64_t chunks = chunks_of(array);
+    if (chunks > 0) {
+        struct h5_array chunk = *array;
+        chunk.extent[0] = (array->extent[0] + chunks - 1) / chunks;
+        H5Pset_chunk(creation, chunk.rank, chunk.extent);
+        H5Pset_fletcher32(creation);
+    } else {
+        H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
+        H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    }
 }
 
 static yoke_status create_dataset(hid_t file, const struct h5_array *array, hid_t *dataset,
                                   yoke_error *error)
 {
     const hid_t space = H5Screate_simple(array->rank, array->extent, NULL);
-    const hid_t linking = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
+    const hid_t linking = H5Pcreate(H5P_LINK_CREATE),
+                creation = timeless_creation(H5P_DATASET_CREATE);
     H5Pset_create_intermediate_group(linking, true);
-    H5Pset_obj_track_times(creation, false); /* so that equal results give equal files */
-    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
-    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    choose_storage(array, creation);
     *dataset =
         H5Dcreate2(file, array->path, h5_type(array->type), space, linking, creation, H5P_DEFAULT);
     const yoke_status status = h5_check(*dataset, error);

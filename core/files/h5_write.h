@@ -2,6 +2,8 @@
 #ifndef CORE_FILES_H5_WRITE_H
 #define CORE_FILES_H5_WRITE_H
 
+#include <stdbool.h>
+
 #include "core/files/h5.h"
 
 struct h5_array {
@@ -9,7 +11,8 @@ struct h5_array {
     yoke_type type;
     int rank;
     hsize_t extent[4];
-    int64_t offset; /* of its values in the file, after h5_reserve */
+    bool has_checksums; /* not for h5_reserve */
+    int64_t offset;     /* of its values in the file, after h5_reserve */
 };
 
 int64_t h5_count(const struct h5_array *array);
@@ -18,8 +21,12 @@ int64_t h5_count(const struct h5_array *array);
 int64_t h5_room(const struct h5_array *array);
 
 /* Makes an HDF5 file of the empty one at `path`, and claims `room` on the disk until H5Fclose.
- * HDF5 must never meet a full disk itself: after a close that fails, it crashes at exit. */
-yoke_status h5_create(const char *path, int64_t room, hid_t *file, yoke_error *error);
+ * HDF5 must never meet a full disk itself: after a close that fails, it crashes at exit.
+ * Checksums on the file's structure need a reader of version 1.10 or later. */
+yoke_status h5_create(const char *path, int64_t room, bool has_checksums, hid_t *file,
+                      yoke_error *error);
+
+yoke_status h5_add_group(hid_t file, const char *path, yoke_error *error);
 
 yoke_status h5_add(hid_t file, const struct h5_array *array, const void *values, yoke_error *error);
 

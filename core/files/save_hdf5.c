@@ -36,7 +36,7 @@ static yoke_status add_contents(hid_t file, struct save_plan *plan, yoke_error *
 static yoke_status write_file(const char *path, struct save_plan *plan, yoke_error *error)
 {
     hid_t file;
-    YOKE_TRY(h5_create(path, plan->room, &file, error));
+    YOKE_TRY(h5_create(path, plan->room, false, &file, error));
     const yoke_status status = add_contents(file, plan, error);
     const herr_t closed = H5Fclose(file);
     return status == YOKE_OK ? h5_check(closed, error) : status;

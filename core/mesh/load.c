@@ -1,6 +1,7 @@
 #include "core/mesh/load.h"
 
 #include "core/base/alloc.h"
+#include "core/mesh/converted.h"
 #include "core/ranks/home.h"
 
 /* Replaces the whole array that rank 0 has by each rank's block. */
@@ -67,20 +68,38 @@ static yoke_status read_and_deal(struct ranks *ranks, const char *path, struct m
     return deal_arrays(ranks, mesh);
 }
 
+/* Each node of a cluster may have a file of its own under that name. */
+static yoke_status read_together(struct ranks *ranks, const char *path, struct mesh *mesh)
+{
+    YOKE_TRY(ranks_agree(ranks, converted_read(ranks, path, mesh)));
+    struct mesh first = *mesh;
+    YOKE_TRY(ranks_broadcast(ranks, &first, sizeof first));
+    const bool is_alike = first.dim == mesh->dim && first.nodes == mesh->nodes &&
+                          first.marker_count == mesh->marker_count &&
+                          memcmp(first.size, mesh->size, sizeof first.size) == 0 &&
+                          memcmp(first.arity, mesh->arity, sizeof first.arity) == 0;
+    return ranks_agree(ranks, is_alike
+                                  ? YOKE_OK
+                                  : YOKE_FAIL(ranks->error, YOKE_INVALID,
+                                              "%s is not the mesh that rank 0 finds there", path));
+}
+
 yoke_status mesh_load(struct ranks *ranks, const char *path, struct mesh *mesh)
 {
     *mesh = (struct mesh){0};
-    const yoke_status status = read_and_deal(ranks, path, mesh);
+    bool is_converted = ranks->rank == 0 && converted_is_likely(path);
+    YOKE_TRY(ranks_broadcast(ranks, &is_converted, sizeof is_converted));
+    const yoke_status status = (is_converted ? read_together : read_and_deal)(ranks, path, mesh);
     if (status != YOKE_OK)
         mesh_free(mesh);
     return status;
 }
 
-/* Only all the cells together tell the faces. */
+/* Without a converted file, only all the cells together tell the faces. */
 void mesh_release_table(const struct ranks *ranks, struct mesh *mesh, int number)
 {
     const struct mesh_table table = mesh_table(mesh, number);
-    if (table.from == MESH_CELLS || ranks->size > 1)
+    if (table.from == MESH_CELLS || (ranks->size > 1 && !mesh->origin))
         return;
     free(*table.rows);
     *table.rows = NULL;
@@ -105,5 +124,12 @@ static yoke_status find_missing_tables(struct mesh *mesh, yoke_error *error)
 
 yoke_status mesh_require_table(struct ranks *ranks, struct mesh *mesh, int number)
 {
-    return *mesh_table(mesh, number).rows ? YOKE_OK : find_missing_tables(mesh, ranks->error);
+    if (*mesh_table(mesh, number).rows)
+        return YOKE_OK;
+    if (!mesh->origin)
+        return find_missing_tables(mesh, ranks->error);
+    const yoke_status status = ranks_agree(ranks, converted_reread_table(ranks, mesh, number));
+    if (status != YOKE_OK)
+        mesh_release_table(ranks, mesh, number);
+    return status;
 }

@@ -70,6 +70,7 @@ void mesh_free(struct mesh *mesh)
         free(mesh->markers[i].elements);
     }
     free(mesh->markers);
+    free(mesh->origin);
     mesh_drop_faces(mesh);
     free(mesh->x);
     free(mesh->cell_nodes);

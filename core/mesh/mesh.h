@@ -38,6 +38,7 @@ struct mesh {
     uint8_t *corners;      /* [cells]; with dim it tells the shape */
     int64_t marker_count;
     struct mesh_marker *markers;
+    struct mesh_origin *origin; /* the converted file that it is from, or NULL */
 
     /* Derived. mesh_read leaves them set; NULL after mesh_drop_faces. */
     int32_t *face_nodes;     /* [faces][arity] */
