@@ -90,11 +90,11 @@ static yoke_status write_through_draft(const char *path, struct mesh *mesh, yoke
     return draft_end(&draft, status, error);
 }
 
-static bool are_one_file(const char *a, const char *b)
+/* Such as the mesh itself, or another that a wildcard has matched. */
+static bool holds_something_else(const char *path)
 {
-    struct stat one, two;
-    return stat(a, &one) == 0 && stat(b, &two) == 0 && one.st_dev == two.st_dev &&
-           one.st_ino == two.st_ino;
+    struct stat facts;
+    return stat(path, &facts) == 0 && facts.st_size > 0 && !converted_is_likely(path);
 }
 
 yoke_status mesh_convert(const char *from, const char *to, yoke_error *error)
@@ -103,11 +103,11 @@ yoke_status mesh_convert(const char *from, const char *to, yoke_error *error)
         return YOKE_FAIL(
             error, YOKE_INVALID,
             "%s is HDF5 already; give an SU2 or Gmsh file first, and the output second", from);
-    if (are_one_file(from, to))
-        return YOKE_FAIL(error, YOKE_INVALID, "%s is the mesh itself; give the output another name",
-                         to);
-    struct mesh mesh;
     YOKE_TRY(file_check_writable(to, error));
+    if (holds_something_else(to))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "%s exists and is not HDF5; give the output another name", to);
+    struct mesh mesh;
     YOKE_TRY(mesh_read(from, &mesh, error));
     const yoke_status status = write_through_draft(to, &mesh, error);
     mesh_free(&mesh);
