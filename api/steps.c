@@ -123,9 +123,10 @@ yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, 
     return CONCLUDE(engine, offline_emit(engine, step, plugin, to));
 }
 
-yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin, const char *arch)
+yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin, const char *arch,
+                         int ranks)
 {
     COLLECTIVE(engine, plugin);
     YOKE_TRY(check_owner(engine, step));
-    return CONCLUDE(engine, offline_compile(engine, step, plugin, arch));
+    return CONCLUDE(engine, offline_compile(engine, step, plugin, arch, ranks));
 }

@@ -125,7 +125,7 @@ YOKE_API yoke_status yoke_add_mesh(yoke_engine *engine, const char *path);
  */
 YOKE_API yoke_status yoke_convert_mesh(yoke_engine *engine, const char *from, const char *to);
 
-/* Lets loops run over "set[name]". */
+/* Lets loops run over "set[name]". It holds the elements that any rank gives. */
 YOKE_API yoke_status yoke_add_marker(yoke_engine *engine, const char *name, const char *set,
                                      int64_t count, const int64_t *elements);
 
@@ -163,6 +163,38 @@ YOKE_API yoke_status yoke_write(yoke_field *field, yoke_type type, int64_t count
 YOKE_API yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count,
                                const void *values);
 YOKE_API yoke_status yoke_load(yoke_field *field, const char *location);
+
+/* Over all elements, one value for each component. Sums are worked out in doubles or longs. */
+YOKE_API yoke_status yoke_sum(yoke_field *field, yoke_type type, int64_t count, void *values);
+YOKE_API yoke_status yoke_min(yoke_field *field, yoke_type type, int64_t count, void *values);
+YOKE_API yoke_status yoke_max(yoke_field *field, yoke_type type, int64_t count, void *values);
+
+/* Over all elements and components, in doubles. The norm is the root of a field's own product. */
+YOKE_API yoke_status yoke_dot(yoke_field *a, yoke_field *b, double *product);
+YOKE_API yoke_status yoke_norm(yoke_field *field, double *norm);
+
+/* Data that is spread over the ranks already, in any way. Each rank names its own part of the set,
+ * and its array has a row for each element of that. Parts may be empty, and may overlap. */
+
+typedef struct yoke_part {
+    int64_t first, count;
+    const int64_t *elements; /* `count` numbers; if NULL, they count on from `first` */
+} yoke_part;
+
+YOKE_API yoke_status yoke_read_part(yoke_field *field, yoke_part part, yoke_type type,
+                                    void *values);
+
+/* Elements in no part keep their values. Where parts overlap, the highest rank's count. */
+YOKE_API yoke_status yoke_write_part(yoke_field *field, yoke_part part, yoke_type type,
+                                     const void *values);
+
+/* The parts must cover the set. Entries are numbers in the whole of `to`, and `count` is all ranks'
+ * points. */
+YOKE_API yoke_status yoke_add_map_part(yoke_engine *engine, const char *name, const char *from,
+                                       const char *to, int arity, yoke_part part, yoke_type type,
+                                       const void *entries);
+YOKE_API yoke_status yoke_add_points_part(yoke_engine *engine, const char *name, const char *grid,
+                                          int64_t count, yoke_part part, const double *at);
 
 /* Steps. Each is checked when it is added, and may be run any number of times. A list is text
  * with commas, as in "read u[star 1], write next". Adding a loop, a save or a plot is collective.
@@ -206,10 +238,10 @@ YOKE_API yoke_status yoke_run(yoke_step *step);
 YOKE_API yoke_status yoke_wait(yoke_engine *engine);
 
 /* These need no device. They take the loops in `step`, or all loops if it is NULL. `arch` may be
- * NULL. */
+ * NULL. An engine on one rank can compile for a run on `ranks` equal ones; 0 stands for its own. */
 YOKE_API yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to);
 YOKE_API yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin,
-                                  const char *arch);
+                                  const char *arch, int ranks);
 
 /* What has been done, up to the last wait. Later versions append to these structs. */
 

@@ -128,7 +128,8 @@ typedef enum yoke_access {
     YOKE_STENCIL = 2,  /* a pointer for AT and COMP */
     YOKE_WEIGHTED = 3, /* a weighted sum over the map's row, or spread likewise */
     YOKE_GLOBAL = 4,   /* the one element of its array */
-    YOKE_INDEX = 5     /* the element's coordinates, with no array */
+    YOKE_INDEX =
+        5 /* the element's coordinates, plus the three longs of a global if it has `data` */
 } yoke_access;
 
 typedef struct yoke_arg {

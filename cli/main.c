@@ -88,7 +88,8 @@ static yoke_status generate(struct session *session)
     if (options->command == COMMAND_EMIT)
         return checked(session,
                        yoke_emit(session->engine, step, options->plugin, session->terminal.out));
-    YOKE_TRY(checked(session, yoke_compile(session->engine, step, options->plugin, options->arch)));
+    YOKE_TRY(checked(session, yoke_compile(session->engine, step, options->plugin, options->arch,
+                                           options->ranks)));
     return sum_up(session, (struct timing){setup_seconds(session), 0});
 }
 

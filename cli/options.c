@@ -11,8 +11,8 @@ const char usage[] =
     "      the last plot in the terminal.\n"
     "  yoke emit FILE... --plugin NAME [--loop NAME]\n"
     "      Prints the generated source.\n"
-    "  yoke compile FILE... --plugin NAME [--arch ARCH]\n"
-    "      Fills the kernel cache. It needs no device.\n"
+    "  yoke compile FILE... --plugin NAME [--arch ARCH] [--ranks N]\n"
+    "      Fills the kernel cache, for a run on N ranks. It needs no device.\n"
     "  yoke convert MESH OUT.h5\n"
     "      Writes an SU2 or Gmsh mesh as HDF5, which MPI ranks read in parallel.\n"
     "  yoke devices\n"
@@ -34,6 +34,10 @@ enum {
     ARCH,
     RANKS,
     UNSUPPORTED
+};
+
+enum {
+    MOST_RANKS = 1 << 24
 };
 
 static const struct option known[] = {
@@ -121,6 +125,17 @@ static void take(struct options *options, int option, const char *value)
     }
 }
 
+static yoke_status read_ranks(const char *text, int *ranks, yoke_error *error)
+{
+    char *end;
+    const long count = strtol(text, &end, 10);
+    if (*end || count < 1 || count > MOST_RANKS)
+        return YOKE_FAIL(error, YOKE_INVALID, "--ranks takes a number from 1 to %d, not '%s'",
+                         MOST_RANKS, text);
+    *ranks = (int)count;
+    return YOKE_OK;
+}
+
 /* argv[0] is the command. */
 static yoke_status read_options(int argc, char **argv, struct options *options, yoke_error *error)
 {
@@ -137,13 +152,15 @@ static yoke_status read_options(int argc, char **argv, struct options *options, 
             return YOKE_FAIL(error, YOKE_INVALID, "%s '%s'; see `yoke help`",
                              option == '?' ? "unknown option" : "a value must follow",
                              argv[optind - 1]);
-        if (option == UNSUPPORTED || (option == RANKS && strcmp(optarg, "1") != 0))
+        if (option == UNSUPPORTED)
             return YOKE_FAIL(error, YOKE_INVALID, "--%s is not supported by Yoke %s",
                              known[index].name, yoke_version());
         if (!goes_with(option, options->command))
             return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` takes no %s%s; see `yoke help`",
                              argv[0], option == A_FILE ? "file" : "--",
                              option == A_FILE ? "" : known[index].name);
+        if (option == RANKS)
+            YOKE_TRY(read_ranks(optarg, &options->ranks, error));
         take(options, option, optarg);
     }
     while (optind < argc)

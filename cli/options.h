@@ -18,6 +18,7 @@ struct options {
     enum command command;
     const char **files, **assignments; /* each ends with NULL */
     const char *report, *plugin, *loop, *arch;
+    int ranks; /* 0 if it is not given */
     bool shows_picture;
 };
 

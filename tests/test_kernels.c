@@ -13,7 +13,7 @@ static const char *other_compiler(void)
 static void finish(yoke_engine *engine)
 {
     if (other_compiler())
-        OK(yoke_compile(engine, NULL, other_compiler(), NULL));
+        OK(yoke_compile(engine, NULL, other_compiler(), NULL, 0));
     yoke_close(engine);
 }
 
@@ -153,7 +153,8 @@ static void check_refused(const char *source, const char *args, const char *part
     add_field(engine, "q", "g", YOKE_DOUBLE, 4, NULL);
     add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
     OK(yoke_add_loop(engine, "flux", "g", "listen", args, &loop));
-    REFUSED(other_compiler() ? yoke_compile(engine, loop, other_compiler(), NULL) : yoke_run(loop),
+    REFUSED(other_compiler() ? yoke_compile(engine, loop, other_compiler(), NULL, 0)
+                             : yoke_run(loop),
             part);
     yoke_close(engine);
 }

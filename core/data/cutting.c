@@ -23,9 +23,10 @@ static double cost_of(const struct set *grid, const int blocks[3])
     return volume * (1 + faces);
 }
 
-struct cutting cutting_choose(const struct set *grid, int ranks, const double *fractions)
+struct cutting cutting_choose(const struct set *grid, int ranks, const double *fractions,
+                              int64_t margin)
 {
-    struct cutting best = {.fractions = fractions};
+    struct cutting best = {.margin = {margin, margin, margin}, .fractions = fractions};
     double least = INFINITY;
     for (int a = 1; a <= ranks; a++)
         for (int b = 1; ranks % a == 0 && b <= ranks / a; b++) {
@@ -43,7 +44,7 @@ struct cutting cutting_choose(const struct set *grid, int ranks, const double *f
     return best;
 }
 
-int64_t cutting_start(const struct set *grid, int axis, int block)
+static int64_t cutting_start(const struct set *grid, int axis, int block)
 {
     const struct cutting *cutting = &grid->share->cutting;
     const int64_t length = grid->shape[axis], blocks = cutting->blocks[axis];
@@ -52,7 +53,7 @@ int64_t cutting_start(const struct set *grid, int axis, int block)
     return length / blocks * block + length % blocks * block / blocks;
 }
 
-int cutting_block_at(const struct set *grid, int axis, int64_t node)
+static int cutting_block_at(const struct set *grid, int axis, int64_t node)
 {
     int low = 0, high = grid->share->cutting.blocks[axis] - 1;
     while (low < high) {
@@ -112,6 +113,7 @@ void grid_take_window(struct set *grid, int rank)
     struct share *share = grid->share;
     share->block = grid_block(grid, rank);
     share->window = grid_window(grid, rank);
+    share->owned = yoke_volume(share->block.count);
     for (int axis = 0; axis < 3; axis++) {
         grid->space.shape[axis] = share->window.count[axis];
         grid->wraps[axis] = grid->periodic[axis] && share->cutting.blocks[axis] == 1;

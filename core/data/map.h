@@ -26,11 +26,14 @@ yoke_status map_check_count(const struct map *map, int64_t count, yoke_error *er
 /* Collective. Makes sure that `rows` is there. */
 yoke_status map_require(struct model *model, struct map *map);
 
+static inline int64_t map_value(const struct map *map, const void *entries, int64_t i)
+{
+    return map->type == YOKE_INT ? ((const int32_t *)entries)[i] : ((const int64_t *)entries)[i];
+}
+
 static inline int64_t map_entry(const struct map *map, const void *entries, int64_t row, int slot)
 {
-    const int64_t entry = row * map->arity + slot;
-    return map->type == YOKE_INT ? ((const int32_t *)entries)[entry]
-                                 : ((const int64_t *)entries)[entry];
+    return map_value(map, entries, row * map->arity + slot);
 }
 
 static inline int64_t map_target(const struct map *map, int64_t element, int slot)

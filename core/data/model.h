@@ -14,7 +14,8 @@
 
 enum {
     DIM_LIMIT = 4096, /* also of a map's arity */
-    RADIUS_LIMIT = 1024
+    RADIUS_LIMIT = 1024,
+    PART_LIMIT = 3 /* launches that one call of a loop may take */
 };
 
 #define SET_SIZE_LIMIT ((int64_t)1 << 46)

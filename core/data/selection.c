@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/data/set.h"
+#include "core/data/share.h"
 
 enum match {
     BY_NAME,
@@ -49,7 +50,7 @@ static void report_unknown(const struct model *model, const struct set *set, con
     }
 }
 
-static void choose(struct selection *selection, const struct marker *marker)
+static void choose(struct selection *selection, struct marker *marker)
 {
     for (int i = 0; i < selection->marker_count; i++)
         if (selection->markers[i] == marker)
@@ -61,8 +62,8 @@ static yoke_status choose_markers(const struct model *model, struct selection *s
                                   const char *word)
 {
     for (enum match match = BY_NAME; match < MATCHES; match++) {
-        const struct marker *found = NULL;
-        for (const struct marker *marker = selection->set->markers; marker; marker = marker->next) {
+        struct marker *found = NULL;
+        for (struct marker *marker = selection->set->markers; marker; marker = marker->next) {
             if (!matches(marker, word, match))
                 continue;
             if (found && match == BY_NAME_IN_ANY_CASE && strcmp(found->name, marker->name) != 0)
@@ -140,7 +141,7 @@ yoke_status selection_parse(struct model *model, const char *text, struct select
     return cursor_end(&cursor);
 }
 
-static yoke_status add_box(struct boxes *boxes, yoke_box box, yoke_error *error)
+yoke_status boxes_add(struct boxes *boxes, yoke_box box, yoke_error *error)
 {
     if (yoke_volume(box.count) == 0)
         return YOKE_OK;
@@ -160,21 +161,40 @@ static yoke_status add_runs(const struct selection *selection, bool *is_chosen, 
     for (int64_t start = 0, end = 0; start < set->size; start = ++end) {
         while (end < set->size && is_chosen[end])
             end++;
-        YOKE_TRY(add_box(boxes, (yoke_box){{0, 0, start}, {1, 1, end - start}}, error));
+        YOKE_TRY(boxes_add(boxes, (yoke_box){{0, 0, start}, {1, 1, end - start}}, error));
     }
     return YOKE_OK;
+}
+
+struct slice selection_slice(const struct selection *selection)
+{
+    const struct set *set = selection->set;
+    if (!set->share)
+        return selection->slice;
+    if (set_is_grid(set))
+        return slice_within(&selection->slice, set, &set->share->block);
+    return (struct slice){.count = {1, 1, set->share->owned}, .step = {1, 1, 1}};
+}
+
+void selection_mark_home(const struct selection *selection, struct span home, bool *is_chosen)
+{
+    for (int m = 0; m < selection->marker_count; m++)
+        for (int64_t i = 0; i < selection->markers[m]->home_count; i++)
+            is_chosen[selection->markers[m]->home[i] - home.first] = true;
+    for (int64_t i = 0; selection->marker_count == 0 && i < home.count; i++) {
+        yoke_box node = {.count = {1, 1, 1}};
+        grid_node(selection->set, home.first + i, node.start);
+        is_chosen[i] = yoke_volume(slice_steps_within(&selection->slice, &node).count) > 0;
+    }
 }
 
 yoke_status selection_boxes(const struct selection *selection, struct boxes *boxes,
                             yoke_error *error)
 {
     *boxes = (struct boxes){0};
-    if (selection->marker_count == 0) {
-        yoke_box box;
-        memcpy(box.start, selection->slice.start, sizeof box.start);
-        memcpy(box.count, selection->slice.count, sizeof box.count);
-        return add_box(boxes, box, error);
-    }
+    const struct slice own = selection_slice(selection);
+    if (selection->marker_count == 0)
+        return boxes_add(boxes, slice_box(&own), error);
     bool *is_chosen;
     YOKE_TRY(ALLOCATE(is_chosen, selection->set->size, error));
     const yoke_status status = add_runs(selection, is_chosen, boxes, error);

@@ -6,9 +6,9 @@
 
 struct selection {
     struct set *set;
-    struct slice slice; /* ascending */
+    struct slice slice; /* ascending, of the whole set */
     int marker_count;   /* 0 if markers play no part */
-    const struct marker **markers;
+    struct marker **markers;
 };
 
 struct boxes {
@@ -20,7 +20,17 @@ struct boxes {
 /* A NULL text selects the one element that globals have. */
 yoke_status selection_parse(struct model *model, const char *text, struct selection *selection);
 
-/* Lists the elements under the set's present order. The caller frees `items`, whatever happens. */
+/* Leaves an empty box out. */
+yoke_status boxes_add(struct boxes *boxes, yoke_box box, yoke_error *error);
+
+/* The part of its slice that this rank owns, in the rank's coordinates. */
+struct slice selection_slice(const struct selection *selection);
+
+/* Sets the flag of each element of the home block that it holds. */
+void selection_mark_home(const struct selection *selection, struct span home, bool *is_chosen);
+
+/* Lists this rank's elements under the set's present order. The caller frees `items`, whatever
+ * happens. */
 yoke_status selection_boxes(const struct selection *selection, struct boxes *boxes,
                             yoke_error *error);
 

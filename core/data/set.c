@@ -13,11 +13,17 @@ static yoke_status make_numbers(const void *context, void *values, yoke_error *e
     return YOKE_OK;
 }
 
-yoke_status set_create(struct model *model, const char *name, int64_t size, struct set **created)
+yoke_status set_check_size(int64_t size, yoke_error *error)
 {
     if (size < 0 || size > SET_SIZE_LIMIT)
-        return YOKE_FAIL(model->error, YOKE_INVALID,
-                         "a set has from 0 to 2^46 elements, not %" PRId64, size);
+        return YOKE_FAIL(error, YOKE_INVALID, "a set has from 0 to 2^46 elements, not %" PRId64,
+                         size);
+    return YOKE_OK;
+}
+
+yoke_status set_create(struct model *model, const char *name, int64_t size, struct set **created)
+{
+    YOKE_TRY(set_check_size(size, model->error));
     struct set *set;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, set, 1, model->error));
     YOKE_TRY(arena_copy(&model->arena, name, &set->name, model->error));

@@ -4,6 +4,8 @@
 
 #include "core/data/model.h"
 
+yoke_status set_check_size(int64_t size, yoke_error *error);
+
 /* A plain set that is all here, and that no name leads to yet. */
 yoke_status set_create(struct model *model, const char *name, int64_t size, struct set **created);
 

@@ -14,10 +14,11 @@ yoke_status share_create(struct model *model, struct set *set)
     struct share *share;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, share, 1, model->error));
     set->share = share;
+    YOKE_TRY(model_add_store(model, "index", model->single, YOKE_LONG, 3, &share->corner));
     if (set_is_grid(set)) {
-        share->cutting = cutting_choose(set, model->ranks->size, NULL);
+        share->cutting = cutting_choose(set, model->ranks->size, NULL, 0);
         grid_take_window(set, model->ranks->rank);
-        return model_add_store(model, "index", model->single, YOKE_LONG, 3, &share->corner);
+        return YOKE_OK;
     }
     const struct span home = home_block(model->ranks, set->total);
     share->first = home.first;
@@ -54,4 +55,31 @@ yoke_status share_owned(const struct set *set, struct spans *owned, yoke_error *
     for (int64_t element = 0; element < share->owned; element++)
         YOKE_TRY(spans_add(owned, share->numbers[element], 1, error));
     return YOKE_OK;
+}
+
+int64_t share_element(const struct set *set, int64_t n)
+{
+    const struct share *share = set->share;
+    int64_t at[3];
+    if (!set_is_grid(set))
+        return n;
+    unflatten(share->block.count, n, at);
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] += share->block.start[axis] - share->window.start[axis];
+    return set_element(set, at);
+}
+
+bool share_owns(const struct set *set, int64_t element)
+{
+    const struct share *share = set->share;
+    int64_t at[3];
+    if (!set_is_grid(set))
+        return element < share->owned;
+    set_coordinates(set, element, at);
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t along = at[axis] + share->window.start[axis] - share->block.start[axis];
+        if (along < 0 || along >= share->block.count[axis])
+            return false;
+    }
+    return true;
 }

@@ -13,13 +13,14 @@ struct ghost {
 struct share {
     bool is_dealt; /* as the loops and the ranks' weights ask, and not just as it was declared */
     bool is_due;   /* to be dealt again */
+    int64_t owned;
+    struct store *corner; /* the user's coordinates of its first place, for `index` */
     struct halo *halos;
 
     /* A plain set's elements are the owned ones, ascending, and then the ghosts. */
-    int64_t owned;
     int64_t *numbers;     /* the user's; NULL if they count on from `first` */
     int64_t first, inner; /* the first `inner` positions reach no ghost through any map */
-    struct ghost *ghosts; /* by position, from `owned` on */
+    struct ghost *ghosts; /* by element, from `owned` on */
     int32_t *owners;      /* of the home block, once the set is partitioned */
 
     /* A grid is cut into blocks. Each rank holds a window: its block, and a margin of ghosts. */
@@ -29,7 +30,6 @@ struct share {
         const double *fractions; /* where unequal slabs begin, or NULL */
     } cutting;
     yoke_box block, window; /* a window may pass the end of a periodic axis */
-    struct store *corner;   /* the window's start, for `index` */
 };
 
 /* Gives a new set its first share: a grid's block, or else the home block. */
@@ -41,18 +41,19 @@ void share_resize(struct set *plain, int64_t size);
 /* The user's numbers of the owned elements, in order. The caller frees the items. */
 yoke_status share_owned(const struct set *set, struct spans *owned, yoke_error *error);
 
-/* Where the user's own numbers stand in an array for this rank's places. */
+/* The nth of those, as an element of the share. */
+int64_t share_element(const struct set *set, int64_t n);
+bool share_owns(const struct set *set, int64_t element);
+
+/* The user's number of a plain set's element. */
 static inline int64_t share_number(const struct share *share, int64_t element)
 {
     return share->numbers ? share->numbers[element] : share->first + element;
 }
 
 /* Equal blocks with the least surface or, if there are fractions, slabs. */
-struct cutting cutting_choose(const struct set *grid, int ranks, const double *fractions);
-
-/* Where a block begins along an axis, and which block holds a node. */
-int64_t cutting_start(const struct set *grid, int axis, int block);
-int cutting_block_at(const struct set *grid, int axis, int64_t node);
+struct cutting cutting_choose(const struct set *grid, int ranks, const double *fractions,
+                              int64_t margin);
 
 int grid_owner(const struct set *grid, const int64_t node[3]);
 yoke_box grid_block(const struct set *grid, int rank);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/data/set.h"
+#include "core/data/share.h"
 
 struct slice slice_whole(const struct set *set)
 {
@@ -91,6 +92,41 @@ struct slice slice_ascending(struct slice slice)
             slice.step[axis] = -slice.step[axis];
         }
     return slice;
+}
+
+/* How many of its steps are taken before one has gone this far. */
+static int64_t steps_before(const struct slice *slice, int axis, int64_t distance)
+{
+    const int64_t steps = distance > 0 ? 1 + (distance - 1) / llabs(slice->step[axis]) : 0;
+    return steps < slice->count[axis] ? steps : slice->count[axis];
+}
+
+yoke_box slice_steps_within(const struct slice *slice, const yoke_box *nodes)
+{
+    yoke_box steps;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t low = nodes->start[axis] - slice->start[axis], count = nodes->count[axis];
+        const int64_t near = slice->step[axis] > 0 ? low : 1 - low - count;
+        steps.start[axis] = steps_before(slice, axis, near);
+        steps.count[axis] = steps_before(slice, axis, near + count) - steps.start[axis];
+    }
+    return steps;
+}
+
+struct slice slice_take(const struct slice *slice, const struct set *set, yoke_box steps)
+{
+    struct slice part = *slice;
+    for (int axis = 0; axis < 3; axis++) {
+        part.start[axis] += steps.start[axis] * slice->step[axis] -
+                            (set->share ? set->share->window.start[axis] : 0);
+        part.count[axis] = steps.count[axis];
+    }
+    return part;
+}
+
+struct slice slice_within(const struct slice *slice, const struct set *grid, const yoke_box *nodes)
+{
+    return slice_take(slice, grid, slice_steps_within(slice, nodes));
 }
 
 static yoke_region region_in(const struct slice *slice, const yoke_space *space)

@@ -16,6 +16,19 @@ yoke_status slice_parse(struct cursor *cursor, const struct set *grid, struct sl
 /* The same nodes, with every step positive. */
 struct slice slice_ascending(struct slice slice);
 
+/* Which of its steps along each axis land in a box of the whole grid. */
+yoke_box slice_steps_within(const struct slice *slice, const yoke_box *nodes);
+
+/* The nodes of those steps, or in that box, in this rank's coordinates. */
+struct slice slice_take(const struct slice *slice, const struct set *set, yoke_box steps);
+struct slice slice_within(const struct slice *slice, const struct set *grid, const yoke_box *nodes);
+
+static inline yoke_box slice_box(const struct slice *slice)
+{
+    const int64_t *start = slice->start, *count = slice->count;
+    return (yoke_box){{start[0], start[1], start[2]}, {count[0], count[1], count[2]}};
+}
+
 /* Its positions under the grid's present padding. Axes of length 1 are moved to the front. */
 yoke_region slice_region(const struct slice *slice, const struct set *grid);
 

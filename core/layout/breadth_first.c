@@ -11,40 +11,16 @@ struct hypergraph {
     uint8_t *vertex_sweep, *edge_sweep; /* the last sweep that came by */
 };
 
-struct joins {
-    const struct set *set;
-    const struct link *links;
-    int64_t count;
-};
-
-static bool leads(const struct joins *joins, int64_t link, const struct set *from)
-{
-    return joins->links[link].map->to == joins->set && joins->links[link].map->from == from;
-}
-
-/* All links from one set form an edge for each of its elements. Returns such an edge's size if
- * this link is the first of them, and 0 if it is not or if the edges would join nothing. */
-static int64_t edge_size(const struct joins *joins, int64_t link)
-{
-    const struct set *from = joins->links[link].map->from;
-    int64_t size = from == joins->set;
-    for (int64_t i = 0; i < joins->count; i++) {
-        if (i < link && leads(joins, i, from))
-            return 0;
-        size += leads(joins, i, from) ? joins->links[i].map->arity : 0;
-    }
-    return leads(joins, link, from) && size > 1 ? size : 0;
-}
-
-static void add_edges(struct hypergraph *graph, const struct joins *joins, const struct set *from)
+static void add_edges(struct hypergraph *graph, const struct links *links, const struct set *from,
+                      const struct set *set)
 {
     for (int64_t element = 0; element < from->size; element++) {
         int32_t *pin = graph->edge_vertices + graph->edge_first[graph->edges];
-        if (from == joins->set)
+        if (from == set)
             *pin++ = (int32_t)element;
-        for (int64_t i = 0; i < joins->count; i++)
-            for (int slot = 0; leads(joins, i, from) && slot < joins->links[i].map->arity; slot++)
-                *pin++ = (int32_t)map_target(joins->links[i].map, element, slot);
+        for (const struct link *link = links->items; link < links->items + links->count; link++)
+            for (int slot = 0; link_leads(link, from, set) && slot < link->map->arity; slot++)
+                *pin++ = (int32_t)map_target(link->map, element, slot);
         graph->edge_first[++graph->edges] = pin - graph->edge_vertices;
     }
 }
@@ -61,11 +37,12 @@ static void transpose(struct hypergraph *graph)
             graph->vertex_edges[first[graph->edge_vertices[pin] + 1]++] = edge;
 }
 
-static yoke_status build(struct hypergraph *graph, const struct joins *joins, yoke_error *error)
+static yoke_status build(struct hypergraph *graph, const struct links *links, const struct set *set,
+                         yoke_error *error)
 {
     int64_t edges = 0;
-    for (int64_t i = 0; i < joins->count; i++) {
-        const int64_t size = edge_size(joins, i), rows = joins->links[i].map->from->size;
+    for (int64_t i = 0; i < links->count; i++) {
+        const int64_t size = links_joined(links, i, set), rows = links->items[i].map->from->size;
         edges += size ? rows : 0;
         graph->pins += size * rows;
     }
@@ -75,9 +52,9 @@ static yoke_status build(struct hypergraph *graph, const struct joins *joins, yo
     YOKE_TRY(ALLOCATE(graph->vertex_edges, graph->pins, error));
     YOKE_TRY(ALLOCATE(graph->vertex_sweep, graph->vertices, error));
     YOKE_TRY(ALLOCATE(graph->edge_sweep, edges, error));
-    for (int64_t i = 0; i < joins->count; i++)
-        if (edge_size(joins, i))
-            add_edges(graph, joins, joins->links[i].map->from);
+    for (int64_t i = 0; i < links->count; i++)
+        if (links_joined(links, i, set))
+            add_edges(graph, links, links->items[i].map->from, set);
     transpose(graph);
     return YOKE_OK;
 }
@@ -134,11 +111,11 @@ static void sweep_all(struct hypergraph *graph, int32_t *order)
         }
 }
 
-yoke_status order_breadth_first(const struct set *set, const struct link *links, int64_t link_count,
-                                int32_t *order, yoke_error *error)
+yoke_status order_breadth_first(const struct set *set, const struct links *links, int32_t *order,
+                                yoke_error *error)
 {
     struct hypergraph graph = {.vertices = set->size};
-    const yoke_status status = build(&graph, &(struct joins){set, links, link_count}, error);
+    const yoke_status status = build(&graph, links, set, error);
     if (status == YOKE_OK)
         sweep_all(&graph, order);
     free(graph.edge_first);

@@ -1,17 +1,24 @@
 #include "core/layout/layout.h"
 
 #include "core/data/set.h"
+#include "core/data/share.h"
+#include "core/layout/deal.h"
+#include "core/layout/ghosts.h"
 #include "core/layout/order.h"
 #include "core/memory/memory.h"
 #include "core/memory/store.h"
+#include "core/spread/halo.h"
 
-/* Takes all that depends on the set's layout off the devices. */
-static yoke_status vacate(struct model *model, const struct set *set)
+yoke_status layout_vacate(struct model *model, const struct set *set)
 {
     model->layout++;
-    for (struct store *store = model->stores; store; store = store->next)
+    halos_free(set);
+    for (struct store *store = model->stores; store; store = store->next) {
         if (store->set == set || store->target == set)
             YOKE_TRY(store_evict(store));
+        if (store->set == set)
+            store->holdings.fresh_halos = 0;
+    }
     memory_sweep(model->memory);
     return YOKE_OK;
 }
@@ -28,7 +35,7 @@ static yoke_status pad_for(struct model *model, const struct loop *loop)
         alignment = wanted > alignment ? wanted : alignment;
     }
     if (set_is_grid(grid) && (halo > grid->halo || alignment > grid->alignment)) {
-        YOKE_TRY(vacate(model, grid));
+        YOKE_TRY(layout_vacate(model, grid));
         grid_pad(grid, halo, alignment);
     }
     return YOKE_OK;
@@ -37,7 +44,7 @@ static yoke_status pad_for(struct model *model, const struct loop *loop)
 /* Takes over `element_at`. */
 static yoke_status renumber(struct model *model, struct set *set, int32_t *element_at)
 {
-    yoke_status status = vacate(model, set);
+    yoke_status status = layout_vacate(model, set);
     if (status == YOKE_OK)
         status = ALLOCATE(set->position_of, set->size, model->error);
     if (status != YOKE_OK) {
@@ -50,15 +57,9 @@ static yoke_status renumber(struct model *model, struct set *set, int32_t *eleme
     return YOKE_OK;
 }
 
-/* The maps that loops use, each with the bytes that pass through it. */
-struct links {
-    struct link *items;
-    int64_t count, capacity;
-};
-
 static bool can_be_ordered(const struct set *set)
 {
-    return set_is_grid(set) || set->size <= INT32_MAX;
+    return set->size > 0 && (set_is_grid(set) || set->size <= INT32_MAX);
 }
 
 static bool is_ordered(const struct set *set)
@@ -66,67 +67,26 @@ static bool is_ordered(const struct set *set)
     return set_is_grid(set) || set->element_at;
 }
 
-static yoke_status add_traffic(struct links *links, const struct arg *arg, yoke_error *error)
-{
-    int64_t i = 0;
-    while (i < links->count && links->items[i].map != arg->map)
-        i++;
-    if (i == links->count) {
-        YOKE_TRY(RESERVE(links->items, links->capacity, i + 1, error));
-        links->items[links->count++] = (struct link){arg->map, 0};
-    }
-    links->items[i].traffic += (double)arg->map->from->size * arg->form.slots *
-                               (double)store_element_size(arg->data) *
-                               (arg->form.mode == YOKE_READ ? 1 : 2);
-    return YOKE_OK;
-}
-
-/* The busiest link with just one end in order. */
-static const struct map *next_to_follow(const struct links *links)
-{
-    const struct link *best = NULL;
-    for (int64_t i = 0; i < links->count; i++) {
-        const struct link *link = &links->items[i];
-        if (is_ordered(link->map->from) != is_ordered(link->map->to) &&
-            (!best || link->traffic > best->traffic))
-            best = link;
-    }
-    return best ? best->map : NULL;
-}
-
-/* Of the sets not yet in order, the one that most bytes reach through maps. */
-static struct set *busiest_target(const struct links *links)
-{
-    struct set *best = NULL;
-    double most = -1;
-    for (int64_t i = 0; i < links->count; i++) {
-        struct set *set = links->items[i].map->to;
-        double traffic = 0;
-        for (int64_t j = 0; j < links->count; j++)
-            traffic += links->items[j].map->to == set ? links->items[j].traffic : 0;
-        if (!is_ordered(set) && traffic > most) {
-            best = set;
-            most = traffic;
-        }
-    }
-    return best;
-}
-
 /* One set is put in breadth-first order, and the others follow it along the maps. Every loop then
  * sweeps all its fields in a narrow band. */
-static yoke_status order_sets(struct model *model, const struct links *links)
+static yoke_status order_sets(struct model *model, struct links *links)
 {
+    for (struct link *link = links->items; link < links->items + links->count; link++)
+        link->is_set_aside = !can_be_ordered(link->map->from) || !can_be_ordered(link->map->to);
     for (;;) {
-        const struct map *map = next_to_follow(links);
-        struct set *set = !map ? busiest_target(links) : is_ordered(map->to) ? map->from : map->to;
+        const struct link *link = links_next_to_follow(links, is_ordered);
+        const struct map *map = link ? link->map : NULL;
+        struct set *set = !map                  ? links_busiest_target(links, is_ordered)
+                          : is_ordered(map->to) ? map->from
+                                                : map->to;
         if (!set)
             return YOKE_OK;
         int32_t *order;
         YOKE_TRY(ALLOCATE(order, set->size, model->error));
-        const yoke_status status =
-            !map ? order_breadth_first(set, links->items, links->count, order, model->error)
-            : set == map->from ? order_by_last_target(map, order, model->error)
-                               : order_by_first_use(map, order, model->error);
+        const yoke_status status = !map ? order_breadth_first(set, links, order, model->error)
+                                   : set == map->from
+                                       ? order_by_last_target(map, order, model->error)
+                                       : order_by_first_use(map, order, model->error);
         if (status != YOKE_OK) {
             free(order);
             return status;
@@ -137,20 +97,29 @@ static yoke_status order_sets(struct model *model, const struct links *links)
 
 static yoke_status lay_out(struct model *model, const struct registry *loops, struct links *links)
 {
-    for (int64_t i = 0; i < loops->count; i++) {
-        const struct loop *loop = loops->items[i];
-        YOKE_TRY(pad_for(model, loop));
-        for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
-            if (arg->map && can_be_ordered(arg->map->from) && can_be_ordered(arg->map->to))
-                YOKE_TRY(add_traffic(links, arg, model->error));
+    const bool is_spread = model->ranks->size > 1;
+    YOKE_TRY(links_find(loops, links, model->error));
+    if (is_spread)
+        YOKE_TRY(deal_sets(model, loops, links));
+    for (int64_t i = 0; i < loops->count; i++)
+        YOKE_TRY(pad_for(model, loops->items[i]));
+    YOKE_TRY(order_sets(model, links));
+    for (int64_t i = 0; is_spread && i < model->sets.count; i++) {
+        struct set *set = model->sets.items[i];
+        if (!set_is_grid(set) && links_touch(links, set))
+            YOKE_TRY(rim_order(model, links, set));
     }
-    return order_sets(model, links);
+    return YOKE_OK;
 }
 
 yoke_status layout_commit(struct model *model, const struct registry *loops)
 {
     struct links links = {0};
+    /* After this no message is under way that uses the old layout. */
+    YOKE_TRY(ranks_agree(model->ranks, YOKE_OK));
+    model->ranks->is_torn = true;
     const yoke_status status = lay_out(model, loops, &links);
+    model->ranks->is_torn = status != YOKE_OK;
     free(links.items);
     for (int64_t i = 0; i < loops->count; i++)
         loop_follow_layout(loops->items[i]);

@@ -2,16 +2,11 @@
 #ifndef CORE_LAYOUT_ORDER_H
 #define CORE_LAYOUT_ORDER_H
 
-#include "core/data/model.h"
-
-struct link {
-    const struct map *map;
-    double traffic;
-};
+#include "core/layout/links.h"
 
 /* Two elements are neighbours if the links lead to both from one element. */
-yoke_status order_breadth_first(const struct set *set, const struct link *links, int64_t link_count,
-                                int32_t *order, yoke_error *error);
+yoke_status order_breadth_first(const struct set *set, const struct links *links, int32_t *order,
+                                yoke_error *error);
 
 /* Orders the map's `from` set. Elements with the same marker come together. */
 yoke_status order_by_last_target(const struct map *map, int32_t *order, yoke_error *error);

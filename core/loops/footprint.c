@@ -59,23 +59,24 @@ static int64_t least(int64_t a, int64_t b)
 }
 
 /* How many nodes of an axis lie within the radius of the slice's. */
-static int64_t reach_along(const struct selection *over, int axis, int64_t radius)
+static int64_t reach_along(const struct set *grid, const struct slice *slice, int axis,
+                           int64_t radius)
 {
-    const struct slice *slice = &over->slice;
     const int64_t gaps = slice->count[axis] - 1, first = slice->start[axis];
-    const int64_t after = over->set->space.shape[axis] - 1 - (first + gaps * slice->step[axis]);
-    const int64_t ends = over->set->periodic[axis] ? least(first + after, 2 * radius)
-                                                   : least(first, radius) + least(after, radius);
+    const int64_t after = grid->space.shape[axis] - 1 - (first + gaps * slice->step[axis]);
+    const int64_t ends = grid->wraps[axis] ? least(first + after, 2 * radius)
+                                           : least(first, radius) + least(after, radius);
     return 1 + gaps * least(slice->step[axis], 2 * radius + 1) + ends;
 }
 
 static double stencil_reach(const struct selection *over, const yoke_arg *stencil)
 {
-    const double centres = (double)yoke_volume(over->slice.count);
+    const struct slice own = selection_slice(over);
+    const double centres = (double)yoke_volume(own.count);
     double nodes = centres;
     for (int axis = 0; axis < 3 && centres > 0; axis++) {
         const double growth =
-            (double)reach_along(over, axis, stencil->radius) / (double)over->slice.count[axis];
+            (double)reach_along(over->set, &own, axis, stencil->radius) / (double)own.count[axis];
         nodes = stencil->is_star ? nodes + centres * (growth - 1) : nodes * growth;
     }
     return round(nodes);

@@ -11,7 +11,7 @@ struct footprint {
     const yoke_box *box;
 };
 
-/* `element` is the loop's and `target` the field's, both as the user numbers them; `position` is
+/* `element` is the loop's and `target` the field's, neither of them renumbered; `position` is
  * the target's. */
 struct touch {
     int64_t element, target, position;

@@ -1,6 +1,7 @@
 #include "core/loops/loop.h"
 
 #include "core/data/code.h"
+#include "core/data/share.h"
 
 static yoke_status parse_args(struct model *model, const char *text, struct loop *loop)
 {
@@ -72,17 +73,18 @@ yoke_status loop_declare(struct model *model, const char *name, const char *over
     YOKE_TRY(parse_args(model, args ? args : "", loop));
     YOKE_TRY(check_private_size(loop, error));
     YOKE_TRY(sign(model, loop));
-    return loop_check_races(loop, error);
+    return loop_check_races(model, loop);
 }
 
-/* In a renumbered set a position says nothing, so `index` reads the numbers like a field. */
+/* In a renumbered set a position says nothing, so `index` reads the numbers like a field. In any
+ * other, a rank's coordinates count from the corner of its share. */
 void loop_follow_layout(struct loop *loop)
 {
     const struct set *set = loop->over.set;
     for (struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
-        if (!arg->field && set->element_at) {
-            arg->data = set->numbers;
-            arg->form.access = YOKE_DIRECT;
-            arg->form.data = &set->numbers->array;
+        if (!arg->field) {
+            arg->data = set->element_at ? set->numbers : set->share ? set->share->corner : NULL;
+            arg->form.access = set->element_at ? YOKE_DIRECT : YOKE_INDEX;
+            arg->form.data = arg->data ? &arg->data->array : NULL;
         }
 }

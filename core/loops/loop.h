@@ -25,7 +25,7 @@ struct loop {
     yoke_signature signature;
 };
 
-/* Parses and checks a declaration. */
+/* Collective. Parses and checks a declaration. */
 yoke_status loop_declare(struct model *model, const char *name, const char *over,
                          const char *kernel, const char *args, struct loop *loop);
 
@@ -34,8 +34,8 @@ void loop_follow_layout(struct loop *loop);
 
 yoke_status arg_parse(struct cursor *cursor, const struct loop *loop, struct arg *arg);
 
-/* Refuses a loop whose result could depend on the order of its elements. */
-yoke_status loop_check_races(const struct loop *loop, yoke_error *error);
+/* Collective. Refuses a loop whose result could depend on the order of its elements. */
+yoke_status loop_check_races(struct model *model, const struct loop *loop);
 
 /* Whether the result depends on the values that were there. */
 static inline bool arg_reads(const yoke_arg *form)
@@ -43,6 +43,12 @@ static inline bool arg_reads(const yoke_arg *form)
     if (form->access == YOKE_GLOBAL && yoke_mode_reduces(form->mode))
         return form->mode == YOKE_INC;
     return form->mode != YOKE_WRITE;
+}
+
+/* Whether it reaches other elements than the loop's own. */
+static inline bool arg_reaches_out(const struct arg *arg)
+{
+    return arg->map || arg->form.radius > 0;
 }
 
 static inline bool loop_runs_once(const struct loop *loop)

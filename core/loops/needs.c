@@ -82,7 +82,7 @@ yoke_status loop_needs_find(const struct loop *loop, struct loop_needs *needs, y
     YOKE_TRY(ALLOCATE(needs->items, 3 * loop->arg_count, error));
     const bool runs_over_all = needs->boxes.elements == loop->over.set->size;
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
-        const bool is_global = arg->form.access == YOKE_GLOBAL;
+        const bool is_global = arg->form.access == YOKE_GLOBAL || arg->form.access == YOKE_INDEX;
         add(needs, (struct need){.store = arg->data,
                                  .reads = arg_reads(&arg->form),
                                  .writes = arg->form.mode != YOKE_READ,

@@ -9,7 +9,7 @@
 struct loop_needs {
     const struct loop *loop;
     struct boxes boxes;
-    struct need *items;
+    struct need *items; /* with room for three for each argument */
     int count;
 };
 

@@ -91,6 +91,17 @@ static yoke_status deal(struct builder *builder, const struct boxes *boxes)
     return YOKE_OK;
 }
 
+/* The layers of a block's rim lie across each other, so each is cut its own way. Such a loop has no
+ * maps. */
+static yoke_status deal_each(struct builder *builder, const struct boxes *boxes)
+{
+    for (int64_t i = 0; i < boxes->count; i++) {
+        builder->axis = axis_to_cut(&boxes->items[i], builder->workers);
+        YOKE_TRY(deal(builder, &(struct boxes){.items = &boxes->items[i], .count = 1}));
+    }
+    return YOKE_OK;
+}
+
 struct claim {
     uint32_t *taken, phases;
 };
@@ -196,7 +207,10 @@ static yoke_status build(struct builder *builder, const struct boxes *boxes,
 {
     if (builder->workers > 1)
         YOKE_TRY(find_shared_fields(builder));
-    YOKE_TRY(deal(builder, boxes));
+    if (boxes->count > 1 && builder->loop->over.set->space.axes > 0)
+        YOKE_TRY(deal_each(builder, boxes));
+    else
+        YOKE_TRY(deal(builder, boxes));
     if (builder->shares_targets) {
         choose_phases(builder);
         join_pieces(builder);

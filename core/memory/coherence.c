@@ -29,7 +29,7 @@ static yoke_status fill_if_uniform(const struct store *store, struct replica *re
     YOKE_TRY(device->table->fill(device->handle, replica->buffer, &all,
                                  holdings->values ? holdings->values : zeros, error));
     replica->valid = holdings->on_host;
-    replica->halo_is_fresh = false;
+    replica->is_wrapped = false;
     return YOKE_OK;
 }
 
@@ -116,7 +116,7 @@ static bool is_only_holder(const struct store *store, const struct replica *repl
 static yoke_status claim(struct memory *memory, struct need *need, struct replica *replica)
 {
     struct holdings *holdings = &need->store->holdings;
-    replica->halo_is_fresh = false;
+    replica->is_wrapped = false;
     /* With nobody to share with and no array on the host, it is not worth knowing which part
      * changes. */
     if (replica->valid == AREA_ALL && memory->machine->devices.count == 1 &&

@@ -11,7 +11,7 @@ struct replica {
     struct device *device;
     yoke_buffer *buffer;
     const struct area *valid;
-    bool halo_is_fresh; /* the far sides of periodic axes are copied in */
+    bool is_wrapped; /* the far sides of periodic axes are copied in */
     int64_t last_use;
     struct replica *next;
 };

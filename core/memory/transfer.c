@@ -53,21 +53,41 @@ static yoke_status pack(const struct replica *from, const yoke_region *region, v
     return YOKE_OK;
 }
 
+static yoke_status unpack_region(const void *packed, struct replica *to, const yoke_region *region,
+                                 yoke_error *error)
+{
+    const struct device *device = to->device;
+    to->is_wrapped = false;
+    YOKE_TRY_IN(device->table->unpack(device->handle, to->buffer, region, packed, error), error,
+                "device '%s'", device->name);
+    return YOKE_OK;
+}
+
 static yoke_status unpack(const struct store *store, const void *packed, struct replica *to,
                           const struct area *area)
 {
     struct memory *memory = store->memory;
-    const struct device *device = to->device;
     yoke_region region;
     YOKE_TRY(area_region(&memory->areas, area, store->set, &region));
-    to->halo_is_fresh = false;
-    YOKE_TRY_IN(device->table->unpack(device->handle, to->buffer, &region, packed, memory->error),
-                memory->error, "device '%s'", device->name);
+    YOKE_TRY(unpack_region(packed, to, &region, memory->error));
     return area_add(&memory->areas, &to->valid, area);
 }
 
-/* Waits even after a failure, so that nothing lands in memory that has been freed. */
-static yoke_status collect(const struct device *device, yoke_status status, yoke_error *error)
+yoke_status transfer_unpack(const struct store *store, const void *packed, struct replica *to,
+                            const yoke_region *region)
+{
+    YOKE_TRY(unpack_region(packed, to, region, store->memory->error));
+    return record(store, NULL, to, yoke_volume(region->count));
+}
+
+yoke_status transfer_pack(const struct store *store, const struct replica *from,
+                          const yoke_region *region, void *packed)
+{
+    YOKE_TRY(pack(from, region, packed, store->memory->error));
+    return record(store, from, NULL, yoke_volume(region->count));
+}
+
+yoke_status transfer_collect(const struct device *device, yoke_status status, yoke_error *error)
 {
     if (status == YOKE_OK)
         return device_collect(device, error);
@@ -119,9 +139,8 @@ yoke_status transfer_up(const struct store *store, const void *values, struct re
 yoke_status transfer_region(const struct store *store, const struct replica *from,
                             const yoke_region *region, void *packed)
 {
-    yoke_error *error = store->memory->error;
-    YOKE_TRY(collect(from->device, pack(from, region, packed, error), error));
-    return record(store, from, NULL, yoke_volume(region->count));
+    return transfer_collect(from->device, transfer_pack(store, from, region, packed),
+                            store->memory->error);
 }
 
 yoke_status transfer_down(const struct store *store, const struct replica *from, void *values,
@@ -168,7 +187,7 @@ yoke_status transfers_finish(struct memory *memory, yoke_status status)
 {
     for (int64_t i = 0; i < memory->crossing_count; i++) {
         const struct crossing *crossing = &memory->crossings[i];
-        status = collect(crossing->from->device, status, memory->error);
+        status = transfer_collect(crossing->from->device, status, memory->error);
         if (status == YOKE_OK)
             status = arrive(crossing);
         free(crossing->packed);

@@ -15,6 +15,16 @@ yoke_status transfer_down(const struct store *store, const struct replica *from,
 yoke_status transfer_region(const struct store *store, const struct replica *from,
                             const yoke_region *region, void *packed);
 
+/* The two halves of that, so that several regions can share one wait. Collecting waits even after a
+ * failure, so that nothing lands in memory that has been freed. */
+yoke_status transfer_pack(const struct store *store, const struct replica *from,
+                          const yoke_region *region, void *packed);
+yoke_status transfer_collect(const struct device *device, yoke_status status, yoke_error *error);
+
+/* The way back. It leaves alone what the replica is said to have up to date. */
+yoke_status transfer_unpack(const struct store *store, const void *packed, struct replica *to,
+                            const yoke_region *region);
+
 /* Only starts the move, so that several can share one wait. */
 yoke_status transfer_across(const struct store *store, const struct replica *from,
                             struct replica *to, const struct area *area);

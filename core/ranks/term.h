@@ -23,16 +23,33 @@ struct term {
     };
 };
 
+static inline enum term_kind term_kind_of(yoke_type type, yoke_mode mode)
+{
+    const int kind = mode == YOKE_MIN ? WHOLE_MIN : mode == YOKE_MAX ? WHOLE_MAX : WHOLE_SUM;
+    return (enum term_kind)(yoke_type_is_real(type) ? kind + REAL_SUM : kind);
+}
+
 /* A value of a type, as a term of a reduction in this mode. */
 static inline struct term term_of(yoke_type type, yoke_mode mode, const void *value)
 {
-    const int kind = mode == YOKE_MIN ? WHOLE_MIN : mode == YOKE_MAX ? WHOLE_MAX : WHOLE_SUM;
+    const enum term_kind kind = term_kind_of(type, mode);
     if (yoke_type_is_real(type))
         return (struct term){
-            kind + REAL_SUM,
-            {.real = type == YOKE_FLOAT ? *(const float *)value : *(const double *)value}};
+            kind, {.real = type == YOKE_FLOAT ? *(const float *)value : *(const double *)value}};
     return (struct term){kind,
                          {type == YOKE_INT ? *(const int32_t *)value : *(const int64_t *)value}};
+}
+
+/* What changes nothing. For a sum that is -0, since 0 would change a -0. */
+static inline struct term term_identity(yoke_type type, yoke_mode mode)
+{
+    const int64_t greatest = type == YOKE_INT ? INT32_MAX : INT64_MAX;
+    struct term term = {.kind = term_kind_of(type, mode)};
+    if (yoke_type_is_real(type))
+        term.real = mode == YOKE_MIN ? INFINITY : mode == YOKE_MAX ? -INFINITY : -0.0;
+    else
+        term.whole = mode == YOKE_MIN ? greatest : mode == YOKE_MAX ? -greatest - 1 : 0;
+    return term;
 }
 
 static inline void term_store(struct term term, yoke_type type, void *value)

@@ -4,14 +4,18 @@
 
 #include <stddef.h>
 
-#include "core/loops/needs.h"
+#include "core/loops/parts.h"
 #include "core/run/step.h"
+#include "core/spread/border.h"
 
 /* The loop on one device. */
 struct plan {
-    yoke_work work; /* its kernel is NULL until it is planned */
-    yoke_schedule schedule;
-    yoke_plan *handle;
+    yoke_kernel *kernel; /* NULL until it is planned */
+    struct planned_part {
+        yoke_work work;
+        yoke_schedule schedule;
+        yoke_plan *handle;
+    } parts[PART_LIMIT];
     yoke_loop_report report;
 };
 
@@ -19,12 +23,15 @@ struct dispatcher {
     yoke_step step;
     struct loop loop;
     const yoke_signature *signature; /* the loop's, as a list of one */
+    const yoke_code *own_code;       /* in place of the user's; such a loop is prepared alone */
     yoke_binding *bindings;
     struct plan *plans; /* by device number */
 
     /* These hold for one layout. */
     int64_t layout;
     struct loop_needs needs;
+    struct parts parts;
+    struct border border;
     double bytes;       /* of one call */
     device_set allowed; /* none until it is placed */
     device_set ran_out; /* of memory, although it should have fitted */
@@ -33,18 +40,19 @@ struct dispatcher {
 yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char *over,
                               const char *kernel, const char *args, yoke_step **step);
 
-/* Finds its needs under the present layout, and forgets plans made under another. */
+/* Collective. Finds its needs under the present layout, and forgets plans made under another. */
 yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher);
 
 yoke_status dispatcher_plan(struct dispatcher *dispatcher, const struct device *device,
                             yoke_kernel *kernel);
 
-void dispatcher_forget(struct dispatcher *dispatcher);
-
 static inline struct kernel_order dispatcher_order(const struct dispatcher *dispatcher,
                                                    const yoke_code *code)
 {
-    return (struct kernel_order){dispatcher->loop.name, {code, 1, &dispatcher->signature}, NULL};
+    return (struct kernel_order){
+        dispatcher->loop.name,
+        {dispatcher->own_code ? dispatcher->own_code : code, 1, &dispatcher->signature},
+        NULL};
 }
 
 static inline struct dispatcher *dispatcher_of(struct loop *loop)

@@ -4,6 +4,7 @@
 
 #include "core/ranks/join.h"
 #include "core/run/dispatcher.h"
+#include "core/spread/halo.h"
 
 yoke_status engine_init(yoke_engine *engine)
 {
@@ -31,8 +32,11 @@ void engine_free(yoke_engine *engine)
     if (engine_has_started(engine) && engine->loop_reports.count > 0)
         engine_check_names(engine);
     ranks_leave(&engine->ranks);
-    for (int64_t i = 0; i < engine->loops.count; i++)
-        dispatcher_forget(dispatcher_of(engine->loops.items[i]));
+    for (yoke_step *step = engine->last_step; step; step = step->previous)
+        if (step->release)
+            step->release(step);
+    for (int64_t i = 0; i < engine->model.sets.count; i++)
+        halos_free(engine->model.sets.items[i]);
     memory_free(&engine->memory);
     free(engine->loops.items);
     free(engine->loop_reports.items);

@@ -31,6 +31,8 @@ struct yoke_engine {
     struct memory memory;
     struct registry loops; /* of struct loop */
     int64_t loops_laid_out;
+    yoke_step *last_step;
+    struct measure *measures;
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
     struct registry loop_reports, copy_reports;

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "core/data/code.h"
+#include "core/layout/layout.h"
 #include "core/run/prepare.h"
 
 static yoke_status emit_all(const struct device *device, const struct kernel_order *orders,
@@ -18,53 +19,66 @@ static yoke_status emit_all(const struct device *device, const struct kernel_ord
     return YOKE_OK;
 }
 
-/* Emits to `to`, or compiles if that is NULL. */
-static yoke_status generate(yoke_engine *engine, struct device *compiler,
-                            const struct loop_list *loops, FILE *to)
+struct errand {
+    yoke_engine *engine;
+    struct device compiler;
+    struct loop_list loops;
+    FILE *to; /* for the source; NULL if it is to be compiled */
+};
+
+static yoke_status generate(void *context)
 {
+    struct errand *errand = context;
+    yoke_engine *engine = errand->engine;
+    const struct loop_list *loops = &errand->loops;
     const yoke_code code = code_view(&engine->model, engine->numerics);
     struct kernel_order *orders;
     YOKE_TRY(ALLOCATE(orders, loops->count, &engine->error));
     for (int64_t i = 0; i < loops->count; i++)
         orders[i] = dispatcher_order(loops->items[i], &code);
     const yoke_status status =
-        to ? emit_all(compiler, orders, loops->count, to, &engine->error)
-           : kernels_precompile(&engine->kernels, compiler, orders, loops->count);
+        errand->to ? emit_all(&errand->compiler, orders, loops->count, errand->to, &engine->error)
+                   : kernels_precompile(&engine->kernels, &errand->compiler, orders, loops->count);
     free(orders);
     return status;
 }
 
 static yoke_status without_device(yoke_engine *engine, yoke_step *step, const char *plugin,
-                                  const char *arch, FILE *to)
+                                  const char *arch, int ranks, FILE *to)
 {
     const yoke_setting *devices;
-    struct device compiler;
-    struct loop_list loops;
+    struct errand errand = {.engine = engine, .to = to};
     YOKE_TRY(engine_read_settings(engine, &devices));
-    YOKE_TRY(machine_open_compiler(&engine->machine, devices, plugin, arch, &compiler));
+    YOKE_TRY(machine_open_compiler(&engine->machine, devices, plugin, arch, &errand.compiler));
     /* The strides must be those of the run, where the machine's other plugins have a say. */
-    engine_align_for(engine, compiler.table);
+    engine_align_for(engine, errand.compiler.table);
     for (const yoke_setting *device = devices ? devices->first : NULL; device;
          device = device->next) {
         const struct plugin *other = machine_plugin_of(&engine->machine, device);
         if (other)
             engine_align_for(engine, &other->table);
     }
-    yoke_status status = prepare_loop_list(engine, step, &loops);
+    yoke_status status = prepare_loop_list(engine, step, &errand.loops);
     if (status == YOKE_OK)
-        status = generate(engine, &compiler, &loops, to);
-    device_close(&compiler);
-    free(loops.items);
+        status = ranks > engine->ranks.size
+                     ? layout_imagine(&engine->model, &engine->loops, ranks, generate, &errand)
+                     : generate(&errand);
+    device_close(&errand.compiler);
+    free(errand.loops.items);
     return status;
 }
 
 yoke_status offline_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to)
 {
-    return without_device(engine, step, plugin, NULL, to);
+    return without_device(engine, step, plugin, NULL, 0, to);
 }
 
 yoke_status offline_compile(yoke_engine *engine, yoke_step *step, const char *plugin,
-                            const char *arch)
+                            const char *arch, int ranks)
 {
-    return without_device(engine, step, plugin, arch, NULL);
+    if (ranks < 0 || (ranks > 0 && engine->ranks.size > 1 && ranks != engine->ranks.size))
+        return YOKE_FAIL(&engine->error, YOKE_INVALID,
+                         "an engine on %d rank%s cannot compile for %d", engine->ranks.size,
+                         engine->ranks.size > 1 ? "s" : "", ranks);
+    return without_device(engine, step, plugin, arch, ranks, NULL);
 }

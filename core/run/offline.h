@@ -7,6 +7,6 @@
 
 yoke_status offline_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to);
 yoke_status offline_compile(yoke_engine *engine, yoke_step *step, const char *plugin,
-                            const char *arch);
+                            const char *arch, int ranks);
 
 #endif

@@ -75,7 +75,7 @@ yoke_status placement_allow(struct dispatcher *dispatcher)
 static bool lacks_plan(const struct dispatcher *dispatcher, const struct device *device)
 {
     return dispatcher->allowed & device_bit(device->number) &&
-           !dispatcher->plans[device->number].work.kernel;
+           !dispatcher->plans[device->number].kernel;
 }
 
 static yoke_status provide_on(yoke_engine *engine, struct device *device,

@@ -30,10 +30,9 @@ yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_
     YOKE_TRY(ALLOCATE(loops->items, engine->loops.count, &engine->error));
     if (step)
         return step_walk(step, list_if_loop, loops);
-    while (loops->count < engine->loops.count) {
-        loops->items[loops->count] = dispatcher_of(engine->loops.items[loops->count]);
-        loops->count++;
-    }
+    for (int64_t i = 0; i < engine->loops.count; i++)
+        if (!dispatcher_of(engine->loops.items[i])->own_code)
+            loops->items[loops->count++] = dispatcher_of(engine->loops.items[i]);
     return YOKE_OK;
 }
 

@@ -8,6 +8,8 @@ void *step_create(yoke_step common, size_t size)
     *step = common;
     step->passes = 1;
     step->prepared = -1;
+    step->previous = step->engine->last_step;
+    step->engine->last_step = step;
     return step;
 }
 

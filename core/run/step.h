@@ -21,6 +21,8 @@ struct yoke_step {
     } kind;
     yoke_status (*perform)(yoke_step *step, int64_t pass);
     yoke_status (*prepare)(yoke_step *step); /* or NULL; the devices have started */
+    void (*release)(yoke_step *step);        /* or NULL; when the engine closes */
+    yoke_step *previous;                     /* that its engine made */
 
     /* Those that it puts out or changes, besides a loop's arguments. */
     yoke_field **fields;

@@ -5,10 +5,6 @@
 
 #include "core/data/model.h"
 
-enum {
-    PART_LIMIT = 3 /* launches that one call of a loop may take */
-};
-
 struct partials {
     struct store *global, *parts[PART_LIMIT];
     int count;      /* of parts that hold a total; 0 if the global is up to date */

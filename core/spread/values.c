@@ -19,11 +19,8 @@ static yoke_status allocate_home(const struct store *store, void **values)
 
 static char *row_of_block(const struct store *store, char *values, int64_t row)
 {
-    const struct share *share = store->set->share;
-    int64_t at[] = {row / share->block.count[1], row % share->block.count[1], 0};
-    for (int axis = 0; axis < 3; axis++)
-        at[axis] += share->block.start[axis] - share->window.start[axis];
-    return values + set_element(store->set, at) * store_element_size(store);
+    return values + share_element(store->set, row * store->set->share->block.count[2]) *
+                        store_element_size(store);
 }
 
 /* Moves a grid's owned rows to the front of its window's array, or back from there. */

@@ -1,9 +1,13 @@
 #include <inttypes.h>
 
+#include "core/base/clock.h"
 #include "core/data/field.h"
 #include "core/data/set.h"
+#include "core/data/share.h"
 #include "core/memory/store.h"
 #include "core/run/placement.h"
+#include "core/spread/shipment.h"
+#include "core/spread/values.h"
 #include "core/steps/steps.h"
 #include "yoke_strides.h"
 
@@ -18,7 +22,11 @@ struct copy {
     yoke_step step;
     const char *texts[2];
     yoke_field *fields[2];
-    struct slice slices[2];
+    struct slice slices[2]; /* of the whole grids */
+
+    /* These hold for one layout. */
+    int64_t layout;
+    struct shipment shipment;
     struct need needs[3];
     int need_count;
     device_set fitting;
@@ -73,8 +81,8 @@ static yoke_status move(const struct copy *copy, const struct device *device, in
                         const char **way)
 {
     yoke_engine *engine = copy->step.engine;
-    yoke_region regions[3] = {slice_region(&copy->slices[FROM], grid_of(copy, FROM)),
-                              slice_region(&copy->slices[TO], grid_of(copy, TO))};
+    yoke_region regions[3] = {slice_region(&copy->shipment.kept[FROM], grid_of(copy, FROM)),
+                              slice_region(&copy->shipment.kept[TO], grid_of(copy, TO))};
     regions[BETWEEN] = temporary_region(&regions[TO]);
     yoke_copy order = {.from = replica_on(copy->needs[from].store, device)->buffer,
                        .to = replica_on(copy->needs[to].store, device)->buffer,
@@ -95,28 +103,52 @@ static yoke_status record(struct copy *copy, const struct device *device, const 
     yoke_copy_report *report = &copy->reports[device->number];
     if (report->calls == 0)
         YOKE_TRY(registry_add(&engine->copy_reports, report, &engine->error));
-    const double bytes = (double)yoke_volume(copy->slices[TO].count) *
+    const double bytes = (double)yoke_volume(copy->shipment.owned[TO].count) *
                          (double)store_element_size(copy->needs[TO].store);
     *report = (yoke_copy_report){copy->texts[FROM], copy->texts[TO],      device->name, way,
                                  report->calls + 1, report->bytes + bytes};
     return YOKE_OK;
 }
 
-static yoke_status copy_on(struct copy *copy, struct device *device)
+static yoke_status copy_kept(struct copy *copy, struct device *device, const char **way)
 {
-    struct memory *memory = &copy->step.engine->memory;
     struct store *between = copy->needs[BETWEEN].store;
-    const char *way = NULL;
-    YOKE_TRY(memory_reserve(memory, device, copy->needs, copy->need_count));
-    YOKE_TRY(memory_fetch(memory, device, copy->needs, BETWEEN));
     if (between)
-        YOKE_TRY(move(copy, device, FROM, BETWEEN, &way));
-    YOKE_TRY(move(copy, device, between ? BETWEEN : FROM, TO, &way));
-    YOKE_TRY(memory_claim(memory, device, copy->needs, BETWEEN));
+        YOKE_TRY(move(copy, device, FROM, BETWEEN, way));
+    YOKE_TRY(move(copy, device, between ? BETWEEN : FROM, TO, way));
     if (between && device->info->has_host_memory &&
         between->set->size * store_element_size(between) > KEPT_BYTES)
         store_clear(between);
-    return record(copy, device, way);
+    return YOKE_OK;
+}
+
+static yoke_status ship(struct copy *copy, struct device *device,
+                        yoke_status (*stage)(struct exchange *, struct memory *,
+                                             const struct device *))
+{
+    struct memory *memory = &copy->step.engine->memory;
+    if (!grid_of(copy, TO)->share)
+        return YOKE_OK;
+    const double start = clock_seconds();
+    const yoke_status status = stage(&copy->shipment.exchange, memory, device);
+    memory->traffic.halo_seconds += clock_seconds() - start;
+    return status;
+}
+
+/* What other ranks get is packed before anything is overwritten. */
+static yoke_status copy_on(struct copy *copy, struct device *device)
+{
+    struct memory *memory = &copy->step.engine->memory;
+    const char *way = NULL;
+    YOKE_TRY(memory_reserve(memory, device, copy->needs, copy->need_count));
+    YOKE_TRY(memory_fetch(memory, device, copy->needs, BETWEEN));
+    YOKE_TRY(ship(copy, device, exchange_start));
+    if (yoke_volume(copy->shipment.kept[TO].count) > 0)
+        YOKE_TRY(copy_kept(copy, device, &way));
+    YOKE_TRY(ship(copy, device, exchange_finish));
+    YOKE_TRY(memory_claim(memory, device, copy->needs, BETWEEN));
+    copy->needs[TO].store->holdings.fresh_halos = 0;
+    return record(copy, device, way ? way : "between ranks");
 }
 
 static yoke_status perform(yoke_step *step, int64_t pass)
@@ -163,11 +195,39 @@ static yoke_status check_native(const struct copy *copy, yoke_error *error)
     return YOKE_INVALID;
 }
 
+static void release(yoke_step *step)
+{
+    exchange_free(&((struct copy *)step)->shipment.exchange);
+}
+
+static yoke_status follow_layout(struct copy *copy)
+{
+    struct store *const stores[] = {copy->fields[FROM]->store, copy->fields[TO]->store};
+    struct store *between = copy->needs[BETWEEN].store;
+    if (copy->layout == copy->step.engine->model.layout)
+        return YOKE_OK;
+    release(&copy->step);
+    YOKE_TRY(shipment_plan(stores, copy->slices, &copy->shipment));
+    for (int side = FROM; side <= TO; side++) {
+        YOKE_TRY(values_realise(stores[side]));
+        copy->needs[side] = store_slice_need(stores[side], &copy->shipment.owned[side]);
+        copy->needs[side].reads = side == FROM;
+        copy->needs[side].writes = side == TO;
+    }
+    if (between) {
+        store_clear(between);
+        share_resize(between->set, yoke_volume(copy->shipment.kept[FROM].count));
+    }
+    copy->layout = copy->step.engine->model.layout;
+    return YOKE_OK;
+}
+
 static yoke_status find_devices(struct copy *copy)
 {
     yoke_engine *engine = copy->step.engine;
     if (engine->avoids_copy_kernels)
         YOKE_TRY(check_native(copy, &engine->error));
+    YOKE_TRY(follow_layout(copy));
     if (!copy->reports)
         YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, copy->reports, engine->machine.devices.count,
                                 &engine->error));
@@ -199,10 +259,6 @@ static yoke_status parse_side(struct model *model, const char *text, struct copy
                          "a copy takes fields of grids, and '%s' is not one",
                          copy->fields[side]->name);
     YOKE_TRY(slice_parse(&cursor, set, &copy->slices[side]));
-    struct need *need = &copy->needs[copy->need_count++];
-    *need = store_slice_need(copy->fields[side]->store, &copy->slices[side]);
-    need->reads = side == FROM;
-    need->writes = side == TO;
     return cursor_end(&cursor);
 }
 
@@ -223,7 +279,7 @@ static yoke_status add_temporary(struct model *model, struct copy *copy)
 {
     const yoke_array *like = &copy->fields[FROM]->store->array;
     struct set *row;
-    YOKE_TRY(set_create(model, copy->texts[FROM], yoke_volume(copy->slices[FROM].count), &row));
+    YOKE_TRY(set_create(model, copy->texts[FROM], 0, &row));
     row->space.axes = 1;
     return model_add_store(model, "temporary", row, like->type, like->dim,
                            &copy->needs[copy->need_count++].store);
@@ -234,8 +290,10 @@ yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, y
     yoke_error *error = &engine->error;
     struct copy *copy;
     YOKE_TRY(STEP_CREATE(copy, .engine = engine, .kind = STEP_MOVE, .perform = perform,
-                         .prepare = prepare, .field_count = 1));
+                         .prepare = prepare, .release = release, .field_count = 1));
     copy->step.fields = &copy->fields[TO];
+    copy->layout = -1;
+    copy->need_count = BETWEEN;
     YOKE_TRY_IN(parse_side(&engine->model, from, copy, FROM), error, "\"%s\"", from);
     YOKE_TRY_IN(parse_side(&engine->model, to, copy, TO), error, "\"%s\"", to);
     YOKE_TRY(fields_check_alike(copy->fields[FROM], copy->fields[TO]));

@@ -64,9 +64,8 @@ static bool is_in_place(const struct generator *generator, const yoke_arg *arg)
 
 static void emit_index(struct generator *generator, int i)
 {
-    static const char *const outer[] = {"", "", "yoke_j, ", "yoke_i, yoke_j, "};
-    line(generator, "const long yoke_arg%d[] = {%syoke_box[2] + (yoke_at - yoke_row)};", i,
-         outer[generator->loop->space->axes]);
+    static const char *const at[] = {"yoke_i", "yoke_j", "yoke_box[2] + (yoke_at - yoke_row)"};
+    yoke_kit_index(&generator->writer, generator->loop, i, at);
 }
 
 static yoke_text weight(const yoke_arg *arg)

@@ -44,10 +44,8 @@ static bool is_in_place(const yoke_arg *arg)
 
 static void emit_index(yoke_writer *writer, const yoke_signature *loop, int i)
 {
-    static const char *const grid[] = {"yoke_at0, yoke_at1, yoke_at2", "yoke_at1, yoke_at2",
-                                       "yoke_at2"};
-    yoke_kit_write(writer, "const long yoke_arg%d[] = {%s};", i,
-                   loop->space->axes ? grid[outer_axis(loop)] : "yoke_at");
+    const char *const at[] = {"yoke_at0", "yoke_at1", loop->space->axes ? "yoke_at2" : "yoke_at"};
+    yoke_kit_index(writer, loop, i, at);
 }
 
 /* A node of weight zero is left out, so that an infinity there does no harm. */

@@ -21,7 +21,7 @@ int loop_depth(const yoke_signature *loop)
         if (arg->map || (arg->data && arg->data->dim > FEW_COMPONENTS))
             return 1;
         radius = arg->radius > radius ? arg->radius : radius;
-        if (arg->access != YOKE_GLOBAL && arg->data && arg->mode != YOKE_WRITE)
+        if (arg->data && !arg->data->space->is_single && arg->mode != YOKE_WRITE)
             bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
     }
     if (bytes == 0 || bytes > BYTES_IN_FLIGHT)

@@ -57,6 +57,18 @@ void yoke_kit_private(yoke_writer *writer, const yoke_arg *arg, int number, cons
                    start.text);
 }
 
+void yoke_kit_index(yoke_writer *writer, const yoke_signature *loop, int number,
+                    const char *const at[3])
+{
+    yoke_text list = {""};
+    for (int axis = loop->space->axes ? 3 - loop->space->axes : 2; axis < 3; axis++) {
+        const yoke_text corner = yoke_kit_text(" + yoke_data%d[%d]", number, axis);
+        list = yoke_kit_text("%s%s%s%s", list.text, at[axis],
+                             loop->args[number]->data ? corner.text : "", axis < 2 ? ", " : "");
+    }
+    yoke_kit_write(writer, "const long yoke_arg%d[] = {%s};", number, list.text);
+}
+
 static const yoke_space *stencil_space(const yoke_unit *unit)
 {
     for (int i = 0; i < unit->loop_count; i++)

@@ -69,6 +69,10 @@ void yoke_kit_each_value(yoke_writer *writer, int slots, int dim);
  * expression for the argument's value, which for a weighted one includes its weight. */
 void yoke_kit_private(yoke_writer *writer, const yoke_arg *arg, int number, const char *value);
 
+/* Declares `yoke_argN` for an index, from expressions for the element's three coordinates. */
+void yoke_kit_index(yoke_writer *writer, const yoke_signature *loop, int number,
+                    const char *const at[3]);
+
 /* The copy's value at `yoke_slot` and `yoke_c`. */
 yoke_text yoke_kit_private_value(const yoke_arg *arg, int number);
 

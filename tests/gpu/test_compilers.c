@@ -69,7 +69,7 @@ static void check_every_kind(const char *arch, const char *denormals)
 {
     yoke_engine *engine = engine_with_every_kind();
     OK(yoke_configure(engine, denormals));
-    OK(yoke_compile(engine, NULL, gpu_plugin(), arch));
+    OK(yoke_compile(engine, NULL, gpu_plugin(), arch, 0));
     const yoke_report *report = yoke_get_report(engine);
     assert_int_equal(report->kernels_compiled + report->kernels_cached, LENGTH(loops));
     yoke_close(engine);

@@ -1,4 +1,4 @@
-#include "core/memory/halo.h"
+#include "core/memory/wrap.h"
 
 #include "core/data/set.h"
 
@@ -27,10 +27,10 @@ static yoke_status wrap_axis(const struct store *store, const struct replica *re
     return YOKE_OK;
 }
 
-yoke_status halo_wrap(const struct store *store, struct replica *replica)
+yoke_status wrap_periodic(const struct store *store, struct replica *replica)
 {
     const struct set *grid = store->set;
-    if (replica->halo_is_fresh || grid->size == 0)
+    if (replica->is_wrapped || grid->size == 0)
         return YOKE_OK;
     /* Each axis copies the halos of those before it too, which fills the corners. */
     yoke_region filled = yoke_space_region(&grid->space);
@@ -41,6 +41,6 @@ yoke_status halo_wrap(const struct store *store, struct replica *replica)
         filled.first -= grid->halo * filled.stride[axis];
         filled.count[axis] += 2 * grid->halo;
     }
-    replica->halo_is_fresh = true;
+    replica->is_wrapped = true;
     return YOKE_OK;
 }

@@ -1,0 +1,113 @@
+#include "core/steps/measure.h"
+
+#include "core/data/field.h"
+#include "core/run/dispatcher.h"
+#include "core/run/sequence.h"
+
+/* A unit's code, and all that it points at. */
+struct own_code {
+    yoke_code code;
+    yoke_source source;
+    const yoke_source *sources;
+};
+
+static const char *word_for(const struct measure *measure)
+{
+    return measure->other              ? "dot"
+           : measure->mode == YOKE_MIN ? "min"
+           : measure->mode == YOKE_MAX ? "max"
+                                       : "sum";
+}
+
+static yoke_status write_code(const struct measure *measure, struct own_code *own)
+{
+    struct model *model = measure->field->model;
+    const yoke_array *array = &measure->field->store->array;
+    const char *type = yoke_type_name(array->type), *text;
+    if (measure->other)
+        YOKE_TRY(arena_format(
+            &model->arena, &text, model->error,
+            "void measure(const %s *a, const %s *b, double *total)\n{\n"
+            "    for (int c = 0; c < %d; c++)\n        *total += (double)a[c] * b[c];\n}\n",
+            type, yoke_type_name(measure->other->store->array.type), array->dim));
+    else
+        YOKE_TRY(arena_format(&model->arena, &text, model->error,
+                              "void measure(const %s *a, %s *total)\n{\n"
+                              "    for (int c = 0; c < %d; c++)\n        total[c] = a[c];\n}\n",
+                              type, yoke_type_name(measure->result->store->array.type),
+                              array->dim));
+    own->source = (yoke_source){"measure.c", "/", text};
+    own->sources = &own->source;
+    own->code = (yoke_code){
+        .source_count = 1, .sources = &own->sources, .numerics = model->engine->numerics};
+    return YOKE_OK;
+}
+
+/* The loop and its global share a name, such as "sum-of-q", that nothing else has. */
+static void choose_name(const struct measure *measure, char name[NAME_LIMIT + 1])
+{
+    const yoke_engine *engine = measure->field->model->engine;
+    const int length =
+        snprintf(name, NAME_LIMIT + 1, "%s-of-%.200s", word_for(measure), measure->field->name);
+    for (int n = 2;
+         registry_lookup(&engine->loops, name) || registry_lookup(&engine->model.fields, name); n++)
+        snprintf(name + length, NAME_LIMIT + 1 - length, "-%d", n);
+}
+
+static yoke_status declare(struct measure *measure)
+{
+    struct model *model = measure->field->model;
+    const struct store *store = measure->field->store;
+    const yoke_type own_type = store->array.type;
+    const yoke_type wide = yoke_type_is_real(own_type) || measure->other ? YOKE_DOUBLE : YOKE_LONG;
+    char name[NAME_LIMIT + 1], args[4 * NAME_LIMIT];
+    struct own_code *own;
+    choose_name(measure, name);
+    YOKE_TRY(field_add(model, name, model->single, measure->mode == YOKE_SUM ? wide : own_type,
+                       measure->other ? 1 : store->array.dim, &measure->result));
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, own, 1, model->error));
+    YOKE_TRY(write_code(measure, own));
+    if (measure->other)
+        snprintf(args, sizeof args, "read %s, read %s, sum %s", measure->field->name,
+                 measure->other->name, name);
+    else
+        snprintf(args, sizeof args, "read %s, %s %s", measure->field->name, word_for(measure),
+                 name);
+    YOKE_TRY(
+        dispatcher_create(model->engine, name, store->set->name, "measure", args, &measure->loop));
+    ((struct dispatcher *)measure->loop)->own_code = &own->code;
+    return YOKE_OK;
+}
+
+static yoke_status check_fields(const yoke_field *field, const yoke_field *other)
+{
+    yoke_error *error = field->model->error;
+    if (field->is_global)
+        return YOKE_FAIL(error, YOKE_INVALID, "'%s' is a global, not a field; read it",
+                         field->name);
+    if (other && (other->store->set != field->store->set ||
+                  other->store->array.dim != field->store->array.dim))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "an inner product needs one set and one dim, and '%s' and '%s' differ",
+                         field->name, other->name);
+    return YOKE_OK;
+}
+
+yoke_status measure_run(yoke_mode mode, yoke_field *field, yoke_field *other, yoke_field **result)
+{
+    yoke_engine *engine = field->model->engine;
+    struct measure *measure = engine->measures;
+    while (measure &&
+           !(measure->mode == mode && measure->field == field && measure->other == other))
+        measure = measure->next;
+    if (!measure) {
+        YOKE_TRY(check_fields(field, other));
+        YOKE_TRY(engine_start(engine));
+        YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, measure, 1, &engine->error));
+        *measure = (struct measure){mode, field, other, .next = engine->measures};
+        YOKE_TRY(declare(measure));
+        engine->measures = measure;
+    }
+    *result = measure->result;
+    return step_run(measure->loop);
+}

@@ -1,0 +1,19 @@
+/* Sums, extremes and inner products of whole fields. Each is a loop with a kernel of Yoke's own, so
+ * it runs where the scheduler puts it, and its total is that of all ranks. */
+#ifndef CORE_STEPS_MEASURE_H
+#define CORE_STEPS_MEASURE_H
+
+#include "core/run/step.h"
+
+struct measure {
+    yoke_mode mode;            /* sum, min or max */
+    yoke_field *field, *other; /* with another, it is the sum of all their values' products */
+    yoke_step *loop;
+    yoke_field *result; /* a global */
+    struct measure *next;
+};
+
+/* Collective. Declares the loop, unless an earlier call has, and queues it. */
+yoke_status measure_run(yoke_mode mode, yoke_field *field, yoke_field *other, yoke_field **result);
+
+#endif
