@@ -88,11 +88,20 @@ static yoke_status find_extents(hid_t dataset, struct dataset_shape *shape, yoke
     return YOKE_OK;
 }
 
+/* As against missing. The question itself fails for a damaged group, but for a missing one too. */
+static bool is_unreadable(hid_t file, const char *name)
+{
+    const htri_t is_listed = H5Lexists(file, name, H5P_DEFAULT);
+    if (is_listed < 0)
+        return !strchr(name, '/');
+    return is_listed && H5Oexists_by_name(file, name, H5P_DEFAULT) > 0;
+}
+
 yoke_status h5_dataset_open(hid_t file, const char *name, struct h5_dataset *dataset,
                             yoke_error *error)
 {
     *dataset = (struct h5_dataset){.id = H5Oopen(file, name, H5P_DEFAULT)};
-    if (dataset->id < 0 && H5Oexists_by_name(file, name, H5P_DEFAULT) > 0)
+    if (dataset->id < 0 && is_unreadable(file, name))
         return YOKE_FAIL(error, YOKE_INVALID, "its description is damaged");
     if (dataset->id < 0)
         return refuse_with_choices(file, "there is no such dataset; the file has", error);
