@@ -8,7 +8,7 @@ TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD)
     -DMPIRUN='"$(MPIRUN)"'
 
 # The tests that also run under the launcher, each as NAME:RANKS.
-RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 copies:3
+RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3
 
 # The tests whose results depend on generated code.
 LOOP_TESTS := mapped_loops grid_loops globals kernels

@@ -20,6 +20,7 @@ struct strip {
     yoke_error error;
     struct model model;
     struct memory memory;
+    struct ranks ranks;
     struct loop flux;
     const struct map *map;
 };
@@ -46,10 +47,11 @@ static int make_strip(void **state)
     strip = (struct strip){0};
     *state = &strip;
     strip.memory.model = model;
-    if (model_init(model, NULL, &strip.memory, NULL, &strip.error) ||
+    strip.ranks = (struct ranks){.size = 1, .error = &strip.error};
+    if (model_init(model, NULL, &strip.memory, &strip.ranks, NULL, &strip.error) ||
         set_add(model, "cells", CELLS, &cells) || set_add(model, "faces", FACES, &faces) ||
         map_declare(model, "sides", "faces", "cells", 2, &map) ||
-        map_define(model, map, YOKE_INT, 2 * FACES, entries) ||
+        map_define(model, map, YOKE_INT, entries) ||
         field_add(model, "res", cells, YOKE_DOUBLE, 1, NULL) ||
         loop_declare(model, "flux", "faces", NULL, "inc res[sides]", &strip.flux))
         return -1;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/programs/program.h"
+#include "tests/support/launcher.h"
 #include "tests/support/machine.h"
 
 static void check_programs(int first_seed, yoke_engine *(*open_machine)(int seed))
@@ -19,12 +20,18 @@ static void check_programs(int first_seed, yoke_engine *(*open_machine)(int seed
     }
 }
 
+/* These grids are so small that a rank's block with its ghosts is larger than the whole. */
+static int largest_need(void)
+{
+    return rank_count() > 1 ? LARGEST_NEED * 3 / 2 : LARGEST_NEED;
+}
+
 /* The second accelerator is too small for some steps. */
 static yoke_engine *three_devices(int seed, const char *schedule)
 {
     yoke_engine *engine = engine_with(1 + seed % 2, NULL);
-    add_accelerator(engine, "one", 0, seed % 4 ? LARGEST_NEED : NO_CAP);
-    add_accelerator(engine, "two", 1, LARGEST_NEED / 2);
+    add_accelerator(engine, "one", 0, seed % 4 ? largest_need() : NO_CAP);
+    add_accelerator(engine, "two", 1, largest_need() / 2);
     OK(yoke_configure(engine, text("schedule={ %s }", schedule)));
     return engine;
 }
@@ -32,7 +39,7 @@ static yoke_engine *three_devices(int seed, const char *schedule)
 static yoke_engine *at_random(int seed)
 {
     yoke_engine *engine = three_devices(seed, "policy = \"random\";");
-    OK(yoke_configure(engine, text("schedule.seed=%d", seed)));
+    OK(yoke_configure(engine, text("schedule.seed=%d", seed + own_rank())));
     return engine;
 }
 
@@ -47,14 +54,14 @@ static yoke_engine *by_rules(int seed)
     yoke_engine *engine =
         three_devices(seed, "policy = \"rules\"; rules = ({ loops = \"*[0-2]\"; on = \"cpu\"; },"
                             "{ loops = \"*[3-5]\"; on = [\"two\", \"one\"]; });");
-    OK(yoke_configure(engine, text("devices.cpu.memory=%d", LARGEST_NEED)));
+    OK(yoke_configure(engine, text("devices.cpu.memory=%d", largest_need())));
     return engine;
 }
 
 static yoke_engine *alone(int seed)
 {
     yoke_engine *engine = engine_without_cpu(NULL);
-    add_accelerator(engine, "one", seed % 8, LARGEST_NEED);
+    add_accelerator(engine, "one", seed % 8, largest_need());
     return engine;
 }
 
