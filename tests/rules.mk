@@ -7,7 +7,7 @@ FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version
 TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DPYTHON='"$(PYTHON)"' \
     -DMPIRUN='"$(MPIRUN)"'
 
-# The tests that also run under the launcher, each as NAME:RANKS.
+# The tests that run under the launcher, each as NAME:RANKS. All but `halos` run without it too.
 RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3
 
 # The tests whose results depend on generated code.
@@ -44,7 +44,7 @@ $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 
 # Any GPU is hidden, so that a case without a machine file runs the same everywhere.
 RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(BUILD))/cache" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
-    GOMP_SPINCOUNT=2000 tests/run $(filter $(BUILD)/tests/%,$^)
+    GOMP_SPINCOUNT=2000 tests/run $(filter-out %/halos,$(filter $(BUILD)/tests/%,$^))
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
 	$(RUN_TESTS) $(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS)))
