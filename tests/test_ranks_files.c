@@ -58,30 +58,37 @@ static void loads_saves_prints_and_plots_alike(void **state)
     write_text("flat.su2", "NDIME= 2\nNELEM= 3\n9 0 1 2 3\n5 1 4 2\n5 3 2 5\n"
                            "NPOIN= 6\n0 0\n1 0\n1 1\n0 1\n2 0.5\n0.5 2\n"
                            "NMARK= 1\nMARKER_TAG= roof\nMARKER_ELEMS= 2\n3 1 4\n3 5 3\n");
-    write_text("case.cfg",
-               "sets = { box = { shape = [71, 67, 35]; }; line = { shape = [4]; };\n"
-               "  sheet = { shape = [4, 7]; periodic = [false, true]; spacing = [1.0, 0.5]; };\n"
-               "  shots = { in = \"sheet\"; load = \"in.h5:at\"; };\n"
-               "  things = { size = 4; }; none = { size = 0; }; };\n"
-               "maps = { self = { from = \"things\"; to = \"line\"; arity = 1; load = "
-               "\"in.h5:line\"; }; };\n"
-               "globals = { g = { type = \"int\"; dim = 4; load = \"in.h5:line\"; }; n = 7; };\n"
-               "fields = { u = { on = \"box\"; dim = 2; load = \"in.h5:box\"; };\n"
-               "  s = { on = \"sheet\"; type = \"float\"; load = \"in.h5:sheet\"; };\n"
-               "  l = { on = \"line\"; type = \"long\"; load = \"in.h5:line\"; };\n"
-               "  t = { on = \"things\"; dim = 2; load = \"in.h5:at\"; };\n"
-               "  p = { on = \"shots\"; value = 1.5; }; e = { on = \"none\"; }; };\n"
-               "program = ( { print = \"g, l, t, volume, corners\"; }, { print = \"s, e, "
-               "face_normal\"; },\n"
-               "  { save = \"u, s, l, t, p, e, g, x, centre, face_centre, boundary_normal\";\n"
-               "    to = \"out/all-{n}.h5\"; },\n"
-               "  { plot = \"u[60:3:-7, 50, 1::2]:1\"; to = \"out/slice.png\"; },\n"
-               "  { plot = \"s\"; to = \"out/sheet.png\"; }, { plot = \"centre:1\"; to = "
-               "\"out/cells.png\"; } );\n");
+    write_text("kernels.c", "void shift(double *u) { u[1] += 0.5; }\n"
+                            "void mark(int *corners) { *corners += 10; }\n");
+    write_text(
+        "case.cfg",
+        "sets = { box = { shape = [71, 67, 35]; }; line = { shape = [4]; };\n"
+        "  sheet = { shape = [4, 7]; periodic = [false, true]; spacing = [1.0, 0.5]; };\n"
+        "  shots = { in = \"sheet\"; load = \"in.h5:at\"; };\n"
+        "  things = { size = 4; }; none = { size = 0; }; };\n"
+        "maps = { self = { from = \"things\"; to = \"line\"; arity = 1; load = "
+        "\"in.h5:line\"; }; };\n"
+        "globals = { g = { type = \"int\"; dim = 4; load = \"in.h5:line\"; }; n = 7; };\n"
+        "fields = { u = { on = \"box\"; dim = 2; load = \"in.h5:box\"; };\n"
+        "  s = { on = \"sheet\"; type = \"float\"; load = \"in.h5:sheet\"; };\n"
+        "  l = { on = \"line\"; type = \"long\"; load = \"in.h5:line\"; };\n"
+        "  t = { on = \"things\"; dim = 2; load = \"in.h5:at\"; };\n"
+        "  p = { on = \"shots\"; value = 1.5; }; e = { on = \"none\"; }; };\n"
+        "source = \"kernels.c\";\n"
+        "loops = { shift = { over = \"box[1:-1]\"; args = [\"update u\"]; };\n"
+        "  mark = { over = \"boundary[roof]\"; args = [\"inc corners[boundary_cell]\"]; }; };\n"
+        "program = ( \"shift\", \"mark\",\n"
+        "  { print = \"g, l, t, volume, corners\"; }, { print = \"s, e, "
+        "face_normal\"; },\n"
+        "  { save = \"u, s, l, t, p, e, g, x, centre, face_centre, boundary_normal\";\n"
+        "    to = \"out/all-{n}.h5\"; },\n"
+        "  { plot = \"u[60:3:-7, 50, 1::2]:1\"; to = \"out/slice.png\"; },\n"
+        "  { plot = \"s\"; to = \"out/sheet.png\"; }, { plot = \"centre:1\"; to = "
+        "\"out/cells.png\"; } );\n");
     run_into("alone", 1, "flat.su2");
     char *printed = read_text("alone/printed");
     assert_contains(printed, "g=0,1,2,3 l=0,1,2,3 t=0,0.25,0.5,0.75,1,1.25,1.5,1.75 "
-                             "volume=1,0.5,0.5 corners=4,3,3\n");
+                             "volume=1,0.5,0.5 corners=4,13,13\n");
     free(printed);
     assert_prints(RUN_YOKE("convert", "flat.su2", "flat.h5"), "");
     assert_same_on(3, "flat.h5");

@@ -22,22 +22,6 @@ static yoke_status pick_component(const struct subject *subject, int64_t count, 
     return YOKE_OK;
 }
 
-/* The indices of a slice whose nodes this rank owns. */
-static yoke_box owned_indices(const struct slice *slice, const struct share *share)
-{
-    yoke_box box = {0};
-    for (int axis = 0; axis < 3; axis++)
-        for (int64_t i = slice->count[axis] - 1; i >= 0; i--) {
-            const int64_t at =
-                slice->start[axis] + i * slice->step[axis] - share->block.start[axis];
-            if (at >= 0 && at < share->block.count[axis]) {
-                box.start[axis] = i;
-                box.count[axis]++;
-            }
-        }
-    return box;
-}
-
 static yoke_status read_slice(const struct subject *subject, const struct slice *slice,
                               void **values)
 {
@@ -74,15 +58,11 @@ static yoke_status send_home(struct ranks *ranks, const int64_t shape[3], yoke_b
 static yoke_status gather_grid(const struct subject *subject, struct scene *scene)
 {
     struct ranks *ranks = subject->field->model->ranks;
-    const struct share *share = subject->field->store->set->share;
-    if (!share)
+    const struct set *grid = subject->field->store->set;
+    if (!grid->share)
         return read_slice(subject, &subject->slice, &scene->values);
-    const yoke_box box = owned_indices(&subject->slice, share);
-    struct slice own = subject->slice;
-    for (int axis = 0; axis < 3; axis++) {
-        own.start[axis] += box.start[axis] * own.step[axis] - share->window.start[axis];
-        own.count[axis] = box.count[axis];
-    }
+    const yoke_box box = slice_steps_within(&subject->slice, &grid->share->block);
+    const struct slice own = slice_take(&subject->slice, grid, box);
     YOKE_TRY(read_slice(subject, &own, &scene->values));
     YOKE_TRY(send_home(ranks, subject->slice.count, box, &scene->values));
     return home_gather(ranks, yoke_volume(subject->slice.count), sizeof(double), &scene->values);
