@@ -34,8 +34,16 @@ const char *yoke_message(const yoke_engine *engine)
 void yoke_on_warning(yoke_engine *engine, void (*listener)(const char *text, void *context),
                      void *context)
 {
-    if (engine)
-        engine->warnings = (struct warnings){listener, context};
+    if (!engine)
+        return;
+    engine->warnings.listener = listener;
+    engine->warnings.context = context;
+}
+
+void yoke_warn(yoke_engine *engine, const char *text)
+{
+    if (engine && text)
+        warn_user(&engine->warnings, "%s", text);
 }
 
 void yoke_on_progress(yoke_engine *engine, void (*listener)(double done, void *context),

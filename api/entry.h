@@ -15,10 +15,11 @@
     } while (0)
 
 /* The same for a collective call, which must end with CONCLUDE. */
-#define COLLECTIVE(engine, given)             \
-    do {                                      \
-        REQUIRE(engine, given);               \
-        YOKE_TRY(cluster_join(engine, NULL)); \
+#define COLLECTIVE(engine, given)                     \
+    do {                                              \
+        REQUIRE(engine, given);                       \
+        YOKE_TRY(cluster_join(engine, NULL));         \
+        ranks_note(&(engine)->ranks, "%s", __func__); \
     } while (0)
 
 #define CONCLUDE(engine, call) ranks_conclude(&(engine)->ranks, call)

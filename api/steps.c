@@ -1,5 +1,7 @@
 #include "core/steps/steps.h"
 
+#include <inttypes.h>
+
 #include "api/entry.h"
 #include "core/run/offline.h"
 #include "core/run/prepare.h"
@@ -17,6 +19,7 @@ yoke_status yoke_add_loop(yoke_engine *engine, const char *name, const char *ove
                           const char *kernel, const char *args, yoke_step **loop)
 {
     COLLECTIVE(engine, name);
+    ranks_note(&engine->ranks, "%s %s %s", name, over ? over : "", args ? args : "");
     yoke_step *made;
     return hand_over(CONCLUDE(engine, dispatcher_create(engine, name, over, kernel, args, &made)),
                      &made, loop);
@@ -34,6 +37,7 @@ yoke_status yoke_find_loop(yoke_engine *engine, const char *name, yoke_step **lo
 yoke_status yoke_add_swap(yoke_engine *engine, const char *fields, yoke_step **step)
 {
     REQUIRE(engine, fields);
+    ranks_note(&engine->ranks, "swap %s", fields);
     yoke_step *made;
     return hand_over(swap_create(engine, fields, &made), &made, step);
 }
@@ -41,6 +45,7 @@ yoke_status yoke_add_swap(yoke_engine *engine, const char *fields, yoke_step **s
 yoke_status yoke_add_copy(yoke_engine *engine, const char *from, const char *to, yoke_step **step)
 {
     REQUIRE(engine, from && to);
+    ranks_note(&engine->ranks, "copy %s %s", from, to);
     yoke_step *made;
     return hand_over(copy_create(engine, from, to, &made), &made, step);
 }
@@ -48,6 +53,7 @@ yoke_status yoke_add_copy(yoke_engine *engine, const char *from, const char *to,
 yoke_status yoke_add_print(yoke_engine *engine, const char *fields, FILE *to, yoke_step **step)
 {
     REQUIRE(engine, fields && to);
+    ranks_note(&engine->ranks, "print %s", fields);
     yoke_step *made;
     return hand_over(print_create(engine, fields, to, &made), &made, step);
 }
@@ -55,6 +61,7 @@ yoke_status yoke_add_print(yoke_engine *engine, const char *fields, FILE *to, yo
 yoke_status yoke_add_save(yoke_engine *engine, const char *fields, const char *to, yoke_step **step)
 {
     COLLECTIVE(engine, fields && to);
+    ranks_note(&engine->ranks, "%s", fields);
     yoke_step *made;
     return hand_over(CONCLUDE(engine, save_create(engine, fields, to, &made)), &made, step);
 }
@@ -63,6 +70,7 @@ yoke_status yoke_add_plot(yoke_engine *engine, const char *what, const char *to,
                           const double *window, const double *range, yoke_step **step)
 {
     COLLECTIVE(engine, what && to);
+    ranks_note(&engine->ranks, "%s", what);
     yoke_step *made;
     return hand_over(CONCLUDE(engine, plot_create(engine, what, to, window, range, &made)), &made,
                      step);
@@ -78,6 +86,7 @@ yoke_status yoke_add_repeat(yoke_engine *engine, int64_t passes, const char *cou
                             const char *until, yoke_step **repeat)
 {
     REQUIRE(engine, repeat);
+    ranks_note(&engine->ranks, "repeat %" PRId64 " %s", passes, until ? until : "");
     return repeat_create(engine, passes, counter, until, repeat);
 }
 
@@ -93,6 +102,8 @@ yoke_status yoke_append(yoke_step *sequence, yoke_step *step, int64_t every)
     yoke_engine *engine = sequence ? sequence->engine : NULL;
     REQUIRE(engine, step);
     YOKE_TRY(check_owner(engine, step));
+    ranks_note(&engine->ranks, "append %" PRId64 " %" PRId64 " %" PRId64, sequence->number,
+               step->number, every);
     return sequence_append(sequence, step, every);
 }
 
@@ -100,6 +111,7 @@ yoke_status yoke_prepare(yoke_step *step)
 {
     yoke_engine *engine = step ? step->engine : NULL;
     COLLECTIVE(engine, step);
+    ranks_note(&engine->ranks, "%" PRId64, step->number);
     return CONCLUDE(engine, prepare_step(step));
 }
 
@@ -107,6 +119,7 @@ yoke_status yoke_run(yoke_step *step)
 {
     yoke_engine *engine = step ? step->engine : NULL;
     COLLECTIVE(engine, step);
+    ranks_note(&engine->ranks, "%" PRId64, step->number);
     const int64_t steps = engine->ranks.steps;
     const bool was_prepared = step_is_prepared(step);
     const yoke_status status = step_run(step);

@@ -34,9 +34,13 @@ YOKE_API void yoke_close(yoke_engine *engine); /* collective */
 /* Why the last call that failed did so. */
 YOKE_API const char *yoke_message(const yoke_engine *engine);
 
-/* The library prints nothing by itself. A listener must not call the engine. */
+/* The library prints nothing by itself. A listener must not call the engine. Once several ranks
+ * have joined, rank 0's listener gets the warnings of all, each text once. */
 YOKE_API void yoke_on_warning(yoke_engine *engine,
                               void (*listener)(const char *text, void *context), void *context);
+
+/* A warning of the host program's, which goes the same way. */
+YOKE_API void yoke_warn(yoke_engine *engine, const char *text);
 
 /* `done` goes from 0 to 1 in each yoke_run. */
 YOKE_API void yoke_on_progress(yoke_engine *engine, void (*listener)(double done, void *context),
@@ -276,7 +280,7 @@ typedef struct yoke_copy_report {
     double bytes;
 } yoke_copy_report;
 
-/* One rank's dealings with the others. */
+/* One rank's dealings with the others, and its part of the work. */
 typedef struct yoke_rank_report {
     int64_t halo_messages; /* that it has sent, for loops and copies */
     double halo_bytes;
@@ -284,6 +288,11 @@ typedef struct yoke_rank_report {
     double halo_wait_seconds; /* of those, waiting for others */
     int64_t reductions;       /* over all ranks */
     double reduction_seconds;
+    const char *device;  /* describes the one that its weight is for; empty until devices start */
+    double weight;       /* the part of each set that is meant for it; all add up to 1 */
+    double loop_seconds; /* over its loop reports */
+    int64_t kernels_compiled, kernels_cached;
+    double compile_seconds;
 } yoke_rank_report;
 
 YOKE_API const yoke_report *yoke_get_report(const yoke_engine *engine);
@@ -293,6 +302,11 @@ YOKE_API const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine,
 YOKE_API const yoke_transfer_report *yoke_get_transfer_report(const yoke_engine *engine,
                                                               int64_t row);
 YOKE_API const yoke_copy_report *yoke_get_copy_report(const yoke_engine *engine, int64_t row);
+
+/* Those above are the calling rank's. This is collective, and gives every rank a row for each,
+ * which stays as it is until the next such call. Before the first there are none. */
+YOKE_API yoke_status yoke_gather_reports(yoke_engine *engine);
+YOKE_API const yoke_rank_report *yoke_get_rank_report(const yoke_engine *engine, int64_t row);
 
 #ifdef __cplusplus
 }

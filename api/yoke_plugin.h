@@ -57,6 +57,9 @@ typedef struct yoke_request {
     /* The host's modelled time, which an engine's simulated devices share. Such a device moves it
      * on wherever a real one would keep the host waiting. It lives as long as the device. */
     double *clock;
+    /* Of the processors that this process may run on, the part that the node's other ranks leave to
+     * it. 0 counts as 1. */
+    double core_share;
 } yoke_request;
 
 typedef struct yoke_device_info {
@@ -71,6 +74,10 @@ typedef struct yoke_device_info {
     bool is_simulated;    /* its times are modelled */
     bool has_own_kernels; /* it is first given a unit of no loops to compile and load */
     const char *notice;   /* a warning for whoever runs or compiles for it, or NULL */
+    double bandwidth;     /* of its memory, roughly, in bytes a second; 0 if unknown */
+    /* Tells a card from the others on its node, in any process, so that ranks know when they share
+     * one. NULL if the bandwidth is this process's alone. */
+    const char *identity;
 } yoke_device_info;
 
 /* Data */

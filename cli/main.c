@@ -51,6 +51,7 @@ static double setup_seconds(const struct session *session)
 
 static yoke_status sum_up(struct session *session, struct timing timing)
 {
+    YOKE_TRY(checked(session, yoke_gather_reports(session->engine)));
     if (session->rank > 0)
         return YOKE_OK;
     terminal_clear_bar(&session->terminal);

@@ -37,6 +37,20 @@ static json_t *copy_row(const yoke_engine *engine, int64_t row)
                      copy->bytes);
 }
 
+static json_t *rank_row(const yoke_engine *engine, int64_t row)
+{
+    const yoke_rank_report *rank = yoke_get_rank_report(engine, row);
+    if (!rank)
+        return json_null();
+    return json_pack(
+        "{ss sf s{sf sf sf sf sf} s{sI sf} sI s{sI sI}}", "device", rank->device, "weight",
+        rank->weight, "seconds", "compile", rank->compile_seconds, "loops", rank->loop_seconds,
+        "halos", rank->halo_seconds, "halo_waits", rank->halo_wait_seconds, "reductions",
+        rank->reduction_seconds, "halos", "messages", (json_int_t)rank->halo_messages, "bytes",
+        rank->halo_bytes, "reductions", (json_int_t)rank->reductions, "kernels", "compiled",
+        (json_int_t)rank->kernels_compiled, "cached", (json_int_t)rank->kernels_cached);
+}
+
 static json_t *list_rows(const yoke_engine *engine, json_t *(*make)(const yoke_engine *, int64_t))
 {
     json_t *rows = json_array(), *row;
@@ -52,12 +66,17 @@ static json_t *build(const yoke_engine *engine, struct timing timing)
 {
     const yoke_report *report = yoke_get_report(engine);
     json_t *simulated = report->is_simulated ? json_real(report->simulated_seconds) : json_null();
-    return json_pack(
-        "{si s{sf sf sf so} s{sI sI} so so so}", "ranks", 1, "seconds", "setup", timing.setup,
-        "compile", report->compile_seconds, "program", timing.program, "simulated", simulated,
-        "kernels", "compiled", (json_int_t)report->kernels_compiled, "cached",
-        (json_int_t)report->kernels_cached, "loops", list_rows(engine, loop_row), "transfers",
+    const struct overall all = report_add_up(engine);
+    json_t *whole = json_pack(
+        "{si s{sf sf sf so} s{sI sI} so so so}", "ranks", all.ranks, "seconds", "setup",
+        timing.setup, "compile", report->compile_seconds, "program", timing.program, "simulated",
+        simulated, "kernels", "compiled", (json_int_t)all.sum.kernels_compiled, "cached",
+        (json_int_t)all.sum.kernels_cached, "loops", list_rows(engine, loop_row), "transfers",
         list_rows(engine, transfer_row), "copies", list_rows(engine, copy_row));
+    if (all.ranks == 1 || json_object_set_new(whole, "by_rank", list_rows(engine, rank_row)) == 0)
+        return whole;
+    json_decref(whole);
+    return NULL;
 }
 
 /* A file is written under another name first. A device or a pipe can only be written as it is. */

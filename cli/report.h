@@ -8,6 +8,15 @@ struct timing {
     double setup, program; /* seconds, each less compiling */
 };
 
+/* All need the ranks' reports to have been gathered. */
+
+struct overall {
+    int ranks;
+    yoke_rank_report sum, most; /* of each number, over the ranks */
+};
+
+struct overall report_add_up(const yoke_engine *engine);
+
 void report_print(const yoke_engine *engine, struct timing timing, FILE *to);
 
 /* Fails early, rather than after the run, if the report could not be written. */

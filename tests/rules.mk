@@ -3,12 +3,13 @@ MACHINE  ?=
 MPIRUN   ?= mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet \
     --mca pml ob1 --mca btl self,vader --mca odls_base_sigkill_timeout 0
 export MPIRUN
-FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so from_cpp)
+FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so failing.so host from_cpp)
 TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DPYTHON='"$(PYTHON)"' \
     -DMPIRUN='"$(MPIRUN)"'
 
-# The tests that run under the launcher, each as NAME:RANKS. All but `halos` run without it too.
-RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3
+# The tests that run under the launcher, each as NAME:RANKS. Some need it.
+RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3
+ONLY_ON_RANKS := %/halos %/cluster
 
 # The tests whose results depend on generated code.
 LOOP_TESTS := mapped_loops grid_loops globals kernels
@@ -33,8 +34,11 @@ $(BUILD)/tests/programs: $(call objects,tests/programs/*.c)
 $(BUILD)/tests/gpu-%: $(BUILD)/obj/tests/gpu/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 
-$(BUILD)/fixtures/older.so: $(BUILD)/obj/tests/fixtures/older_plugin.o
+$(BUILD)/fixtures/older.so $(BUILD)/fixtures/failing.so: $(BUILD)/fixtures/%.so: $(BUILD)/obj/tests/fixtures/%_plugin.o
 	$(LINK) -shared -ldl
+
+$(BUILD)/fixtures/host: $(BUILD)/obj/tests/fixtures/host.o $(LIBRARY)
+	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs $(MPI))
 
 $(BUILD)/fixtures/%.so: tests/fixtures/broken_plugin.c api/yoke_plugin.h | test-needs
 	@mkdir -p $(@D); $(CC) $(LANGUAGE) -Iapi -DFAULT_$* -fPIC -shared -o $@ $<
@@ -44,7 +48,7 @@ $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 
 # Any GPU is hidden, so that a case without a machine file runs the same everywhere.
 RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(BUILD))/cache" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
-    GOMP_SPINCOUNT=2000 tests/run $(filter-out %/halos,$(filter $(BUILD)/tests/%,$^))
+    GOMP_SPINCOUNT=2000 tests/run $(filter-out $(ONLY_ON_RANKS),$(filter $(BUILD)/tests/%,$^))
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
 	$(RUN_TESTS) $(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS)))

@@ -25,7 +25,7 @@ static yoke_status declare_type(struct reader *reader, const yoke_setting *alias
 {
     yoke_type type = YOKE_DOUBLE;
     if (!alias->file && !alias->replaced && alias->parent->file)
-        warn_at(alias, "no file declares this type, so it overrides none");
+        warn_at(reader, alias, "no file declares this type, so it overrides none");
     YOKE_TRY(read_type(reader, alias, &type));
     return blame(reader, alias, yoke_add_type(reader->engine, alias->name, type));
 }
@@ -57,7 +57,7 @@ static yoke_status declare_loop(struct reader *reader, const yoke_setting *loop)
     YOKE_TRY(read_texts(reader, yoke_setting_member(loop, "args"), &args));
     if (!loop->file &&
         !mentions(yoke_setting_member(yoke_settings(reader->engine), "program"), loop->name))
-        warn_at(loop, "no file declares this loop, and the program does not run it");
+        warn_at(reader, loop, "no file declares this loop, and the program does not run it");
     return blame(reader, newest_part(loop),
                  yoke_add_loop(reader->engine, loop->name, over, kernel, args, NULL));
 }

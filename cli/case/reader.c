@@ -19,7 +19,7 @@ const yoke_setting *newest_part(const yoke_setting *group)
     return newest;
 }
 
-void warn_at(const yoke_setting *setting, const char *format, ...)
+void warn_at(struct reader *reader, const yoke_setting *setting, const char *format, ...)
 {
     yoke_error warning;
     va_list values;
@@ -27,7 +27,7 @@ void warn_at(const yoke_setting *setting, const char *format, ...)
     vsnprintf(warning.message, sizeof warning.message, format, values);
     va_end(values);
     yoke_setting_blame(setting, &warning);
-    fprintf(stderr, "yoke: warning: %s\n", warning.message);
+    yoke_warn(reader->engine, warning.message);
 }
 
 void *reader_scratch(struct reader *reader, int64_t count, size_t size)

@@ -25,9 +25,9 @@ yoke_status blame(struct reader *reader, const yoke_setting *setting, yoke_statu
 /* Of a group that several files build up, the part that was set last is the best place to name. */
 const yoke_setting *newest_part(const yoke_setting *group);
 
-/* Prints a warning that begins with the setting's place. */
-__attribute__((format(printf, 2, 3))) void warn_at(const yoke_setting *setting, const char *format,
-                                                   ...);
+/* Gives a warning that begins with the setting's place. */
+__attribute__((format(printf, 3, 4))) void
+warn_at(struct reader *reader, const yoke_setting *setting, const char *format, ...);
 
 /* Zeroed memory that lasts until reader_end, or NULL and a message. */
 void *reader_scratch(struct reader *reader, int64_t count, size_t size);

@@ -105,11 +105,11 @@ static yoke_status explain_kept_type(struct reader *reader, const struct declara
 }
 
 /* Kernels were written for the declared length, and nothing checks how far they read. */
-static void warn_if_shorter(const yoke_setting *start, const struct numbers *first,
-                            const struct numbers *now)
+static void warn_if_shorter(struct reader *reader, const yoke_setting *start,
+                            const struct numbers *first, const struct numbers *now)
 {
     if (now->is_list && now->count < first->count)
-        warn_at(start,
+        warn_at(reader, start,
                 "this shortens the list from %" PRId64 " values to %" PRId64
                 "; no kernel may use the rest",
                 first->count, now->count);
@@ -127,7 +127,7 @@ static yoke_status add_constant(struct reader *reader, const yoke_setting *setti
         return REFUSE(reader, declaration->start,
                       "it is declared as %s, and an override keeps that",
                       first.is_list ? "a list" : "one number");
-    warn_if_shorter(declaration->start, &first, &now);
+    warn_if_shorter(reader, declaration->start, &first, &now);
     yoke_type type = first.is_real                      ? YOKE_DOUBLE
                      : fit_int(&first) && fit_int(&now) ? YOKE_INT
                                                         : YOKE_LONG;
@@ -196,7 +196,7 @@ yoke_status declare_global(struct reader *reader, const yoke_setting *setting)
         YOKE_TRY(read_numbers(reader, declaration.first_value, &first));
     if (declaration.start && declaration.start->kind == YOKE_SETTING_LIST && first.is_list)
         YOKE_TRY(read_numbers(reader, declaration.start, &now));
-    warn_if_shorter(declaration.start, &first, &now);
+    warn_if_shorter(reader, declaration.start, &first, &now);
     yoke_type type = numbers_type(&first);
     int64_t dim = now.is_list ? now.count : first.count;
     YOKE_TRY(read_type(reader, declaration.type, &type));

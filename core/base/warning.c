@@ -4,12 +4,19 @@
 
 void warn_user(const struct warnings *warnings, const char *format, ...)
 {
-    if (!warnings->listener)
-        return;
     yoke_error warning;
     va_list values;
     va_start(values, format);
     vsnprintf(warning.message, sizeof warning.message, format, values);
     va_end(values);
-    warnings->listener(warning.message, warnings->context);
+    if (warnings->detour)
+        warnings->detour(warning.message, warnings->detour_context);
+    else
+        tell_listener(warnings, warning.message);
+}
+
+void tell_listener(const struct warnings *warnings, const char *text)
+{
+    if (warnings->listener)
+        warnings->listener(text, warnings->context);
 }

@@ -5,9 +5,14 @@
 struct warnings {
     void (*listener)(const char *text, void *context);
     void *context;
+    /* Unless NULL, it takes each warning instead, and sees that a listener hears of it. */
+    void (*detour)(const char *text, void *context);
+    void *detour_context;
 };
 
 __attribute__((format(printf, 2, 3))) void warn_user(const struct warnings *warnings,
                                                      const char *format, ...);
+
+void tell_listener(const struct warnings *warnings, const char *text);
 
 #endif

@@ -16,6 +16,7 @@ yoke_status field_add(struct model *model, const char *name, struct set *set, yo
     YOKE_TRY(arena_copy(&model->arena, name, &field->name, model->error));
     YOKE_TRY(model_add_store(model, field->name, set, type, dim, &field->store));
     YOKE_TRY(registry_add(&model->fields, field, model->error));
+    ranks_note(model->ranks, "field %s %s %d %d", name, set->name, type, dim);
     if (added)
         *added = field;
     return YOKE_OK;

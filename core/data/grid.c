@@ -48,6 +48,7 @@ yoke_status grid_add(struct model *model, const char *name, int axes, const int6
         grid->periodic[axis] = grid->wraps[axis] = periodic && periodic[a];
         grid->spacing[axis] = spacing ? spacing[a] : 1;
         grid->origin[axis] = origin ? origin[a] : 0;
+        ranks_note(model->ranks, "axis %" PRId64 " %d", shape[a], grid->periodic[axis]);
     }
     grid_pad(grid, 0, ALIGNMENT);
     YOKE_TRY(share_create(model, grid));

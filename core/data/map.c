@@ -56,6 +56,7 @@ yoke_status map_declare(struct model *model, const char *name, const char *from,
     if (arity < 1 || arity > DIM_LIMIT)
         return YOKE_FAIL(model->error, YOKE_INVALID, "an arity is from 1 to %d, not %d", DIM_LIMIT,
                          arity);
+    ranks_note(model->ranks, "map %s %s %s %d", name, from, to, arity);
     return map_create(model, name, source, target, arity, map);
 }
 

@@ -28,6 +28,7 @@ yoke_status set_create(struct model *model, const char *name, int64_t size, stru
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, set, 1, model->error));
     YOKE_TRY(arena_copy(&model->arena, name, &set->name, model->error));
     set->total = set->size = set->shape[2] = size;
+    ranks_note(model->ranks, "set %s %" PRId64, name, size);
     set->shape[0] = set->shape[1] = 1;
     set->space = (yoke_space){.shape = {1, 1, size}, .stride = {0, 0, 1}, .span = size};
     YOKE_TRY(model_add_store(model, "index", set, YOKE_LONG, 1, &set->numbers));

@@ -3,21 +3,23 @@
 #include "core/config/settings.h"
 #include "core/config/text.h"
 
+/* Found devices are named by their `turn` on this rank, so that one rule serves all ranks. */
 static yoke_status add_device(struct machine *machine, const struct plugin *plugin,
-                              const yoke_setting *settings, int index)
+                              const yoke_setting *settings, int index, int turn)
 {
     struct device *device;
     if (machine->devices.count == DEVICE_LIMIT)
         return YOKE_FAIL(machine->error, YOKE_INVALID, "an engine has at most %d devices",
                          DEVICE_LIMIT);
     YOKE_TRY(ARENA_ALLOCATE(&machine->arena, device, 1, machine->error));
-    const yoke_request request = {.index = index, .clock = machine->clock};
+    const yoke_request request = {
+        .index = index, .clock = machine->clock, .core_share = node_core_share(&machine->node)};
     YOKE_TRY(device_open(device, plugin, settings, request, machine->error));
     device->number = (int)machine->devices.count;
     yoke_status status = YOKE_OK;
-    if (index > 0)
+    if (turn > 0)
         status = arena_format(&machine->arena, &device->name, machine->error, "%s%d", plugin->name,
-                              index);
+                              turn);
     if (status == YOKE_OK)
         status = registry_add(&machine->devices, device, machine->error);
     if (status != YOKE_OK)
@@ -38,6 +40,14 @@ static yoke_status plugin_wanted(struct machine *machine, const yoke_setting *de
     return path_beside(&machine->arena, setting->file, *name, name, machine->error);
 }
 
+static int default_index(const struct machine *machine, const struct plugin *plugin)
+{
+    int count = 0;
+    const bool has_choice = machine->node.count > 1 &&
+                            plugin->table.probe(&count, machine->error) == YOKE_OK && count > 1;
+    return has_choice ? node_deal(&machine->node, plugin->path, count).first : 0;
+}
+
 static yoke_status add_configured(struct machine *machine, const yoke_setting *device)
 {
     const char *name;
@@ -48,7 +58,7 @@ static yoke_status add_configured(struct machine *machine, const yoke_setting *d
     yoke_status status = plugins_get(&machine->plugins, name, &plugin, machine->error);
     bool is_missing = status == YOKE_INVALID;
     if (status == YOKE_OK) {
-        status = add_device(machine, plugin, device, 0);
+        status = add_device(machine, plugin, device, default_index(machine, plugin), 0);
         is_missing = status == YOKE_FAILED;
     } else {
         const yoke_setting *place = yoke_setting_member(device, "plugin");
@@ -69,10 +79,11 @@ static yoke_status add_found(struct machine *machine, struct plugin *plugin)
         warn_user(machine->warnings, "%s", machine->error->message);
         return YOKE_OK;
     }
-    if (plugin->table.probe(&count, machine->error) != YOKE_OK)
+    if (plugin->table.probe(&count, machine->error) != YOKE_OK || count < 1)
         return YOKE_OK;
-    for (int index = 0; index < count; index++)
-        if (add_device(machine, plugin, NULL, index) != YOKE_OK)
+    const struct deal deal = node_deal(&machine->node, plugin->path, count);
+    for (int index = deal.first; index < count; index += deal.step)
+        if (add_device(machine, plugin, NULL, index, index / deal.step) != YOKE_OK)
             warn_user(machine->warnings, "going without device %d of plugin '%s': %s", index,
                       plugin->name, machine->error->message);
     return YOKE_OK;

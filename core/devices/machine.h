@@ -4,6 +4,7 @@
 
 #include "core/base/warning.h"
 #include "core/devices/device.h"
+#include "core/devices/node.h"
 #include "yoke.h"
 
 enum {
@@ -18,6 +19,7 @@ struct machine {
     struct registry devices;      /* the open ones */
     const yoke_setting *settings; /* the group `devices`, or NULL */
     double *clock;                /* for simulated devices */
+    struct node node;
     struct arena arena;
     const struct warnings *warnings;
     yoke_error *error;

@@ -10,6 +10,7 @@ enum {
 struct pool {
     struct job *jobs;
     const struct device *device;
+    struct claims claims;
     pthread_mutex_t lock; /* for all that follows */
     int64_t next, end;    /* a failure moves the end down to its job */
     yoke_status status;
@@ -37,10 +38,28 @@ static yoke_status compile(const struct device *device, struct job *job, yoke_er
     FILE *binary = capture_begin(&job->binary, error);
     if (!binary)
         return YOKE_NO_MEMORY;
-    const yoke_status status =
+    yoke_status status =
         device->table->compile(device->handle, &job->order->unit, job->source.bytes, binary, error);
-    YOKE_TRY_IN(capture_end(binary, status, error), error, "%s '%s'", order_kind(job->order),
-                job->order->name);
+    status = capture_end(binary, status, error);
+    if (status == YOKE_OK) {
+        job->state = JOB_COMPILED;
+        return YOKE_OK;
+    }
+    free(job->binary.bytes);
+    job->binary = (struct contents){0};
+    yoke_error_prefix(error, "%s '%s'", order_kind(job->order), job->order->name);
+    return status;
+}
+
+/* A job is claimed only when its turn comes, so the ranks of a node share the compiling. */
+static yoke_status serve(const struct pool *pool, struct job *job, yoke_error *error)
+{
+    if (!claim_take(pool->claims, job->key))
+        return YOKE_OK;
+    /* Another may have held the claim since the cache was asked. */
+    if (!pool->claims.cache || !cache_read(pool->claims.cache, job->key, &job->binary))
+        return compile(pool->device, job, error);
+    job->state = JOB_FOUND;
     return YOKE_OK;
 }
 
@@ -51,10 +70,10 @@ static void *work(void *context)
     pthread_mutex_lock(&pool->lock);
     while (pool->next < pool->end) {
         const int64_t i = pool->next++;
-        if (!pool->jobs[i].needs_compiling)
+        if (pool->jobs[i].state != JOB_MISSING)
             continue;
         pthread_mutex_unlock(&pool->lock);
-        const yoke_status status = compile(pool->device, &pool->jobs[i], &error);
+        const yoke_status status = serve(pool, &pool->jobs[i], &error);
         pthread_mutex_lock(&pool->lock);
         if (status != YOKE_OK && i < pool->end) {
             pool->end = i;
@@ -73,14 +92,14 @@ static int64_t threads_for(const struct job *jobs, int64_t count)
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : THREAD_LIMIT;
     int64_t threads = 0;
     for (int64_t i = 0; i < count && threads < processors && threads < THREAD_LIMIT; i++)
-        threads += jobs[i].needs_compiling;
+        threads += jobs[i].state == JOB_MISSING;
     return threads;
 }
 
 yoke_status jobs_compile(struct job *jobs, int64_t count, const struct device *device,
-                         yoke_error *error)
+                         struct claims claims, yoke_error *error)
 {
-    struct pool pool = {jobs, device, PTHREAD_MUTEX_INITIALIZER, 0, count, YOKE_OK, error};
+    struct pool pool = {jobs, device, claims, PTHREAD_MUTEX_INITIALIZER, 0, count, YOKE_OK, error};
     pthread_t helpers[THREAD_LIMIT];
     const int64_t threads = threads_for(jobs, count);
     int started = 0;

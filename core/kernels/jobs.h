@@ -2,18 +2,26 @@
 #ifndef CORE_KERNELS_JOBS_H
 #define CORE_KERNELS_JOBS_H
 
+#include "core/kernels/claims.h"
 #include "core/kernels/kernels.h"
+
+enum job_state {
+    JOB_DONE,
+    JOB_MISSING,
+    JOB_FOUND,   /* in the cache */
+    JOB_COMPILED /* and not yet put there */
+};
 
 struct job {
     struct kernel_order *order;
     struct cache_key key;
     struct contents source, binary;
-    bool needs_compiling;
+    enum job_state state;
 };
 
-/* Fills the binary of each job that needs compiling. The first to fail gives the message. */
+/* Fills the binary of each missing job that it can claim. The first to fail gives the message. */
 yoke_status jobs_compile(struct job *jobs, int64_t count, const struct device *device,
-                         yoke_error *error);
+                         struct claims claims, yoke_error *error);
 
 /* Collects what is written to a stream in `contents`, whose bytes the caller frees. */
 FILE *capture_begin(struct contents *contents, yoke_error *error);

@@ -90,18 +90,29 @@ static bool repeats_earlier_job(const struct batch *batch, const struct job *job
     return false;
 }
 
-static yoke_status look_up(const struct batch *batch, struct cache_key identity, bool *has_misses)
+static int64_t count_jobs(const struct batch *batch, enum job_state state)
+{
+    int64_t count = 0;
+    for (int64_t i = 0; i < batch->count; i++)
+        count += batch->jobs[i].state == state;
+    return count;
+}
+
+static void ask_cache(const struct batch *batch, struct job *job)
+{
+    job->state =
+        cache_read(&batch->kernels->cache, job->key, &job->binary) ? JOB_FOUND : JOB_MISSING;
+}
+
+static yoke_status look_up(const struct batch *batch, struct cache_key identity)
 {
     for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++) {
         YOKE_TRY(emit(batch, job));
         job->key = cache_key_extend(identity, job->source.bytes, job->source.size);
         for (int i = 0; i < job->order->unit.loop_count; i++)
             job->key = extend_by_signature(job->key, job->order->unit.loops[i]);
-        if (find_loaded(batch, job->key) || repeats_earlier_job(batch, job))
-            continue;
-        job->needs_compiling = !cache_read(&batch->kernels->cache, job->key, &job->binary);
-        batch->kernels->report.kernels_cached += !job->needs_compiling;
-        *has_misses |= job->needs_compiling;
+        if (!find_loaded(batch, job->key) && !repeats_earlier_job(batch, job))
+            ask_cache(batch, job);
     }
     return YOKE_OK;
 }
@@ -110,7 +121,7 @@ static yoke_status write_all(const struct batch *batch)
 {
     struct kernels *kernels = batch->kernels;
     for (const struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
-        if (job->needs_compiling)
+        if (job->state == JOB_COMPILED)
             YOKE_TRY_IN(cache_write(&kernels->cache, job->key, &job->binary, kernels->error),
                         kernels->error,
                         "kernels cannot be cached (YOKE_CACHE_DIR moves the cache)");
@@ -118,12 +129,9 @@ static yoke_status write_all(const struct batch *batch)
     return YOKE_OK;
 }
 
-static yoke_status compile_misses(const struct batch *batch, struct cache_key identity)
+static yoke_status cache_compiled(const struct batch *batch, struct cache_key identity)
 {
     struct kernels *kernels = batch->kernels;
-    YOKE_TRY(jobs_compile(batch->jobs, batch->count, batch->device, kernels->error));
-    for (int64_t i = 0; i < batch->count; i++)
-        kernels->report.kernels_compiled += batch->jobs[i].needs_compiling;
     struct cache_key now;
     YOKE_TRY(identify(batch, &now));
     /* A header that changed meanwhile may or may not be in the binaries. */
@@ -135,6 +143,40 @@ static yoke_status compile_misses(const struct batch *batch, struct cache_key id
     if (!kernels->has_warned)
         warn_user(kernels->warnings, "%s", kernels->error->message);
     kernels->has_warned = true;
+    return YOKE_OK;
+}
+
+static yoke_status keep_compiled(const struct batch *batch, struct cache_key identity)
+{
+    const int64_t compiled = count_jobs(batch, JOB_COMPILED);
+    batch->kernels->report.kernels_compiled += compiled;
+    if (compiled > 0)
+        YOKE_TRY(cache_compiled(batch, identity));
+    for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
+        if (job->state == JOB_COMPILED)
+            job->state = JOB_DONE;
+    return YOKE_OK;
+}
+
+/* Compiles what no other process of the node does, and then waits for theirs, holding no claim.
+ * What fails, here or there, is just left missing, so that all ranks then meet the same first
+ * failure. */
+static yoke_status share_compiling(const struct batch *batch, struct cache_key identity)
+{
+    yoke_error ignored;
+    struct claims claims = claims_open(&batch->kernels->cache);
+    jobs_compile(batch->jobs, batch->count, batch->device, claims, &ignored);
+    const yoke_status status = keep_compiled(batch, identity);
+    claims_close(claims);
+    YOKE_TRY(status);
+    claims = claims_open(&batch->kernels->cache);
+    const double since = clock_seconds();
+    for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
+        if (job->state == JOB_MISSING) {
+            claim_await(claims, job->key, since);
+            ask_cache(batch, job);
+        }
+    claims_close(claims);
     return YOKE_OK;
 }
 
@@ -157,11 +199,14 @@ static yoke_status load(const struct batch *batch, const struct job *job)
 static yoke_status serve(const struct batch *batch)
 {
     struct cache_key identity;
-    bool has_misses = false;
     YOKE_TRY(identify(batch, &identity));
-    YOKE_TRY(look_up(batch, identity, &has_misses));
-    if (has_misses)
-        YOKE_TRY(compile_misses(batch, identity));
+    YOKE_TRY(look_up(batch, identity));
+    if (batch->kernels->shares_node && count_jobs(batch, JOB_MISSING) > 0)
+        YOKE_TRY(share_compiling(batch, identity));
+    YOKE_TRY(
+        jobs_compile(batch->jobs, batch->count, batch->device, NO_CLAIMS, batch->kernels->error));
+    YOKE_TRY(keep_compiled(batch, identity));
+    batch->kernels->report.kernels_cached += count_jobs(batch, JOB_FOUND);
     for (int64_t i = 0; batch->loads && i < batch->count; i++)
         YOKE_TRY(load(batch, &batch->jobs[i]));
     return YOKE_OK;

@@ -12,6 +12,7 @@ struct kernels {
     struct loaded *loaded;
     int64_t count, capacity;
     yoke_report report;
+    bool shares_node; /* with other ranks, which may need the same kernels */
     bool has_warned;
     const struct warnings *warnings;
     yoke_error *error;

@@ -3,6 +3,8 @@
 #include <xxhash.h>
 
 #include "core/ranks/post.h"
+#include "core/ranks/process.h"
+#include "core/ranks/relay.h"
 #include "core/ranks/world.h"
 
 /* Seconds that a rank which has failed waits for the others before it raises the alarm. */
@@ -13,13 +15,12 @@
 enum {
     SPEAKER, /* the lowest rank that has failed, or else that leaves */
     FARTHEST_ARRIVAL,
-    LEAST_HASH,
+    LEAST_HASH, /* of a failure, or else of the history */
     GREATEST_HASH,
+    WARNER, /* the lowest rank that holds warnings */
     CARRIED,
     TERMS = 16
 };
-
-#define NOBODY INT64_MAX
 
 yoke_status mpi_check(int code, const char *call, yoke_error *error)
 {
@@ -40,21 +41,42 @@ yoke_status ranks_check(struct ranks *ranks)
     return world->verdict.status;
 }
 
+void ranks_note(struct ranks *ranks, const char *format, ...)
+{
+    if (!ranks->world)
+        return;
+    char note[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(note, sizeof note, format, values);
+    va_end(values);
+    ranks->history = XXH3_64bits_withSeed(note, strlen(note), ranks->history);
+}
+
+/* The same on all ranks if they have come the same way, to the same end. */
+static int64_t hash_arrival(const struct ranks *ranks, yoke_status status, enum arrival arrival)
+{
+    if (arrival == ARRIVES_TO_LEAVE)
+        return 0;
+    if (status == YOKE_OK)
+        return (int64_t)XXH3_64bits_withSeed(&arrival, sizeof arrival, ranks->history);
+    const char *message = ranks->error->message;
+    const uint64_t place =
+        ranks->is_torn ? ~(uint64_t)ranks->rank : 8 * (uint64_t)ranks->steps + arrival;
+    return (int64_t)XXH3_64bits_withSeed(message, strlen(message), place);
+}
+
 static void describe_arrival(const struct ranks *ranks, yoke_status status, enum arrival arrival,
                              struct term terms[TERMS])
 {
     const bool leaves = arrival == ARRIVES_TO_LEAVE;
-    const char *message = ranks->error->message;
-    const uint64_t place =
-        ranks->is_torn ? ~(uint64_t)ranks->rank : 8 * (uint64_t)ranks->steps + arrival;
-    const int64_t hash = status == YOKE_OK || leaves
-                             ? leaves
-                             : (int64_t)XXH3_64bits_withSeed(message, strlen(message), place);
+    const int64_t hash = hash_arrival(ranks, status, arrival);
     const int64_t turn = ranks->rank + (leaves ? ranks->size : 0);
     terms[SPEAKER] = (struct term){WHOLE_MIN, {status == YOKE_OK ? NOBODY : turn}};
     terms[FARTHEST_ARRIVAL] = (struct term){WHOLE_MAX, {status == YOKE_OK ? 0 : arrival}};
     terms[LEAST_HASH] = (struct term){WHOLE_MIN, {hash}};
     terms[GREATEST_HASH] = (struct term){WHOLE_MAX, {hash}};
+    terms[WARNER] = (struct term){WHOLE_MIN, {relay_holder(ranks)}};
 }
 
 static yoke_status wait_or_alarm(struct ranks *ranks, MPI_Request *request, struct post *alarms)
@@ -78,7 +100,24 @@ static yoke_status meet(struct ranks *ranks, struct term terms[TERMS], struct po
     if (status == YOKE_OK && alarms)
         status = wait_or_alarm(ranks, &request, alarms);
     MPI_TRY(ranks->error, MPI_Wait, &request, MPI_STATUS_IGNORE);
-    return status;
+    return status == YOKE_OK ? relay_deliver(ranks, terms[WARNER].whole) : status;
+}
+
+static bool are_alike(const struct term terms[TERMS])
+{
+    return terms[LEAST_HASH].whole == terms[GREATEST_HASH].whole;
+}
+
+static yoke_status part_for_differing(struct ranks *ranks)
+{
+    struct world *world = ranks->world;
+    world->verdict = (struct verdict){
+        YOKE_INVALID,
+        {"the ranks were given different cases: up to here, their sets, maps, fields, loops or "
+         "programs differ, or the order of their calls"}};
+    world->has_parted = true;
+    world->came_from = ARRIVES_TO_WORK;
+    return posts_drain(ranks);
 }
 
 static yoke_status hear_verdict(struct ranks *ranks, yoke_status own, enum arrival arrival,
@@ -86,7 +125,7 @@ static yoke_status hear_verdict(struct ranks *ranks, yoke_status own, enum arriv
 {
     struct world *world = ranks->world;
     const int speaker = (int)(terms[SPEAKER].whole % ranks->size);
-    const bool is_alike = terms[LEAST_HASH].whole == terms[GREATEST_HASH].whole;
+    const bool is_alike = are_alike(terms);
     const enum arrival farthest = (enum arrival)terms[FARTHEST_ARRIVAL].whole;
     world->verdict = (struct verdict){own, *ranks->error};
     MPI_TRY(ranks->error, MPI_Bcast, &world->verdict, sizeof world->verdict, MPI_BYTE, speaker,
@@ -106,16 +145,18 @@ static yoke_status agree(struct ranks *ranks, yoke_status own, enum arrival arri
     struct post alarms = {0};
     describe_arrival(ranks, own, arrival, terms);
     yoke_status status = meet(ranks, terms, own == YOKE_OK ? NULL : &alarms);
-    world->is_passing_up = status != YOKE_OK || terms[SPEAKER].whole != NOBODY;
+    const bool has_speaker = terms[SPEAKER].whole != NOBODY;
+    world->is_passing_up = status != YOKE_OK || has_speaker || !are_alike(terms);
     if (!world->is_passing_up)
         return YOKE_OK;
     if (status == YOKE_OK)
-        status = hear_verdict(ranks, own, arrival, terms);
-    post_free(&alarms);
+        status = has_speaker ? hear_verdict(ranks, own, arrival, terms) : part_for_differing(ranks);
     if (status != YOKE_OK) {
         world->verdict = (struct verdict){status, *ranks->error};
         world->has_parted = true;
+        mpi_abandon();
     }
+    post_free(&alarms);
     *ranks->error = world->verdict.cause;
     return world->verdict.status;
 }

@@ -36,13 +36,24 @@ yoke_status ranks_broadcast(struct ranks *ranks, void *bytes, int size)
     return YOKE_OK;
 }
 
-yoke_status ranks_gather(struct ranks *ranks, const void *own, int size, void *all)
+static yoke_status gather(struct ranks *ranks, bool on_node, const void *own, int size, void *all)
 {
+    const struct world *world = ranks->world;
     YOKE_TRY(agreement_open(ranks));
-    if (ranks->world)
+    if (world)
         MPI_TRY(ranks->error, MPI_Allgather, own, size, MPI_BYTE, all, size, MPI_BYTE,
-                ranks->world->comm);
+                on_node ? world->node : world->comm);
     else
         memcpy(all, own, size);
     return YOKE_OK;
+}
+
+yoke_status ranks_gather(struct ranks *ranks, const void *own, int size, void *all)
+{
+    return gather(ranks, false, own, size, all);
+}
+
+yoke_status ranks_gather_on_node(struct ranks *ranks, const void *own, int size, void *all)
+{
+    return gather(ranks, true, own, size, all);
 }

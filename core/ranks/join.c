@@ -1,6 +1,8 @@
 #include "core/ranks/join.h"
 
 #include "core/base/alloc.h"
+#include "core/ranks/process.h"
+#include "core/ranks/relay.h"
 #include "core/ranks/world.h"
 
 enum {
@@ -21,6 +23,8 @@ static void release(struct world *world)
         MPI_Op_free(&world->combine);
     if (world->term != MPI_DATATYPE_NULL)
         MPI_Type_free(&world->term);
+    if (world->node != MPI_COMM_NULL)
+        MPI_Comm_free(&world->node);
     if (world->comm != MPI_COMM_NULL)
         MPI_Comm_free(&world->comm);
 }
@@ -41,15 +45,12 @@ static int on_deletion(MPI_Comm self, int key, void *attribute, void *context)
 
 static yoke_status find_node(struct ranks *ranks)
 {
-    MPI_Comm node;
-    MPI_TRY(ranks->error, MPI_Comm_split_type, ranks->world->comm, MPI_COMM_TYPE_SHARED,
-            ranks->rank, MPI_INFO_NULL, &node);
-    MPI_Comm_rank(node, &ranks->node_rank);
-    MPI_Comm_size(node, &ranks->node_size);
-    ranks->node = ranks->rank;
-    const int code = MPI_Bcast(&ranks->node, 1, MPI_INT, 0, node);
-    MPI_Comm_free(&node);
-    return mpi_check(code, "MPI_Bcast", ranks->error);
+    struct world *world = ranks->world;
+    MPI_TRY(ranks->error, MPI_Comm_split_type, world->comm, MPI_COMM_TYPE_SHARED, ranks->rank,
+            MPI_INFO_NULL, &world->node);
+    MPI_TRY(ranks->error, MPI_Comm_rank, world->node, &ranks->node_rank);
+    MPI_TRY(ranks->error, MPI_Comm_size, world->node, &ranks->node_size);
+    return YOKE_OK;
 }
 
 static yoke_status make_objects(struct ranks *ranks, MPI_Comm given)
@@ -68,6 +69,7 @@ static yoke_status make_objects(struct ranks *ranks, MPI_Comm given)
             NULL);
     YOKE_TRY(alarm_arm(ranks));
     MPI_TRY(error, MPI_Comm_set_attr, MPI_COMM_SELF, world->finalizer, ranks);
+    relay_open(ranks);
     return YOKE_OK;
 }
 
@@ -88,12 +90,15 @@ yoke_status ranks_join(struct ranks *ranks, const void *communicator)
 {
     MPI_Comm given = communicator ? *(const MPI_Comm *)communicator : MPI_COMM_WORLD;
     const struct ranks alone = *ranks;
-    int size;
+    int size, job_size;
     YOKE_TRY(count_ranks(given, &size, ranks->error));
+    MPI_TRY(ranks->error, MPI_Comm_size, MPI_COMM_WORLD, &job_size);
+    ranks->is_whole_job = size == job_size && mpi_is_under_launcher();
     if (size == 1)
         return YOKE_OK;
     YOKE_TRY(ALLOCATE(ranks->world, 1, ranks->error));
     *ranks->world = (struct world){.comm = MPI_COMM_NULL,
+                                   .node = MPI_COMM_NULL,
                                    .term = MPI_DATATYPE_NULL,
                                    .combine = MPI_OP_NULL,
                                    .alarm = MPI_REQUEST_NULL,
@@ -115,6 +120,8 @@ void ranks_leave(struct ranks *ranks)
 
 void ranks_free(struct ranks *ranks)
 {
+    if (ranks->world)
+        relay_close(ranks);
     free(ranks->world);
     ranks->world = NULL;
 }

@@ -1,5 +1,7 @@
 #include "core/ranks/process.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -78,45 +80,80 @@ yoke_status mpi_settings_read(const yoke_setting *group, struct mpi_settings *se
 }
 
 /* Open MPI's mpirun, any launcher that speaks PMIx, and those that speak PMI, such as MPICH's. */
-static bool is_under_launcher(void)
+bool mpi_is_under_launcher(void)
 {
     return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
+static atomic_bool is_abandoned;
+
+void mpi_abandon(void)
+{
+    is_abandoned = true;
 }
 
 static void finalize_at_exit(void)
 {
     int has_ended;
-    if (MPI_Finalized(&has_ended) == MPI_SUCCESS && !has_ended)
+    if (!is_abandoned && MPI_Finalized(&has_ended) == MPI_SUCCESS && !has_ended)
         MPI_Finalize();
 }
 
+/* Under another MPI's launcher, each process takes itself for the only one. */
+static void check_launcher(const struct warnings *warnings)
+{
+    const char *started = getenv(getenv("PMI_SIZE") ? "PMI_SIZE" : "OMPI_COMM_WORLD_SIZE");
+    int size = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size == 1 && started && strtol(started, NULL, 10) > 1)
+        warn_user(warnings,
+                  "the launcher started %s processes, but each runs the whole case alone; use "
+                  "the launcher of the MPI that Yoke was built with",
+                  started);
+}
+
 /* MPI can't start twice, so it outlives the engine that started it. */
-static yoke_status initialize(const struct mpi_settings *settings, yoke_error *error)
+static yoke_status initialize(const struct mpi_settings *settings, const struct warnings *warnings,
+                              yoke_error *error)
 {
     int granted;
+    /* Or MPI's hwloc loads OpenCL's drivers, and PoCL's LLVM makes hipRTC's abort. */
+    setenv("HWLOC_COMPONENTS", "-opencl", false);
     MPI_TRY(error, MPI_Init_thread, NULL, NULL, levels[settings->thread_level].value, &granted);
     if (settings->finalizes && atexit(finalize_at_exit) != 0)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "cannot arrange for MPI to be finalized");
+    check_launcher(warnings);
     return YOKE_OK;
 }
 
-yoke_status mpi_start(const struct mpi_settings *settings, const struct warnings *warnings,
-                      bool *is_running, yoke_error *error)
+static yoke_status start(const struct mpi_settings *settings, const struct warnings *warnings,
+                         bool *is_running, yoke_error *error)
 {
     int has_begun, has_ended;
     MPI_TRY(error, MPI_Initialized, &has_begun);
     MPI_TRY(error, MPI_Finalized, &has_ended);
     const bool is_wanted = settings->initialize == INITIALIZE_ALWAYS ||
-                           (settings->initialize == INITIALIZE_AUTO && is_under_launcher());
+                           (settings->initialize == INITIALIZE_AUTO && mpi_is_under_launcher());
     if (has_ended && is_wanted)
         return YOKE_FAIL(error, YOKE_INVALID,
                          "MPI has been finalized, and cannot start again; with mpi.initialize = "
                          "false an engine runs alone");
     *is_running = !has_ended && (has_begun || is_wanted);
-    if (!has_begun && !is_wanted && is_under_launcher())
+    if (!has_begun && !is_wanted && mpi_is_under_launcher())
         warn_user(warnings, "mpi.initialize is false and MPI is not running, so each process "
                             "that the launcher started runs the whole case alone");
-    return is_wanted && !has_begun ? initialize(settings, error) : YOKE_OK;
+    return is_wanted && !has_begun ? initialize(settings, warnings, error) : YOKE_OK;
+}
+
+/* Engines on several threads may come at once. */
+yoke_status mpi_start(const struct mpi_settings *settings, const struct warnings *warnings,
+                      bool *is_running, yoke_error *error)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const yoke_status status = start(settings, warnings, is_running, error);
+    pthread_mutex_unlock(&lock);
+    return status;
 }
 
 yoke_status mpi_check_threads(const struct mpi_settings *settings, yoke_error *error)

@@ -29,6 +29,12 @@ yoke_status mpi_settings_read(const yoke_setting *group, struct mpi_settings *se
 yoke_status mpi_start(const struct mpi_settings *settings, const struct warnings *warnings,
                       bool *is_running, yoke_error *error);
 
+bool mpi_is_under_launcher(void);
+
+/* For when MPI itself keeps this rank from the others. Finalizing would wait for them for ever; a
+ * process that exits without it has the launcher end them. */
+void mpi_abandon(void);
+
 /* MPI must be running. */
 yoke_status mpi_check_threads(const struct mpi_settings *settings, yoke_error *error);
 

@@ -8,19 +8,25 @@
 
 #include <stdbool.h>
 
+#include "core/base/warning.h"
 #include "core/ranks/term.h"
 #include "yoke_error.h"
 
 struct ranks {
     int rank, size;
-    int node;                 /* the lowest rank that shares this one's memory */
-    int node_rank, node_size; /* among those */
+    int node_rank, node_size; /* among the ranks that share this one's memory */
     bool has_joined;
+    bool is_whole_job;   /* a launcher started these ranks and no others */
     struct world *world; /* MPI's objects; NULL on one rank */
     int64_t steps;       /* performed so far, which tells how far a rank has come */
     bool is_torn;        /* a failure now leaves a state that nothing can go on from */
+    uint64_t history;    /* a hash of all that was noted */
+    struct warnings *warnings;
     yoke_error *error;
 };
+
+/* Notes something that all ranks must do alike. If they have not, their next agreement fails. */
+__attribute__((format(printf, 2, 3))) void ranks_note(struct ranks *ranks, const char *format, ...);
 
 /* Fails if the ranks can do no more together: they parted ways, or MPI has ended. */
 yoke_status ranks_check(struct ranks *ranks);
@@ -54,5 +60,8 @@ yoke_status ranks_broadcast(struct ranks *ranks, void *bytes, int size);
 
 /* `all` gets `size` bytes of each rank, in order. */
 yoke_status ranks_gather(struct ranks *ranks, const void *own, int size, void *all);
+
+/* The same among the ranks of each node. */
+yoke_status ranks_gather_on_node(struct ranks *ranks, const void *own, int size, void *all);
 
 #endif

@@ -6,6 +6,8 @@
 
 #include "core/ranks/ranks.h"
 
+#define NOBODY INT64_MAX /* where the lowest rank of some kind is sought */
+
 enum tag {
     TAG_ALARM,
     TAG_POST
@@ -22,12 +24,14 @@ enum arrival {
 
 struct world {
     MPI_Comm comm; /* a duplicate that returns errors; null once released */
+    MPI_Comm node;
     MPI_Datatype term;
     MPI_Op combine;
     MPI_Request alarm;
     int finalizer; /* the key of an attribute on MPI_COMM_SELF */
     struct post *posts;
-    int64_t piece_limit; /* bytes; MPI counts in ints, so longer messages go in pieces */
+    struct warning *warnings; /* all that this rank has given or heard */
+    int64_t piece_limit;      /* bytes; MPI counts in ints, so longer messages go in pieces */
 
     /* The last failure that was agreed on. */
     struct verdict {

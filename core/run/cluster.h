@@ -1,15 +1,31 @@
-/* An engine among its ranks: joining them, and sharing the work out by their devices. */
+/* An engine among its ranks: joining them, sharing out a node and the work, and comparing notes. */
 #ifndef CORE_RUN_CLUSTER_H
 #define CORE_RUN_CLUSTER_H
 
-#include "yoke.h"
+#include "yoke_settings.h"
 
-/* Collective. Joins the ranks if that has not been done, and fails if they have parted.
- * `communicator` points at an MPI_Comm, or is NULL. */
+/* A rank's report, as it travels. */
+struct rank_row {
+    yoke_rank_report report;
+    char device[128];
+};
+
+/* All are collective but cluster_read_settings. */
+
+/* Joins the ranks if that has not been done, and fails if they have parted. `communicator` points
+ * at an MPI_Comm, or is NULL. */
 yoke_status cluster_join(yoke_engine *engine, const void *communicator);
 
-/* Collective, once the devices have started. Settles the ranks' weights and the grids' alignment.
- */
+/* Reads `mpi` again, which may have changed since the ranks joined. */
+yoke_status cluster_read_settings(yoke_engine *engine);
+
+/* Before the devices start, tells the machine who else is on the node. */
+yoke_status cluster_survey_node(yoke_engine *engine, const yoke_setting *devices);
+
+/* Once they have started, settles the ranks' weights and the grids' alignment. */
 yoke_status cluster_weigh(yoke_engine *engine);
+
+/* Fills the engine's rank_rows. */
+yoke_status cluster_gather_reports(yoke_engine *engine);
 
 #endif

@@ -8,7 +8,8 @@
 
 yoke_status engine_init(yoke_engine *engine)
 {
-    engine->ranks = (struct ranks){.size = 1, .node_size = 1, .error = &engine->error};
+    engine->ranks = (struct ranks){
+        .size = 1, .node_size = 1, .warnings = &engine->warnings, .error = &engine->error};
     engine->queue.ranks = &engine->ranks;
     engine->machine = (struct machine){.warnings = &engine->warnings, .error = &engine->error};
     engine->kernels = (struct kernels){.warnings = &engine->warnings, .error = &engine->error};
@@ -110,6 +111,7 @@ yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devic
     YOKE_TRY(read_denormals(engine));
     YOKE_TRY(read_cache(engine));
     YOKE_TRY(read_copies(engine));
+    YOKE_TRY(cluster_read_settings(engine));
     if (!engine_has_started(engine))
         YOKE_TRY(scheduler_read(&engine->scheduler,
                                 yoke_setting_member(&engine->settings.root, "schedule"),
@@ -130,6 +132,7 @@ static yoke_status start_devices(yoke_engine *engine)
 {
     const yoke_setting *devices;
     YOKE_TRY(engine_read_settings(engine, &devices));
+    YOKE_TRY(cluster_survey_node(engine, devices));
     YOKE_TRY(machine_start(&engine->machine, devices));
     YOKE_TRY(scheduler_start(&engine->scheduler, &engine->machine));
     for (int number = 0; number < engine->machine.devices.count; number++) {

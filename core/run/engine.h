@@ -19,7 +19,7 @@ struct yoke_engine {
     void *output_context;
     struct settings settings;
     bool has_claimed_settings;
-    struct mpi_settings mpi; /* as they were when the ranks joined */
+    struct mpi_settings mpi;
     struct ranks ranks;
     struct machine machine;
     struct scheduler scheduler;
@@ -36,6 +36,7 @@ struct yoke_engine {
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
     struct registry loop_reports, copy_reports;
+    struct rank_row *rank_rows; /* by rank, or NULL */
 };
 
 yoke_status engine_init(yoke_engine *engine);

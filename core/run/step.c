@@ -9,6 +9,7 @@ void *step_create(yoke_step common, size_t size)
     step->passes = 1;
     step->prepared = -1;
     step->previous = step->engine->last_step;
+    step->number = step->previous ? step->previous->number + 1 : 0;
     step->engine->last_step = step;
     return step;
 }

@@ -12,6 +12,7 @@ struct child {
 
 struct yoke_step {
     yoke_engine *engine;
+    int64_t number; /* in the order of making */
     enum {
         STEP_LOOP,     /* queued */
         STEP_MOVE,     /* queued */

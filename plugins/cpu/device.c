@@ -20,6 +20,9 @@ enum {
     USUAL_L3_SIZE = 32 << 20
 };
 
+/* Bytes a second for each thread: about a server's, when all its cores stream at once. */
+#define THREAD_BANDWIDTH 5e9
+
 const yoke_key cpu_keys[] = {[THREADS] = {.name = "threads", .kind = YOKE_KEY_INTEGER},
                              [COMPILER] = {.name = "compiler", .kind = YOKE_KEY_TEXT},
                              [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
@@ -74,11 +77,21 @@ static const char *default_compiler(void)
     return chosen && *chosen ? chosen : "cc";
 }
 
+/* OpenMP counts the processors in the affinity mask, unless OMP_NUM_THREADS says otherwise. */
+static int default_threads(double core_share)
+{
+    const char *chosen = getenv("OMP_NUM_THREADS");
+    if ((chosen && *chosen) || core_share <= 0)
+        return omp_get_max_threads();
+    const int threads = (int)(omp_get_max_threads() * core_share + 1e-6);
+    return threads > 1 ? threads : 1;
+}
+
 yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_error *error)
 {
     const yoke_option *const *options = request->options;
-    /* OpenMP counts the processors in the affinity mask, unless OMP_NUM_THREADS says otherwise. */
-    const int64_t threads = options[THREADS] ? options[THREADS]->integer : omp_get_max_threads();
+    const int64_t threads =
+        options[THREADS] ? options[THREADS]->integer : default_threads(request->core_share);
     if (request->index > 0)
         return YOKE_FAIL(error, YOKE_FAILED,
                          "there is no CPU with index %d: all cores are one device", request->index);
@@ -91,6 +104,7 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     device->info.workers = (int)threads;
     device->info.parts_per_worker = PARTS_PER_THREAD;
     device->info.has_host_memory = true;
+    device->info.bandwidth = THREAD_BANDWIDTH * (double)threads;
     measure_caches(device);
     device->compiler = copy_option(options[COMPILER], default_compiler());
     device->flags = copy_option(options[FLAGS], "");

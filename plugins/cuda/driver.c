@@ -23,13 +23,18 @@ yoke_status vendor_describe(const struct driver *driver, int index, struct facts
                             yoke_error *error)
 {
     CUdevice device;
-    int major, minor, pitch;
+    int major, minor, pitch, slot[3];
     const struct {
         int *value;
         CUdevice_attribute attribute;
     } asked[] = {{&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
                  {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
                  {&pitch, CU_DEVICE_ATTRIBUTE_MAX_PITCH},
+                 {&slot[0], CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID},
+                 {&slot[1], CU_DEVICE_ATTRIBUTE_PCI_BUS_ID},
+                 {&slot[2], CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID},
+                 {&facts->memory_kilohertz, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE},
+                 {&facts->memory_bits, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH},
                  {&facts->warp, CU_DEVICE_ATTRIBUTE_WARP_SIZE},
                  {&facts->processors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
                  {&facts->most_blocks[2], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X},
@@ -41,6 +46,7 @@ yoke_status vendor_describe(const struct driver *driver, int index, struct facts
     for (size_t i = 0; i < sizeof asked / sizeof *asked; i++)
         GPU_TRY(driver, device_attribute, asked[i].value, asked[i].attribute, device);
     facts->arch = yoke_kit_text("sm_%d%d", major, minor);
+    facts->slot = name_slot(slot[0], slot[1], slot[2]);
     facts->most_pitch = pitch;
     return YOKE_OK;
 }

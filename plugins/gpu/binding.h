@@ -46,11 +46,17 @@ yoke_status compiler_check(const struct compiler *compiler, gpu_compiler_result 
 /* As everywhere in Yoke, axis 2 is the contiguous one, which the vendors call x. */
 struct facts {
     char name[256];
-    yoke_text arch;
+    yoke_text arch, slot; /* on the PCI bus */
     int warp, processors;
     int most_blocks[3], deepest_block; /* threads along axis 0 */
     int64_t most_pitch;                /* bytes */
+    int memory_kilohertz, memory_bits;
 };
+
+static inline yoke_text name_slot(int domain, int bus, int device)
+{
+    return yoke_kit_text("%04x:%02x:%02x", domain, bus, device);
+}
 
 /* 1-D if it has one row, and 2-D if it has one plane. Either side may be pinned host memory. */
 struct native_copy {

@@ -33,7 +33,11 @@ static yoke_status find_device(yoke_device *device, int index, yoke_error *error
         return YOKE_FAIL(error, YOKE_FAILED,
                          "there is no device with index %d: " VENDOR_DRIVER " finds %d, from 0",
                          index, count);
-    return vendor_describe(&device->driver, index, &device->facts, error);
+    YOKE_TRY(vendor_describe(&device->driver, index, &device->facts, error));
+    /* The bus moves data on both edges of the clock. */
+    device->info.bandwidth = 2e3 * device->facts.memory_kilohertz * device->facts.memory_bits / 8;
+    device->info.identity = device->facts.slot.text;
+    return YOKE_OK;
 }
 
 static yoke_status start_streams(yoke_device *device, yoke_error *error)

@@ -37,6 +37,9 @@ yoke_status vendor_describe(const struct driver *driver, int index, struct facts
 #else
     facts->arch = yoke_kit_text("%s", all.gcnArchName);
 #endif
+    facts->slot = name_slot(all.pciDomainID, all.pciBusID, all.pciDeviceID);
+    facts->memory_kilohertz = all.memoryClockRate;
+    facts->memory_bits = all.memoryBusWidth;
     facts->warp = all.warpSize;
     facts->processors = all.multiProcessorCount;
     facts->deepest_block = all.maxThreadsDim[2];

@@ -1,5 +1,5 @@
 /* Lets HIP 5's headers for NVIDIA cards compile against CUDA 13, which dropped some of what they
- * wrap. The five device properties that are gone read as 0. It needs -fms-extensions. */
+ * wrap. Of the five device properties that are gone, four read as 0. It needs -fms-extensions. */
 #ifndef PLUGINS_HIP_NVIDIA_H
 #define PLUGINS_HIP_NVIDIA_H
 #pragma GCC system_header
@@ -29,7 +29,9 @@ struct older_properties {
 static inline cudaError_t get_older_properties(struct older_properties *p, int d)
 {
     *p = (struct older_properties){0};
-    return cudaGetDeviceProperties(&p->real, d);
+    const cudaError_t e =
+        cudaDeviceGetAttribute(&p->memoryClockRate, cudaDevAttrMemoryClockRate, d);
+    return e != cudaSuccess ? e : cudaGetDeviceProperties(&p->real, d);
 }
 #undef cudaGetDeviceProperties
 #define cudaGetDeviceProperties get_older_properties

@@ -74,6 +74,7 @@ static void read_model(yoke_device *device, const yoke_option *const *options)
                                    .rate = real_or(options[LINK], 25e9)};
     if (device->info.has_host_memory)
         device->up = (struct resource){.rate = INFINITY};
+    device->info.bandwidth = device->cores.rate;
     device->down = device->up;
     snprintf(device->description, sizeof device->description, "simulated, %g GB/s",
              device->cores.rate / 1e9);

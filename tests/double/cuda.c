@@ -63,7 +63,7 @@ static enum status initialise(unsigned flags)
     return check_flags(flags, 0);
 }
 
-static enum status give_attribute(int *value, CUdevice_attribute attribute)
+static enum status give_attribute(int *value, CUdevice_attribute attribute, int device)
 {
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE:
@@ -80,6 +80,14 @@ static enum status give_attribute(int *value, CUdevice_attribute attribute)
         return give(value, max_pitch());
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
         return give(value, 8);
+    case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE:
+        return give(value, MEMORY_KILOHERTZ);
+    case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH:
+        return give(value, MEMORY_BITS);
+    case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID:
+        return give(value, device);
+    case CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID:
+    case CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID:
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
         return give(value, 0);
     default:
@@ -176,7 +184,7 @@ CUresult cuDeviceGetName(char *name, int size, CUdevice device)
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device)
 {
-    return CALL(ANYWHERE, check_device(device) ?: give_attribute(value, attribute));
+    return CALL(ANYWHERE, check_device(device) ?: give_attribute(value, attribute, device));
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)

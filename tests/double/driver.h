@@ -9,7 +9,9 @@
 
 enum {
     MAX_DEVICES = 16,
-    MULTIPROCESSORS = 3
+    MULTIPROCESSORS = 3,
+    MEMORY_KILOHERTZ = 1000000,
+    MEMORY_BITS = 400
 };
 
 extern const struct vendor {

@@ -40,6 +40,9 @@ static enum status give_properties(hipDeviceProp_t *properties, int device)
                                     .maxGridSize = {max_grid(0), max_grid(1), max_grid(2)},
                                     .maxThreadsPerBlock = MAX_THREADS,
                                     .maxThreadsDim = {MAX_THREADS, MAX_THREADS, vendor.max_block_z},
+                                    .memoryClockRate = MEMORY_KILOHERTZ,
+                                    .memoryBusWidth = MEMORY_BITS,
+                                    .pciBusID = device,
                                     .memPitch = max_pitch()};
     snprintf(properties->name, sizeof properties->name, "HIP test double %d", device);
     return OK;

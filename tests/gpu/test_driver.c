@@ -1,9 +1,11 @@
 /* How the plugin uses the driver. These need the test double, for its log, limits and failures. */
+#include <jansson.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "tests/support/examples.h"
 #include "tests/support/gpu.h"
+#include "tests/support/launcher.h"
 
 static const char source[] = "void raise(double u[2]) { u[0] += 1; u[1] += 2; }\n"
                              "void add(const double u[2], double *sum) { *sum = u[0] + u[1]; }";
@@ -137,6 +139,31 @@ static void two_devices_of_one_plugin_share_a_run(void **state)
     assert_true(count_in_log(":0 ran") > 37 && count_in_log(":1 ran") > 37);
 }
 
+/* Each rank's card and weight, as the command reports them. */
+static void check_cards(const char *setting, const char *cards, const double weights[3])
+{
+    write_text("case.cfg", "program = ();");
+    assert_prints(RUN_YOKE_ON(3, "run", "case.cfg", "--set", setting, "--report", "report.json"),
+                  "");
+    json_t *report = json_load_file("report.json", 0, NULL);
+    for (int rank = 0; rank < 3; rank++) {
+        const json_t *row = json_array_get(json_object_get(report, "by_rank"), rank);
+        assert_contains(json_string_value(json_object_get(row, "device")),
+                        text("test double %c,", cards[rank]));
+        assert_near(json_number_value(json_object_get(row, "weight")), weights[rank], 1e-12);
+    }
+    json_decref(report);
+}
+
+static void ranks_take_cards_in_turn_and_weigh_less_where_they_share(void **state)
+{
+    (void)state;
+    const double two_share[] = {0.25, 0.5, 0.25}, equal[] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
+    check_cards(gpu_setting(""), "010", two_share);
+    check_cards("schedule.policy=auto", "010", two_share);
+    check_cards(gpu_setting("index = 1;"), "111", equal);
+}
+
 /* Memory for one field of 2 MB, and no key that says so. */
 static void a_full_device_evicts(void **state)
 {
@@ -232,6 +259,7 @@ int main(void)
         DOUBLE_TEST(no_device_is_an_error_unless_it_is_optional),
         DOUBLE_TEST(small_limits_on_grids_and_pitches_change_no_result),
         DOUBLE_TEST(two_devices_of_one_plugin_share_a_run),
+        DOUBLE_TEST(ranks_take_cards_in_turn_and_weigh_less_where_they_share),
         DOUBLE_TEST(a_full_device_evicts),
         DOUBLE_TEST(a_loop_leaves_a_device_that_others_have_filled),
         DOUBLE_TEST(compiling_ahead_serves_a_mixed_run),
