@@ -19,21 +19,9 @@ from jobs import (
     Job,
     airfoil_mesh,
     check,
-    example_files,
-    yoke_run,
 )
-
-
-@dataclass(frozen=True)
-class Problem:
-    example: str
-    steps: int
-    settings: tuple[str, ...]
-    answer: str  # the printed value to compare
-    tolerance: float
-    untimed: tuple[
-        str, ...
-    ]  # loops outside the time steps, which the plain loops don't time either
+from problems import Problem, airfoil, spread, wave
+from ranks import RankBench
 
 
 @dataclass(frozen=True)
@@ -52,17 +40,13 @@ class Bench:
         return airfoil_mesh(self.build, *arguments)
 
     def start_yoke(self, problem: Problem, cores: Sequence[int]) -> Job:
-        settings = ["devices.cpu.plugin=cpu", *problem.settings, f"constants.steps={problem.steps}"]
-        return Job(yoke_run(self.build, example_files(problem.example), settings), cores)
+        return Job(problem.command(self.build), cores)
 
     def yoke(self, problem: Problem, *core_sets: Sequence[int]) -> Result:
         """Runs one copy on each set of cores, all at once. The time is what one run costs then."""
         jobs = [self.start_yoke(problem, cores) for cores in core_sets]
         answers = [float(job.finish().values[problem.answer]) for job in jobs]
-        rate = 0.0
-        for report in (job.report() for job in jobs):
-            untimed = sum(report.loops[name] for name in problem.untimed)
-            rate += 1 / (report.seconds["program"] - untimed)
+        rate = sum(1 / problem.seconds(job.report()) for job in jobs)
         return Result(answers[0], 1 / rate)
 
     def plain(self, problem: Problem, *arguments: Path) -> Result:
@@ -124,8 +108,7 @@ class Bench:
         )
 
     def wave(self) -> None:
-        settings = ("types.real=float", *(f"constants.n{axis}=384" for axis in "xyz"))
-        self.compare(Problem("wave", 60, settings, "l2", 1e-4, ("medium", "measure")))
+        self.compare(wave(60))
 
     def setup(self) -> None:
         print("\nstarting Airfoil, on all the cores above")
@@ -154,6 +137,15 @@ class Bench:
         print(f"  {'nine kernels':18}{statistics.median(cold):7.2f} s to compile, cold")
         print(f"  {'1,800 cells':18}{statistics.median(warm):7.2f} s for a run of one step, warm")
 
+    def ranks(self) -> None:
+        RankBench(self.build, self.rounds).speed(self.cores)
+
+    def memory(self) -> None:
+        RankBench(self.build, self.rounds).memory()
+
+    def halos(self) -> None:
+        RankBench(self.build, self.rounds).halos()
+
     def residual(self) -> None:
         result = self.yoke(airfoil(self.mesh(400, 600), 1000), self.cores)
         check("Airfoil's published residual", result.answer, PUBLISHED_RESIDUAL, 1e-7)
@@ -162,17 +154,8 @@ class Bench:
         print(f"  residual {result.answer:.12e}, {error:.0e} from OP2's")
 
 
-def airfoil(mesh: Path, steps: int) -> Problem:
-    return Problem("airfoil", steps, (f"mesh.file={mesh}",), "rms", 1e-9, ("start",))
-
-
-def spread(slow: Sequence[float], fast: Sequence[float]) -> str:
-    ratios = [a / b for a, b in zip(slow, fast)]
-    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-
-
 def main() -> None:
-    parts = ["airfoil", "heat", "wave", "setup", "residual"]
+    parts = ["airfoil", "heat", "wave", "setup", "residual", "ranks", "memory", "halos"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts, help=f"any of {', '.join(parts)}")
     parser.add_argument("--build", type=Path, default=Path("build"))
