@@ -10,7 +10,7 @@ SCOTCH_CFLAGS ?= -isystem /usr/include/scotch
 SCOTCH_LIBS   ?= -lptscotch -lscotch -lptscotcherr
 PYTHON   ?= /usr/bin/python3
 PKG_CONFIG ?= pkg-config
-export BUILD PYTHON
+export BUILD PYTHON PKG_CONFIG HDF5 MPI SCOTCH_CFLAGS
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
@@ -24,7 +24,9 @@ LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE     = @echo '  compile $<'; mkdir -p $(@D); \
     $(CC) $(LANGUAGE) $(INCLUDES) -fPIC -fvisibility=hidden $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
-LINK        = @echo '  link    $@'; mkdir -p $(@D); $(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+# Only as needed, so that CC=mpicc does not link MPI into the plugins.
+LINK        = @echo '  link    $@'; mkdir -p $(@D); $(CC) $(SANITIZERS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+WITH_OTHERS = $(SCOTCH_LIBS) $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 WITH_YOKE   = -L$(BUILD)/lib -lyoke -Wl,-rpath,'$$ORIGIN/../lib'
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
@@ -72,7 +74,7 @@ $(CORE) $(KIT):
 	@mkdir -p $(@D); rm -f $@; $(AR) rcs $@ $^
 
 $(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c)
-	$(LINK) -shared $$($(PKG_CONFIG) --libs $(LIBRARIES)) $(SCOTCH_LIBS) -ldl -lm -pthread
+	$(LINK) -shared $(WITH_OTHERS)
 
 $(YOKE): $(call objects,cli/*.c cli/case/*.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs jansson libpng) -lm

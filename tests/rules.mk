@@ -24,7 +24,7 @@ $(call objects,tests/*.c tests/*/*.c): | test-needs
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$($(PKG_CONFIG) --cflags cmocka)
 
 SUPPORT   := $(call objects,tests/support/*.c) $(CORE) $(LIBRARY)
-LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson $(LIBRARIES)) $(SCOTCH_LIBS) -ldl -lm -pthread
+LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson) $(WITH_OTHERS)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
@@ -78,7 +78,8 @@ portability: test-needs ## on x86-64, test kernels from clang, without AVX, and 
 	@tools/setup check portability
 	@$(MAKE) test-loops MACHINE=tests/machines/clang.cfg
 	@$(MAKE) test-loops MACHINE=tests/machines/baseline.cfg
-	@$(MAKE) test-loops MACHINE=tests/machines/arm.cfg BUILD=$(BUILD)/arm64 HDF5=hdf5-serial \
+	@$(MAKE) test-loops MACHINE=tests/machines/arm.cfg BUILD=$(BUILD)/arm64 HDF5=hdf5-serial MPI=ompi-c \
+	    SCOTCH_CFLAGS='-isystem $(ARM_ROOT)/usr/include/scotch' \
 	    CC=aarch64-linux-gnu-gcc CFLAGS='-O2 -idirafter $(ARM_ROOT)/usr/include' LDFLAGS='--sysroot=$(ARM_ROOT) -Wl,-rpath-link,$(ARM_LIBS)' \
 	    PKG_CONFIG='env PKG_CONFIG_SYSROOT_DIR=$(ARM_ROOT) PKG_CONFIG_LIBDIR=$(ARM_ROOT)/usr/lib/aarch64-linux-gnu/pkgconfig pkg-config' \
 	    EMULATOR='qemu-aarch64 -L $(ARM_ROOT)'
