@@ -36,7 +36,7 @@ class Report:
     loops: dict[str, float]  # seconds in all calls, on all devices
     calls: dict[str, int]
     bytes_moved: float
-    by_rank: list[dict[str, float]]
+    halos: list[dict[str, float]]  # by rank
 
 
 class Job:
@@ -78,7 +78,8 @@ class Job:
             loops[row["name"]] = loops.get(row["name"], 0) + row["seconds"]
             calls[row["name"]] = calls.get(row["name"], 0) + row["calls"]
         moved = sum(transfer["bytes"] for transfer in whole["transfers"])
-        return Report(whole["seconds"], loops, calls, moved, whole.get("by_rank", []))
+        halos = [rank["halos"] for rank in whole.get("by_rank", [])]
+        return Report(whole["seconds"], loops, calls, moved, halos)
 
 
 def yoke_run(build: Path, files: Sequence[Path], settings: Sequence[str]) -> Command:

@@ -84,11 +84,8 @@ class RankBench:
         for problem in problems:
             job = self.start(problem, ranks)
             job.finish()
-            rows.append(job.report().by_rank)
-        return [
-            [two[key] - one[key] for one, two in zip(*rows)]
-            for key in ("halo_messages", "halo_bytes")
-        ]
+            rows.append(job.report().halos)
+        return [[two[key] - one[key] for one, two in zip(*rows)] for key in ("messages", "bytes")]
 
     def halos(self) -> None:
         mesh = self.converted(400, 600)
