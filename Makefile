@@ -35,7 +35,7 @@ YOKE     := $(BUILD)/bin/yoke
 LIBRARY  := $(BUILD)/lib/libyoke.so
 KIT      := $(BUILD)/lib/libyoke-kit.a
 CORE     := $(BUILD)/obj/core.a
-EXAMPLES := $(BUILD)/bin/airfoil-mesh $(BUILD)/bin/heat-api
+EXAMPLES := $(addprefix $(BUILD)/bin/,airfoil-mesh heat-api ring-api)
 
 .DEFAULT_GOAL := all
 include plugins/rules.mk
@@ -84,6 +84,9 @@ $(BUILD)/bin/airfoil-mesh: $(call objects,examples/airfoil/mesh.c)
 
 $(BUILD)/bin/heat-api: $(call objects,examples/api/heat.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) -lm
+
+$(BUILD)/bin/ring-api: $(call objects,examples/api/ring.c) $(LIBRARY) | $(PLUGINS)
+	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs $(MPI)) -lm
 
 demo: all ## solve the flow past a wing section, and draw it
 	@mkdir -p $(BUILD)/demo

@@ -39,26 +39,28 @@ class RankBench:
         check(f"{whole.example} on two ranks", got, answer, whole.tolerance)
         return whole.seconds(job.report())
 
-    def two_halves(self, half: Problem, cores: Sequence[int]) -> float:
-        """The time in which the two runs' rates together would do the whole."""
+    def two_halves(self, half: Problem, cores: Sequence[int]) -> list[float]:
         jobs = [Job(half.command(self.build), [core]) for core in cores]
         for job in jobs:
             job.finish()
-        return statistics.harmonic_mean([half.seconds(job.report()) for job in jobs])
+        return [half.seconds(job.report()) for job in jobs]
 
     def compare(self, whole: Problem, half: Problem, cores: Sequence[int]) -> None:
+        """The halves' time is that in which their rates together would do the whole."""
         answer = float(Job(whole.command(self.build), cores).finish().values[whole.answer])
-        ranks, halves = [], []
+        ranks, pairs = [], []
         for round_number in range(self.rounds):
             if round_number % 2:
-                halves.append(self.two_halves(half, cores))
+                pairs.append(self.two_halves(half, cores))
             ranks.append(self.two_ranks(whole, cores, answer))
             if not round_number % 2:
-                halves.append(self.two_halves(half, cores))
+                pairs.append(self.two_halves(half, cores))
+        halves = [statistics.harmonic_mean(pair) for pair in pairs]
         print(f"\n{whole.example}, {whole.steps} steps")
         for name, seconds in {"two ranks": ranks, "two half-size runs": halves}.items():
             print(f"  {name:20}{1e3 * statistics.median(seconds) / whole.steps:7.1f} ms a step")
         print(f"  two ranks reach {spread(halves, ranks)} of two half-size runs at once")
+        print(f"  and {spread([max(pair) for pair in pairs], ranks)} of the slower of those")
 
     def speed(self, cores: Sequence[int]) -> None:
         if len(cores) < 2:

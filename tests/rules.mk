@@ -56,7 +56,7 @@ test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache
 test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%)
 	$(RUN_TESTS)
 
-GPU_TESTS := $(LOOP_TESTS) steps programs copies coherence $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))
+GPU_TESTS := $(LOOP_TESTS) steps programs copies coherence halos $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))
 
 gpu-tests: all $(GPU_TESTS:%=$(BUILD)/tests/%)
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tests/support/examples.h"
+#include "tests/support/launcher.h"
 
 static void run_example(const char *name, const char *answer, const char *setting,
                         const char *picture)
@@ -71,6 +72,17 @@ static void the_c_example_agrees_with_a_sine_series(void **state)
     assert_int_equal(access("plate.png", R_OK), 0);
 }
 
+/* A cosine keeps its shape, and shrinks by the cosine of its angle a bead in each step. */
+static void the_mpi_example_damps_a_cosine(void **state)
+{
+    (void)state;
+    const double first = pow(cos(2 * M_PI * 5 / 600), 200);
+    const struct outcome outcome = run_on_ranks(3, WORDS(BUILD_FOLDER "/bin/ring-api"));
+    assert_int_equal(outcome.status, 0);
+    check_answer(outcome.out,
+                 text("# within: 1e-10 0\nfirst=%.17g norm=%.17g\n", first, first * sqrt(300)));
+}
+
 static void a_cpp_program_can_use_the_api(void **state)
 {
     (void)state;
@@ -84,6 +96,7 @@ int main(void)
         SCRATCH_TEST(a_shuffled_airfoil_mesh_gives_the_same_residuals),
         SCRATCH_TEST(euler_converges_and_meshio_reads_what_it_saves),
         SCRATCH_TEST(the_c_example_agrees_with_a_sine_series),
+        SCRATCH_TEST(the_mpi_example_damps_a_cosine),
         SCRATCH_TEST(a_cpp_program_can_use_the_api),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -241,6 +241,20 @@ static void rank_0_reports_for_all_and_each_kernel_is_compiled_once(void **state
     json_decref(report);
 }
 
+static void one_process_can_compile_for_many_ranks(void **state)
+{
+    (void)state;
+    write_case();
+    assert_int_equal(run_program(WORDS("env", "YOKE_CACHE_DIR=cache", YOKE, "compile", "case.cfg",
+                                       "--plugin", "cpu", "--ranks", "3"))
+                         .status,
+                     0);
+    const struct outcome outcome =
+        run_on_ranks(3, WORDS("env", "YOKE_CACHE_DIR=cache", YOKE, "run", "case.cfg"));
+    assert_prints(outcome, "sum=4501499\n");
+    assert_contains(outcome.err, "(0 compiled, 12 cached)");
+}
+
 static void source_and_warnings_are_printed_once(void **state)
 {
     (void)state;
@@ -286,6 +300,7 @@ int main(void)
         SCRATCH_TEST(a_failure_on_all_ranks_names_none),
         SCRATCH_TEST(ranks_with_different_programs_are_told),
         SCRATCH_TEST(rank_0_reports_for_all_and_each_kernel_is_compiled_once),
+        SCRATCH_TEST(one_process_can_compile_for_many_ranks),
         SCRATCH_TEST(source_and_warnings_are_printed_once),
         SCRATCH_TEST(a_rank_that_is_bound_to_one_core_says_so),
     };
