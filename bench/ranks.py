@@ -96,7 +96,8 @@ class RankBench:
             for ranks in (2, 4, 8, 16, 32):
                 messages, sent = self.sent_in_a_step(problems, ranks)
                 print(
-                    f"  {ranks:2} ranks {statistics.mean(messages):6.1f} {max(messages):3.0f} messages"
+                    f"  {ranks:2} ranks"
+                    f" {statistics.mean(messages):6.1f} {max(messages):3.0f} messages"
                     f" {statistics.mean(sent) / 1e3:8.1f} {max(sent) / 1e3:8.1f} kB",
                     flush=True,
                 )

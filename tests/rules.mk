@@ -68,6 +68,8 @@ test-double: test-needs ## test the GPU plugins with no GPU: real compilers, and
 test-gpu: gpu-tests $(if $(and $(HAS_CUDA),$(HAS_HIP)),$(HIP_NVIDIA)) ## run those tests on real GPUs (GPU=cuda for one plugin)
 	@tests/gpu/run real $(GPU)
 
+$(LIBRARY): $(if $(findstring address,$(SANITIZE)),$(call objects,tests/fixtures/mpi_leaks.c))
+
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
 	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined MACHINE=tests/machines/sanitized.cfg
 
