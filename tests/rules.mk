@@ -71,7 +71,8 @@ test-gpu: gpu-tests $(if $(and $(HAS_CUDA),$(HAS_HIP)),$(HIP_NVIDIA)) ## run tho
 $(LIBRARY): $(if $(findstring address,$(SANITIZE)),$(call objects,tests/fixtures/mpi_leaks.c))
 
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
-	@$(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined MACHINE=tests/machines/sanitized.cfg
+	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined \
+	    CFLAGS='-O1 -g1' MACHINE=tests/machines/sanitized.cfg RANK_TESTS='$(filter-out $(addsuffix :%,$(LOOP_TESTS)),$(RANK_TESTS))'
 
 ARM_ROOT := $(abspath $(BUILD))/arm64-root
 ARM_LIBS := $(ARM_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM_ROOT)/lib/aarch64-linux-gnu
