@@ -107,6 +107,37 @@ static void one_kernel_can_sum_in_one_loop_and_inc_in_another(void **state)
     yoke_close(engine);
 }
 
+/* On several ranks, the use of `old` brings in every pending total. */
+static void a_loop_may_reduce_into_one_global_and_use_anothers_total(void **state)
+{
+    (void)state;
+    static const char *const modes[] = {"inc", "sum", "min", "max"};
+    static const double totals[] = {100 + 55, 55, 1, 10};
+    yoke_engine *engine = engine_with(
+        1, "void count(const long *i, double *g) { *g = *i + 1; }\n"
+           "void read_old(const long *i, double *g, const double *old) { *g = (*i + 1) * *old / "
+           "10; }\n"
+           "void inc_old(const long *i, double *g, double *old) { *g = *i + 1; *old = 2; }");
+    OK(yoke_add_set(engine, "all", 10));
+    add_global(engine, "old", YOKE_DOUBLE, 1, 0);
+    yoke_step *count, *use_old;
+    OK(yoke_add_loop(engine, "count", "all", NULL, "index, max old", &count));
+    for (int i = 0; i < 2 * LENGTH(modes); i++) {
+        const char *use = i % 2 ? "inc" : "read";
+        char name[16], kernel[16], args[64];
+        snprintf(name, sizeof name, "new%d", i);
+        snprintf(kernel, sizeof kernel, "%s_old", use);
+        snprintf(args, sizeof args, "index, %s %s, %s old", modes[i / 2], name, use);
+        add_global(engine, name, YOKE_DOUBLE, 1, 100);
+        OK(yoke_add_loop(engine, name, "all", kernel, args, &use_old));
+        OK(yoke_run(count));
+        OK(yoke_run(use_old));
+        assert_near(read_number(engine, name), totals[i / 2], 0);
+        assert_near(read_number(engine, "old"), i % 2 ? 30 : 10, 0);
+    }
+    yoke_close(engine);
+}
+
 /* Summed in floats, this would stick at 2^24. */
 static void a_float_sum_keeps_its_small_terms(void **state)
 {
@@ -192,6 +223,7 @@ int main(void)
         cmocka_unit_test(a_nan_anywhere_survives),
         cmocka_unit_test(a_histogram_and_a_global_named_twice_add_up),
         cmocka_unit_test(one_kernel_can_sum_in_one_loop_and_inc_in_another),
+        cmocka_unit_test(a_loop_may_reduce_into_one_global_and_use_anothers_total),
         cmocka_unit_test(a_float_sum_keeps_its_small_terms),
         cmocka_unit_test(a_loop_without_over_runs_once),
         cmocka_unit_test(denormals_are_flushed_or_kept_and_the_caller_is_left_alone),

@@ -229,6 +229,22 @@ static void other_faults_name_their_cause(void **state)
                   "read q[star 1], write v", "one_offset_per_axis");
 }
 
+static void another_grids_kernel_does_no_harm_when_nothing_is_optimised(void **state)
+{
+    (void)state;
+    yoke_engine *engine =
+        engine_with(1, "void line(const double *u, double *v) { *v = u[AT(1)]; }\n"
+                       "static const long plane[] = {AT(1, 0)};\n"
+                       "void sheet(const double *u, double *v) { *v = u[AT(0, 1)] + u[*plane]; }");
+    OK(yoke_configure(engine, "devices.cpu.flags = \"-O0\""));
+    OK(yoke_add_grid(engine, "g", 1, (int64_t[]){3}, NULL, NULL, NULL));
+    add_field(engine, "u", "g", YOKE_DOUBLE, 1, (double[]){1, 2, 3});
+    add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
+    run_loop(engine, "line", "g", "read u[star 1], write v");
+    assert_field("v", ((double[]){2, 3, 0}));
+    yoke_close(engine);
+}
+
 static void loops_with_one_signature_share_a_kernel(void **state)
 {
     (void)state;
@@ -263,6 +279,7 @@ int main(void)
         cmocka_unit_test(an_extent_that_is_constant_only_to_cpp_is_checked_too),
         cmocka_unit_test(a_table_of_offsets_may_be_for_another_grid),
         SCRATCH_TEST(other_faults_name_their_cause),
+        cmocka_unit_test(another_grids_kernel_does_no_harm_when_nothing_is_optimised),
         cmocka_unit_test(loops_with_one_signature_share_a_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

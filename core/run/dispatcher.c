@@ -78,17 +78,23 @@ static yoke_status launch_on(struct dispatcher *dispatcher, struct device *devic
 }
 
 /* Globals get the other ranks' totals only now, if the loop needs them. */
-static yoke_status settle_globals(const struct dispatcher *dispatcher)
+static yoke_status settle_globals(const struct loop *loop)
 {
-    const struct loop *loop = &dispatcher->loop;
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
         if (arg->form.access != YOKE_GLOBAL)
             continue;
-        if (is_partial(loop, arg))
-            YOKE_TRY(totals_open(arg->data, arg->form.mode, dispatcher->parts.count));
-        else if (arg_reads(&arg->form))
+        if (is_partial(loop, arg) ? !totals_can_take(arg->data, arg->form.mode)
+                                  : arg_reads(&arg->form))
             YOKE_TRY(totals_settle(arg->data));
     }
+    return YOKE_OK;
+}
+
+static yoke_status open_totals(const struct loop *loop, int parts)
+{
+    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+        if (is_partial(loop, arg))
+            YOKE_TRY(totals_open(arg->data, arg->form.mode, parts));
     return YOKE_OK;
 }
 
@@ -112,8 +118,10 @@ static yoke_status launch(yoke_step *step, int64_t pass)
     struct dispatcher *dispatcher = (struct dispatcher *)step;
     const bool is_spread = step->engine->ranks.size > 1;
     struct device *device;
-    if (is_spread)
-        YOKE_TRY(settle_globals(dispatcher));
+    if (is_spread) {
+        YOKE_TRY(settle_globals(&dispatcher->loop));
+        YOKE_TRY(open_totals(&dispatcher->loop, dispatcher->parts.count));
+    }
     YOKE_TRY(placement_pick(dispatcher, &device));
     YOKE_TRY_IN(launch_on(dispatcher, device), &step->engine->error, "loop '%s' on device '%s'",
                 dispatcher->loop.name, device->name);

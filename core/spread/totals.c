@@ -20,6 +20,12 @@ yoke_status totals_provide(struct store *global)
     return YOKE_OK;
 }
 
+bool totals_can_take(const struct store *global, yoke_mode mode)
+{
+    const yoke_mode pending = global->partials->mode;
+    return mode != YOKE_INC || (pending != YOKE_MIN && pending != YOKE_MAX);
+}
+
 yoke_status totals_open(struct store *global, yoke_mode mode, int count)
 {
     static const union number zeros[DIM_LIMIT];
@@ -30,8 +36,6 @@ yoke_status totals_open(struct store *global, yoke_mode mode, int count)
         partials->count = count;
         return YOKE_OK;
     }
-    if (partials->mode == YOKE_MIN || partials->mode == YOKE_MAX)
-        YOKE_TRY(totals_settle(global));
     if (partials->count == 0)
         partials->mode = YOKE_INC;
     for (; partials->count < count; partials->count++)

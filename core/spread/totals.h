@@ -15,7 +15,10 @@ struct partials {
 /* Gives the global its partials, unless it has them. */
 yoke_status totals_provide(struct store *global);
 
-/* Before a loop reduces into the first `count` parts. Collective. */
+/* Whether a loop may reduce into the parts as they are. If not, settle the global first. */
+bool totals_can_take(const struct store *global, yoke_mode mode);
+
+/* Before a loop reduces into the first `count` parts. Nothing may be settled until it has run. */
 yoke_status totals_open(struct store *global, yoke_mode mode, int count);
 
 /* Before the global is replaced. */

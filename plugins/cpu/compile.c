@@ -12,7 +12,7 @@
  * vector instructions. */
 #define COMMON_FLAGS                                                                       \
     "-O3 -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -ffp-contract=fast " \
-    "-ffunction-sections "
+    "-ffunction-sections -fdata-sections "
 
 /* Strict C11 leaves names such as y1 and gamma to the user. */
 #define C_FLAGS                                                                               \

@@ -24,6 +24,10 @@
 #else
 #define YOKE_EXPORT __attribute__((__visibility__("default"), __externally_visible__))
 #define YOKE_LANE_BY_LANE _Pragma("GCC unroll 1")
+#endif
+
+/* Unless gcc optimises, it keeps the other grids' kernels. Then the linker tells, as with clang. */
+#if defined __OPTIMIZE__ && !defined __clang__
 __attribute__((__error__("AT takes one offset for each axis of the loop's grid")))
 #endif
 long yoke_at_needs_one_offset_per_axis(void);
@@ -35,7 +39,7 @@ static int yoke_never_changed;
 #define YOKE_WRONG_AT \
     (__builtin_constant_p(yoke_never_changed) ? yoke_at_needs_one_offset_per_axis() : 0L)
 #else
-#define YOKE_WRONG_AT yoke_at_needs_one_offset_per_axis()
+#define YOKE_WRONG_AT ((long)yoke_at_needs_one_offset_per_axis)
 #endif
 
 /* Hides where a pointer came from. Otherwise each point of a stencil gets a pointer of its own, and
