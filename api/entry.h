@@ -4,22 +4,29 @@
 
 #include "core/run/engine.h"
 
+#define REFUSE_NULL(engine, given) \
+    YOKE_FAIL(&(engine)->error, YOKE_INVALID, "%s: a NULL argument; it needs %s", __func__, given)
+
 /* Refuses a call in which a pointer that must be given is NULL. */
-#define REQUIRE(engine, given)                                                                   \
-    do {                                                                                         \
-        if (!(engine))                                                                           \
-            return YOKE_INVALID;                                                                 \
-        if (!(given))                                                                            \
-            return YOKE_FAIL(&(engine)->error, YOKE_INVALID, "%s: a NULL argument; it needs %s", \
-                             __func__, #given);                                                  \
+#define REQUIRE(engine, given)                  \
+    do {                                        \
+        if (!(engine))                          \
+            return YOKE_INVALID;                \
+        if (!(given))                           \
+            return REFUSE_NULL(engine, #given); \
     } while (0)
 
 /* The same for a collective call, which must end with CONCLUDE. */
-#define COLLECTIVE(engine, given)                     \
-    do {                                              \
-        REQUIRE(engine, given);                       \
-        YOKE_TRY(cluster_join(engine, NULL));         \
-        ranks_note(&(engine)->ranks, "%s", __func__); \
+#define COLLECTIVE(engine, given)                                                  \
+    do {                                                                           \
+        if (!(engine))                                                             \
+            return YOKE_INVALID;                                                   \
+        YOKE_TRY(cluster_join(engine, NULL));                                      \
+        ranks_note(&(engine)->ranks, "%s", __func__);                              \
+        if (!(given)) {                                                            \
+            const yoke_status all = CONCLUDE(engine, REFUSE_NULL(engine, #given)); \
+            return all == YOKE_OK ? YOKE_INVALID : all;                            \
+        }                                                                          \
     } while (0)
 
 #define CONCLUDE(engine, call) ranks_conclude(&(engine)->ranks, call)

@@ -80,6 +80,13 @@ yoke_status yoke_read(yoke_field *field, yoke_type type, int64_t count, void *va
     return CONCLUDE(engine, read_field(field, type, count, values));
 }
 
+/* The ranks may have been given different values. */
+static yoke_status doubt_if_global(yoke_field *field, yoke_status status)
+{
+    field->store->holdings.may_differ = field->is_global && field->model->ranks->size > 1;
+    return status;
+}
+
 static yoke_status write_all(yoke_field *field, yoke_type type, const void *values,
                              yoke_error *error)
 {
@@ -104,7 +111,7 @@ static yoke_status write_field(yoke_field *field, yoke_type type, int64_t count,
     YOKE_TRY(queue_flush(&engine->queue));
     YOKE_TRY_IN(write_all(field, type, values, &engine->error), &engine->error, "'%s'",
                 field->name);
-    return YOKE_OK;
+    return doubt_if_global(field, YOKE_OK);
 }
 
 yoke_status yoke_write(yoke_field *field, yoke_type type, int64_t count, const void *values)
@@ -130,7 +137,7 @@ static yoke_status fill_field(yoke_field *field, yoke_type type, int64_t count, 
     for (int64_t component = count; component < array->dim; component++)
         memcpy((char *)element + component * size, element, size);
     YOKE_TRY(queue_flush(&engine->queue));
-    return values_fill(field->store, element);
+    return doubt_if_global(field, values_fill(field->store, element));
 }
 
 yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count, const void *values)

@@ -28,7 +28,8 @@ yoke_status yoke_max(yoke_field *field, yoke_type type, int64_t count, void *val
 
 yoke_status yoke_dot(yoke_field *a, yoke_field *b, double *product)
 {
-    REQUIRE(a ? a->model->engine : NULL, b && product);
+    yoke_engine *engine = a ? a->model->engine : NULL;
+    COLLECTIVE(engine, b && product);
     return measure(YOKE_SUM, a, b, YOKE_DOUBLE, 1, product);
 }
 

@@ -148,6 +148,7 @@ typedef struct yoke_arg {
     int radius;
     bool is_star;
     int same_data, same_map; /* the first argument with this array, or this map: often itself */
+    bool is_widened; /* a total of floats whose buffer holds doubles, since more will be added */
 } yoke_arg;
 
 /* All that a loop's code may depend on. Of a space that is no grid, it must not use the size. */

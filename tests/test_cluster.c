@@ -157,12 +157,16 @@ static yoke_status declare_and_prepare(yoke_engine *engine, int odd)
     YOKE_TRY(yoke_add_set(engine, "cells", odd == 0 ? 11 : 10));
     YOKE_TRY(yoke_add_grid(engine, "g", 2, odd == 1 ? (int64_t[]){3, 4} : (int64_t[]){4, 3}, NULL,
                            NULL, NULL));
+    YOKE_TRY(
+        yoke_add_constant(engine, "last", YOKE_LONG, YOKE_SCALAR, &(int64_t){odd == 8 ? 3 : 2}));
+    YOKE_TRY(
+        yoke_add_constant(engine, "goal", YOKE_LONG, YOKE_SCALAR, &(int64_t){odd == 9 ? 3 : 2}));
     YOKE_TRY(yoke_add_global(engine, "sum", YOKE_LONG, odd == 2 ? 2 : 1, NULL));
     if (odd == 3)
         YOKE_TRY(yoke_wait(engine));
-    YOKE_TRY(
-        yoke_add_loop(engine, "count", odd == 4 ? "g" : "cells", NULL, "index, sum sum", &loop));
-    YOKE_TRY(yoke_add_repeat(engine, odd == 5 ? 3 : 2, NULL, NULL, &repeat));
+    YOKE_TRY(yoke_add_loop(engine, "count", odd == 4 ? "cells" : "g[:last]", NULL, "index, sum sum",
+                           &loop));
+    YOKE_TRY(yoke_add_repeat(engine, odd == 5 ? 3 : 2, NULL, "sum > goal", &repeat));
     YOKE_TRY(yoke_append(repeat, loop, odd == 6 ? 2 : 1));
     return yoke_prepare(odd == 7 ? loop : repeat);
 }
@@ -170,11 +174,38 @@ static yoke_status declare_and_prepare(yoke_engine *engine, int odd)
 static void ranks_with_different_cases_are_told(void **state)
 {
     (void)state;
-    for (int odd = 0; odd < 8; odd++) {
+    for (int odd = 0; odd < 10; odd++) {
         yoke_engine *engine = engine_with(1, counting);
         REFUSED(declare_and_prepare(engine, own_rank() == 1 ? odd : -1), "different cases");
         yoke_close(engine);
     }
+}
+
+static void rank_0s_threshold_decides_for_all(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(1, counting);
+    yoke_step *loop, *repeat;
+    OK(yoke_add_set(engine, "cells", 10));
+    add_global(engine, "sum", YOKE_LONG, 1, 0);
+    add_global(engine, "goal", YOKE_LONG, 1, 2 + own_rank());
+    OK(yoke_add_loop(engine, "count", "cells", NULL, "index, sum sum", &loop));
+    OK(yoke_add_repeat(engine, 9, "pass", "pass >= goal", &repeat));
+    OK(yoke_append(repeat, loop, 1));
+    OK(yoke_run(repeat));
+    assert_near(read_number(engine, "pass"), 2, 0);
+    yoke_close(engine);
+}
+
+static void one_ranks_null_is_refused_on_all(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(1, NULL);
+    yoke_field *u;
+    OK(yoke_add_set(engine, "cells", 10));
+    OK(yoke_add_field(engine, "u", "cells", YOKE_DOUBLE, 1, &u));
+    REFUSED(yoke_norm(u, own_rank() == 1 ? NULL : &(double){0}), "rank 1: yoke_dot: a NULL");
+    yoke_close(engine);
 }
 
 static void rank_0_hears_each_warning_once(void **state)
@@ -289,6 +320,8 @@ int main(void)
         cmocka_unit_test(a_rank_that_closes_early_is_missed),
         cmocka_unit_test(a_wrong_setting_on_one_rank_does_not_keep_it_away),
         cmocka_unit_test(ranks_with_different_cases_are_told),
+        cmocka_unit_test(rank_0s_threshold_decides_for_all),
+        cmocka_unit_test(one_ranks_null_is_refused_on_all),
         cmocka_unit_test(rank_0_hears_each_warning_once),
         cmocka_unit_test(weights_follow_the_devices_unless_any_is_given),
         cmocka_unit_test(ranks_share_out_the_cores_unless_threads_are_given),

@@ -151,6 +151,28 @@ static void a_float_sum_keeps_its_small_terms(void **state)
     yoke_close(engine);
 }
 
+/* No part of the total is rounded to a float, which could not even hold some of them. */
+static void a_float_total_is_rounded_once(void **state)
+{
+    (void)state;
+    yoke_engine *engine =
+        engine_with(1, "void add(const float *u, float *a, float *b) { *a = *b = *u; }");
+    OK(yoke_add_set(engine, "all", 6));
+    add_field(engine, "fine", "all", YOKE_FLOAT, 1, (double[]){1e8, 1, 1e8, 1, -2e8, 1});
+    add_field(engine, "vast", "all", YOKE_FLOAT, 1, (double[]){3e38, 3e38, 0, 0, -3e38, -3e38});
+    add_global(engine, "sum", YOKE_FLOAT, 1, 0);
+    add_global(engine, "added", YOKE_FLOAT, 1, 10);
+    run_loop(engine, "add", "all", "read fine, sum sum, inc added");
+    assert_near(read_number(engine, "sum"), 3, 0);
+    assert_near(read_number(engine, "added"), 13, 0);
+    yoke_step *vast;
+    OK(yoke_add_loop(engine, "vast", "all", "add", "read vast, sum sum, max added", &vast));
+    OK(yoke_run(vast));
+    assert_near(read_number(engine, "sum"), 0, 0);
+    assert_near(read_number(engine, "added"), 3e38F, 0);
+    yoke_close(engine);
+}
+
 static void a_loop_without_over_runs_once(void **state)
 {
     (void)state;
@@ -225,6 +247,7 @@ int main(void)
         cmocka_unit_test(one_kernel_can_sum_in_one_loop_and_inc_in_another),
         cmocka_unit_test(a_loop_may_reduce_into_one_global_and_use_anothers_total),
         cmocka_unit_test(a_float_sum_keeps_its_small_terms),
+        cmocka_unit_test(a_float_total_is_rounded_once),
         cmocka_unit_test(a_loop_without_over_runs_once),
         cmocka_unit_test(denormals_are_flushed_or_kept_and_the_caller_is_left_alone),
         cmocka_unit_test(fmin_and_fmax_pass_over_a_nan),

@@ -175,6 +175,8 @@ static void totals_are_combined_once_and_only_when_needed(void **state)
     yoke_step *add = loop(engine, "total", "ring", "read a, inc t");
     yoke_step *most = loop(engine, "total", "ring", "read a, max u");
     OK(yoke_run(loop(engine, "number", "ring", "index, write a")));
+    assert_true(read_number(engine, "t") == 7); /* the ranks agree once on what the host wrote */
+    engine->memory.traffic.reductions = 0;
     for (int pass = 0; pass < 3; pass++) {
         OK(yoke_run(add));
         OK(yoke_run(most));

@@ -113,6 +113,13 @@ static void processes_that_run_alone_under_a_launcher_say_so(void **state)
     assert_null(strstr(outcome.out, "init "));
 }
 
+static void a_forked_child_leaves_mpi_alone_as_it_exits(void **state)
+{
+    (void)state;
+    assert_prints(run_on_ranks(2, HOST("open", "join", "fork", "start", "close")),
+                  "init funneled\n2 ranks\nend\nfinalize, 0 left\n");
+}
+
 static void a_rank_that_exits_or_loses_mpi_ends_the_others(void **state)
 {
     (void)state;
@@ -294,6 +301,7 @@ int main(void)
         SCRATCH_TEST(the_host_may_finalize_first),
         SCRATCH_TEST(a_thread_level_is_checked_against_what_mpi_grants),
         SCRATCH_TEST(processes_that_run_alone_under_a_launcher_say_so),
+        SCRATCH_TEST(a_forked_child_leaves_mpi_alone_as_it_exits),
         SCRATCH_TEST(a_rank_that_exits_or_loses_mpi_ends_the_others),
         SCRATCH_TEST(a_failure_on_one_rank_ends_all_with_its_message),
         SCRATCH_TEST(a_device_that_breaks_ends_ranks_that_wait_and_ranks_that_compute),

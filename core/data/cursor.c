@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 
 #include "core/base/numbers.h"
 
@@ -71,6 +72,7 @@ static yoke_status read_constant(struct cursor *cursor, int64_t *value)
                          name);
     YOKE_TRY_IN(numbers_convert(constant->type, constant->values, YOKE_LONG, value, 1, error),
                 error, "constant '%s'", name);
+    ranks_note(cursor->model->ranks, "%s is %" PRId64, name, *value);
     return YOKE_OK;
 }
 

@@ -9,10 +9,20 @@ hid_t h5_type(yoke_type type)
     return types[type];
 }
 
-static herr_t keep_root_cause(unsigned depth, const H5E_error2_t *entry, void *error)
+struct cause {
+    yoke_status status;
+    yoke_error *error;
+};
+
+static herr_t keep_root_cause(unsigned depth, const H5E_error2_t *entry, void *kept)
 {
-    if (depth == 0 && entry->desc)
-        yoke_error_set(error, "%s", entry->desc);
+    struct cause *cause = kept;
+    if (depth > 0)
+        return 0;
+    if (entry->desc)
+        yoke_error_set(cause->error, "%s", entry->desc);
+    if (entry->min_num == H5E_NOSPACE || entry->min_num == H5E_CANTALLOC)
+        cause->status = YOKE_NO_MEMORY;
     return 0;
 }
 
@@ -20,9 +30,9 @@ yoke_status h5_check(hid_t result, yoke_error *error)
 {
     if (result >= 0)
         return YOKE_OK;
-    yoke_error_set(error, "HDF5 gives no reason");
-    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_root_cause, error);
-    return YOKE_FAILED;
+    struct cause cause = {YOKE_FAIL(error, YOKE_FAILED, "HDF5 gives no reason"), error};
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_root_cause, &cause);
+    return cause.status;
 }
 
 yoke_status h5_open(const char *path, unsigned mode, hid_t *file, yoke_error *error)

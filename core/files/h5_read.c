@@ -192,8 +192,8 @@ static yoke_status read_box(const struct h5_dataset *dataset, const struct box *
     H5Sclose(to);
     H5Sclose(from);
     H5Pclose(transfer);
-    if (status == YOKE_OK)
-        return YOKE_OK;
+    if (status != YOKE_FAILED)
+        return status;
     if (overflowed)
         return YOKE_FAIL(error, YOKE_INVALID, "a value does not fit even the type %s",
                          yoke_type_name(type));

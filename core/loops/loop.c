@@ -81,10 +81,12 @@ yoke_status loop_declare(struct model *model, const char *name, const char *over
 void loop_follow_layout(struct loop *loop)
 {
     const struct set *set = loop->over.set;
-    for (struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+    for (struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
         if (!arg->field) {
             arg->data = set->element_at ? set->numbers : set->share ? set->share->corner : NULL;
             arg->form.access = set->element_at ? YOKE_DIRECT : YOKE_INDEX;
             arg->form.data = arg->data ? &arg->data->array : NULL;
         }
+        arg->form.is_widened = arg_is_partial(loop, arg) && arg->form.data->type == YOKE_FLOAT;
+    }
 }

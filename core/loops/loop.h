@@ -51,6 +51,13 @@ static inline bool arg_reaches_out(const struct arg *arg)
     return arg->map || arg->form.radius > 0;
 }
 
+/* Whether other ranks have a part in its total. */
+static inline bool arg_is_partial(const struct loop *loop, const struct arg *arg)
+{
+    return arg->form.access == YOKE_GLOBAL && yoke_mode_reduces(arg->form.mode) &&
+           loop->over.set->share;
+}
+
 static inline bool loop_runs_once(const struct loop *loop)
 {
     return !loop->signature.space;

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "core/config/settings.h"
 #include "core/ranks/world.h"
@@ -86,6 +87,7 @@ bool mpi_is_under_launcher(void)
 }
 
 static atomic_bool is_abandoned;
+static pid_t starter; /* a forked child inherits the exit handler, but is no rank */
 
 void mpi_abandon(void)
 {
@@ -95,7 +97,8 @@ void mpi_abandon(void)
 static void finalize_at_exit(void)
 {
     int has_ended;
-    if (!is_abandoned && MPI_Finalized(&has_ended) == MPI_SUCCESS && !has_ended)
+    if (getpid() == starter && !is_abandoned && MPI_Finalized(&has_ended) == MPI_SUCCESS &&
+        !has_ended)
         MPI_Finalize();
 }
 
@@ -120,6 +123,7 @@ static yoke_status initialize(const struct mpi_settings *settings, const struct 
     /* Or MPI's hwloc loads OpenCL's drivers, and PoCL's LLVM makes hipRTC's abort. */
     setenv("HWLOC_COMPONENTS", "-opencl", false);
     MPI_TRY(error, MPI_Init_thread, NULL, NULL, levels[settings->thread_level].value, &granted);
+    starter = getpid();
     if (settings->finalizes && atexit(finalize_at_exit) != 0)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "cannot arrange for MPI to be finalized");
     check_launcher(warnings);

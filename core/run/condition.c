@@ -21,6 +21,7 @@ static yoke_status parse_name(struct cursor *cursor, struct operand *operand)
     const yoke_field *field = registry_lookup(&model->fields, name);
     if (constant && constant->length == YOKE_SCALAR && !(field && field->is_global)) {
         operand->value = exactly(constant->type, constant->values);
+        ranks_note(model->ranks, "%s is %La", name, operand->value);
         return YOKE_OK;
     }
     return field_find_scalar(model, name, &operand->global);

@@ -11,18 +11,12 @@ static yoke_buffer *buffer_of(const struct store *store, const struct device *de
     return store ? replica_on(store, device)->buffer : NULL;
 }
 
-/* Whether other ranks have a part in the argument's total. */
-static bool is_partial(const struct loop *loop, const struct arg *arg)
-{
-    return arg->form.access == YOKE_GLOBAL && yoke_mode_reduces(arg->form.mode) &&
-           loop->over.set->share;
-}
-
 /* Buffers are looked up at each launch, since swaps and evictions move them. */
 static yoke_status bind(const struct loop *loop, const struct arg *arg, int part,
                         const struct device *device, yoke_binding *binding)
 {
-    const struct store *data = is_partial(loop, arg) ? arg->data->partials->parts[part] : arg->data;
+    const struct store *data =
+        arg_is_partial(loop, arg) ? arg->data->partials->parts[part] : arg->data;
     *binding = (yoke_binding){buffer_of(data, device), buffer_of(arg->positions, device),
                               buffer_of(arg->weights, device)};
     return arg->form.access == YOKE_STENCIL ? wrap_periodic(data, replica_on(data, device))
@@ -83,8 +77,8 @@ static yoke_status settle_globals(const struct loop *loop)
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
         if (arg->form.access != YOKE_GLOBAL)
             continue;
-        if (is_partial(loop, arg) ? !totals_can_take(arg->data, arg->form.mode)
-                                  : arg_reads(&arg->form))
+        if (arg_is_partial(loop, arg) ? !totals_can_take(arg->data, arg->form.mode)
+                                      : arg_reads(&arg->form))
             YOKE_TRY(totals_settle(arg->data));
     }
     return YOKE_OK;
@@ -93,7 +87,7 @@ static yoke_status settle_globals(const struct loop *loop)
 static yoke_status open_totals(const struct loop *loop, int parts)
 {
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
-        if (is_partial(loop, arg))
+        if (arg_is_partial(loop, arg))
             YOKE_TRY(totals_open(arg->data, arg->form.mode, parts));
     return YOKE_OK;
 }

@@ -11,9 +11,10 @@ yoke_status totals_provide(struct store *global)
     if (global->partials)
         return YOKE_OK;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, partials, 1, model->error));
+    const yoke_type type = global->array.type == YOKE_FLOAT ? YOKE_DOUBLE : global->array.type;
     for (int part = 0; part < PART_LIMIT; part++)
-        YOKE_TRY(model_add_store(model, global->name, model->single, global->array.type,
-                                 global->array.dim, &partials->parts[part]));
+        YOKE_TRY(model_add_store(model, global->name, model->single, type, global->array.dim,
+                                 &partials->parts[part]));
     partials->global = global;
     partials->next = model->partials;
     model->partials = global->partials = partials;

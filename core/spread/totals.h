@@ -6,7 +6,7 @@
 #include "core/data/model.h"
 
 struct partials {
-    struct store *global, *parts[PART_LIMIT];
+    struct store *global, *parts[PART_LIMIT]; /* those of floats are doubles */
     int count;      /* of parts that hold a total; 0 if the global is up to date */
     yoke_mode mode; /* in which they become the global, or are added to it */
     struct partials *next;

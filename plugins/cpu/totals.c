@@ -80,15 +80,17 @@ void totals_finish(const yoke_launch *launch, const union total *totals, int64_t
 {
     for (int r = 0; r < launch->work->kernel->reduction_count; r++) {
         const struct reduction *reduction = &launch->work->kernel->reductions[r];
-        void *global = launch->bindings[reduction->arg].data->values;
+        const yoke_buffer *global = launch->bindings[reduction->arg].data;
+        const bool is_widened = reduction->type == YOKE_FLOAT && global->value_size > sizeof(float);
+        const yoke_type type = is_widened ? YOKE_DOUBLE : reduction->type;
         const bool is_fresh = starts_afresh(launch, reduction);
         for (int c = 0; c < reduction->dim; c++) {
             const union total *folded = totals + reduction->offset + c * reduction->lanes;
             union total total = folded[0];
             for (int worker = 1; worker < launch->work->schedule->workers; worker++)
                 total = combine(reduction, total, folded[worker * stride]);
-            store(reduction->type, global, c,
-                  is_fresh ? total : combine(reduction, load(reduction->type, global, c), total));
+            store(type, global->values, c,
+                  is_fresh ? total : combine(reduction, load(type, global->values, c), total));
         }
     }
 }

@@ -30,7 +30,7 @@ static void emit_parameters(FILE *out, const yoke_signature *loop)
         const struct compiled_arg own = parameters_of(loop, i);
         if (own.has_data)
             fprintf(out, ",\n    %s%s *__restrict__ yoke_data%d", own.writes ? "" : "const ",
-                    yoke_type_name(arg->data->type), i);
+                    yoke_type_name(arg->is_widened ? YOKE_DOUBLE : arg->data->type), i);
         if (own.has_map)
             fprintf(out, ",\n    const %s *__restrict__ yoke_map%d", yoke_type_name(arg->map->type),
                     i);
