@@ -242,6 +242,9 @@ static void another_grids_kernel_does_no_harm_when_nothing_is_optimised(void **s
     add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
     run_loop(engine, "line", "g", "read u[star 1], write v");
     assert_field("v", ((double[]){2, 3, 0}));
+    yoke_step *misplaced;
+    OK(yoke_add_loop(engine, "sheet", "g", NULL, "read u[star 1], write v", &misplaced));
+    REFUSED(yoke_run(misplaced), "one_offset_per_axis");
     yoke_close(engine);
 }
 

@@ -5,6 +5,17 @@
 
 #define MISFIT "the signature does not fit"
 
+/* Only after that word, since a linker first names the function that holds the reference. */
+static bool calls_undefined(const char *log, const char *symbol)
+{
+    for (const char *at = strstr(log, "undefined"); at; at = strstr(at + 1, "undefined")) {
+        const char *named = strstr(at, symbol);
+        if (named && named < strchrnul(at, '\n'))
+            return true;
+    }
+    return false;
+}
+
 /* The compiler's log is the message. The user's code is at fault unless the log says otherwise. */
 yoke_status explain_failure(const yoke_unit *unit, yoke_error *error)
 {
@@ -20,7 +31,7 @@ yoke_status explain_failure(const yoke_unit *unit, yoke_error *error)
     for (int i = 0; i < unit->loop_count; i++) {
         char symbol[sizeof KERNEL_SYMBOL + 300];
         snprintf(symbol, sizeof symbol, KERNEL_SYMBOL, unit->loops[i]->kernel);
-        if (strstr(log.message, symbol) && strstr(log.message, "undefined"))
+        if (calls_undefined(log.message, symbol))
             return yoke_kit_explain_missing(unit->code, unit->loops[i]->kernel, error);
     }
     yoke_error_set(error, "the kernel does not compile:\n%s", log.message);
