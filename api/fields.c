@@ -81,10 +81,9 @@ yoke_status yoke_read(yoke_field *field, yoke_type type, int64_t count, void *va
 }
 
 /* The ranks may have been given different values. */
-static yoke_status doubt_if_global(yoke_field *field, yoke_status status)
+static void doubt_if_global(yoke_field *field)
 {
     field->store->holdings.may_differ = field->is_global && field->model->ranks->size > 1;
-    return status;
 }
 
 static yoke_status write_all(yoke_field *field, yoke_type type, const void *values,
@@ -111,7 +110,8 @@ static yoke_status write_field(yoke_field *field, yoke_type type, int64_t count,
     YOKE_TRY(queue_flush(&engine->queue));
     YOKE_TRY_IN(write_all(field, type, values, &engine->error), &engine->error, "'%s'",
                 field->name);
-    return doubt_if_global(field, YOKE_OK);
+    doubt_if_global(field);
+    return YOKE_OK;
 }
 
 yoke_status yoke_write(yoke_field *field, yoke_type type, int64_t count, const void *values)
@@ -137,7 +137,9 @@ static yoke_status fill_field(yoke_field *field, yoke_type type, int64_t count, 
     for (int64_t component = count; component < array->dim; component++)
         memcpy((char *)element + component * size, element, size);
     YOKE_TRY(queue_flush(&engine->queue));
-    return doubt_if_global(field, values_fill(field->store, element));
+    YOKE_TRY(values_fill(field->store, element));
+    doubt_if_global(field);
+    return YOKE_OK;
 }
 
 yoke_status yoke_fill(yoke_field *field, yoke_type type, int64_t count, const void *values)

@@ -115,21 +115,18 @@ static void a_loop_may_reduce_into_one_global_and_use_anothers_total(void **stat
     static const double totals[] = {100 + 55, 55, 1, 10};
     yoke_engine *engine = engine_with(
         1, "void count(const long *i, double *g) { *g = *i + 1; }\n"
-           "void read_old(const long *i, double *g, const double *old) { *g = (*i + 1) * *old / "
-           "10; }\n"
+           "void read_old(const long *i, double *g, const double *old) {\n"
+           "    *g = (*i + 1) * *old / 10; }\n"
            "void inc_old(const long *i, double *g, double *old) { *g = *i + 1; *old = 2; }");
     OK(yoke_add_set(engine, "all", 10));
     add_global(engine, "old", YOKE_DOUBLE, 1, 0);
     yoke_step *count, *use_old;
     OK(yoke_add_loop(engine, "count", "all", NULL, "index, max old", &count));
     for (int i = 0; i < 2 * LENGTH(modes); i++) {
-        const char *use = i % 2 ? "inc" : "read";
-        char name[16], kernel[16], args[64];
-        snprintf(name, sizeof name, "new%d", i);
-        snprintf(kernel, sizeof kernel, "%s_old", use);
-        snprintf(args, sizeof args, "index, %s %s, %s old", modes[i / 2], name, use);
+        const char *use = i % 2 ? "inc" : "read", *name = text("new%d", i);
+        const char *args = text("index, %s %s, %s old", modes[i / 2], name, use);
         add_global(engine, name, YOKE_DOUBLE, 1, 100);
-        OK(yoke_add_loop(engine, name, "all", kernel, args, &use_old));
+        OK(yoke_add_loop(engine, name, "all", text("%s_old", use), args, &use_old));
         OK(yoke_run(count));
         OK(yoke_run(use_old));
         assert_near(read_number(engine, name), totals[i / 2], 0);

@@ -81,6 +81,7 @@ void totals_finish(const yoke_launch *launch, const union total *totals, int64_t
     for (int r = 0; r < launch->work->kernel->reduction_count; r++) {
         const struct reduction *reduction = &launch->work->kernel->reductions[r];
         const yoke_buffer *global = launch->bindings[reduction->arg].data;
+        /* Asked of the buffer, since loops that differ only in this share a kernel. */
         const bool is_widened = reduction->type == YOKE_FLOAT && global->value_size > sizeof(float);
         const yoke_type type = is_widened ? YOKE_DOUBLE : reduction->type;
         const bool is_fresh = starts_afresh(launch, reduction);
