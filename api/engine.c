@@ -149,3 +149,9 @@ const yoke_copy_report *yoke_get_copy_report(const yoke_engine *engine, int64_t 
 {
     return engine ? row_of(&engine->copy_reports, row) : NULL;
 }
+
+const yoke_device_report *yoke_get_device_report(const yoke_engine *engine, int64_t row)
+{
+    const struct device *device = engine ? row_of(&engine->machine.devices, row) : NULL;
+    return device ? &device->report : NULL;
+}

@@ -241,6 +241,16 @@ YOKE_API yoke_status yoke_prepare(yoke_step *step);
 YOKE_API yoke_status yoke_run(yoke_step *step);
 YOKE_API yoke_status yoke_wait(yoke_engine *engine);
 
+/* Places the step's loops as a run would at its start, and fills the plan reports. It compiles,
+ * moves and runs nothing. */
+YOKE_API yoke_status yoke_explain_plan(yoke_step *step);
+
+/* From now on, notes what each device, link and rank does, up to a million events on each rank. */
+YOKE_API yoke_status yoke_start_trace(yoke_engine *engine);
+
+/* Waits, and writes all ranks' events as JSON that Perfetto opens. */
+YOKE_API yoke_status yoke_write_trace(yoke_engine *engine, const char *path);
+
 /* These need no device. They take the loops in `step`, or all loops if it is NULL. `arch` may be
  * NULL. An engine on one rank can compile for a run on `ranks` equal ones; 0 stands for its own. */
 YOKE_API yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to);
@@ -254,6 +264,7 @@ typedef struct yoke_report {
     double compile_seconds;
     bool is_simulated;        /* a simulated device has been given a loop */
     double simulated_seconds; /* modelled, since the devices started */
+    double planned_seconds;   /* what the last yoke_explain_plan predicts */
 } yoke_report;
 
 /* A loop on one device. */
@@ -295,13 +306,55 @@ typedef struct yoke_rank_report {
     double compile_seconds;
 } yoke_rank_report;
 
+/* A device that has started. */
+typedef struct yoke_device_report {
+    const char *name, *description;
+    bool is_simulated;
+} yoke_device_report;
+
+/* A loop on one device, as predicted for the whole of a step. */
+typedef struct yoke_plan_report {
+    const char *name, *device, *reason;
+    double share; /* of each call; less than 1 if it is split */
+    double calls;
+    double seconds;     /* of all calls, without their transfers */
+    double moved_bytes; /* to the device, for all calls */
+    bool is_measured;   /* its time rests on launches, and not only on the device's description */
+    bool is_simulated;
+} yoke_plan_report;
+
+typedef enum yoke_track {
+    YOKE_TRACK_DEVICE = 0,   /* loops and copies */
+    YOKE_TRACK_UPLOAD = 1,   /* the link from the host to a device */
+    YOKE_TRACK_DOWNLOAD = 2, /* and back */
+    YOKE_TRACK_RANK = 3      /* halos, totals, outputs, planning and compiling */
+} yoke_track;
+
+/* Times are seconds since the trace was started: modelled ones if it is simulated. */
+typedef struct yoke_event {
+    const char *name;
+    const char *device; /* NULL on the rank's track */
+    yoke_track track;
+    bool is_simulated;
+    double start, seconds, bytes;
+} yoke_event;
+
 YOKE_API const yoke_report *yoke_get_report(const yoke_engine *engine);
+
+/* The seconds that this rank's launches so far would take if they could be divided at will among
+ * its devices, with no transfers and no order. It rests on the costs that are known. */
+YOKE_API double yoke_lower_bound(const yoke_engine *engine);
 
 /* Rows count from 0, in the order in which they first ran. Past the last is NULL. */
 YOKE_API const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t row);
 YOKE_API const yoke_transfer_report *yoke_get_transfer_report(const yoke_engine *engine,
                                                               int64_t row);
 YOKE_API const yoke_copy_report *yoke_get_copy_report(const yoke_engine *engine, int64_t row);
+YOKE_API const yoke_device_report *yoke_get_device_report(const yoke_engine *engine, int64_t row);
+YOKE_API const yoke_plan_report *yoke_get_plan_report(const yoke_engine *engine, int64_t row);
+
+/* In the order in which they became known. It lasts until the next call that runs or waits. */
+YOKE_API const yoke_event *yoke_get_event(const yoke_engine *engine, int64_t row);
 
 /* Those above are the calling rank's. This is collective, and gives every rank a row for each,
  * which stays as it is until the next such call. Before the first there are none. */

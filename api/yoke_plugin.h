@@ -49,6 +49,32 @@ typedef struct yoke_option {
     double real; /* also seconds, or a rate */
 } yoke_option;
 
+typedef enum yoke_activity {
+    YOKE_LAUNCH = 0,
+    YOKE_COPY = 1,
+    YOKE_UPLOAD = 2,  /* `unpack` */
+    YOKE_DOWNLOAD = 3 /* `pack` */
+} yoke_activity;
+
+/* How long the device took over one call of a slot, not counting the wait for earlier work. */
+typedef struct yoke_timing {
+    yoke_activity activity;
+    const struct yoke_work *work; /* of a launch, or NULL */
+    double bytes;
+    /* Modelled, or else on CLOCK_MONOTONIC. It matters only if the observer wants all. */
+    double start;
+    double seconds;
+} yoke_timing;
+
+/* Hears of timings, from within any slot but `compile`. A launch's comes before its plan is
+ * forgotten. A sample will do, and none is worth a wait, unless it wants all: then they have come
+ * by the end of the next `wait`. That may change between calls. */
+typedef struct yoke_observer yoke_observer;
+struct yoke_observer {
+    void (*tell)(const yoke_observer *observer, const yoke_timing *timing);
+    bool wants_all;
+};
+
 typedef struct yoke_request {
     const yoke_option *const *options; /* one per key, NULL if it is not given */
     int index;                         /* of the devices that `probe` counted */
@@ -60,6 +86,7 @@ typedef struct yoke_request {
     /* Of the processors that this process may run on, the part that the node's other ranks leave to
      * it. 0 counts as 1. */
     double core_share;
+    const yoke_observer *observer; /* or NULL; it lives as long as the device */
 } yoke_request;
 
 typedef struct yoke_device_info {
@@ -78,6 +105,12 @@ typedef struct yoke_device_info {
     /* Tells a card from the others on its node, in any process, so that ranks know when they share
      * one. NULL if the bandwidth is this process's alone. */
     const char *identity;
+    /* Roughly, where costs start before any is measured: the seconds of an empty launch, and the
+     * bytes a second and the seconds of a transfer to or from the host. Each is 0 if unknown. */
+    double latency, link_bandwidth, link_latency;
+    /* It tells the request's observer. Otherwise costs come from the works' `seconds`, and a trace
+     * shows how long the slots took to return. */
+    bool tells_timings;
 } yoke_device_info;
 
 /* Data */

@@ -21,12 +21,21 @@ static yoke_status read_own_keys(struct device *device, yoke_request *request, y
     return YOKE_OK;
 }
 
+static void ignore_timing(const yoke_observer *observer, const yoke_timing *timing)
+{
+    (void)observer;
+    (void)timing;
+}
+
 yoke_status device_open(struct device *device, const struct plugin *plugin,
                         const yoke_setting *settings, yoke_request request, yoke_error *error)
 {
     const yoke_plugin *table = &plugin->table;
-    *device = (struct device){
-        .name = settings ? settings->name : plugin->name, .table = table, .settings = settings};
+    *device = (struct device){.name = settings ? settings->name : plugin->name,
+                              .table = table,
+                              .settings = settings,
+                              .observer.tell = ignore_timing};
+    request.observer = &device->observer;
     YOKE_TRY(options_check(settings, table->keys, error));
     YOKE_TRY(read_own_keys(device, &request, error));
     struct arena arena = {0};

@@ -4,6 +4,7 @@
 
 #include "core/devices/options.h"
 #include "core/devices/plugin.h"
+#include "yoke.h"
 
 struct device {
     const char *name;
@@ -13,6 +14,9 @@ struct device {
     const yoke_setting *settings; /* NULL if it was found, not asked for */
     int number;                   /* in its machine */
     double limit, used;           /* bytes of buffers */
+    yoke_observer observer;
+    void *listener; /* for the observer's `tell`, which ignores all until someone replaces it */
+    yoke_device_report report;
 };
 
 /* The settings, which may be NULL, give the request its options and may override its index. */

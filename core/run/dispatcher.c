@@ -30,7 +30,14 @@ static yoke_status launch_part(struct dispatcher *dispatcher, struct device *dev
     for (int i = 0; i < loop->arg_count; i++)
         YOKE_TRY(bind(loop, &loop->args[i], part, device, &dispatcher->bindings[i]));
     const yoke_launch order = {&planned->work, planned->handle, dispatcher->bindings};
-    return device->table->launch(device->handle, &order, &dispatcher->step.engine->error);
+    yoke_engine *engine = dispatcher->step.engine;
+    const double start = trace_clock(&engine->trace);
+    YOKE_TRY(device->table->launch(device->handle, &order, &engine->error));
+    if (engine->trace.is_on && !device->info->tells_timings)
+        trace_timing(&engine->trace, device,
+                     &(yoke_timing){YOKE_LAUNCH, order.work, order.work->bytes, start,
+                                    clock_seconds() - start});
+    return YOKE_OK;
 }
 
 static yoke_status launch_across_border(struct dispatcher *dispatcher, struct device *device)

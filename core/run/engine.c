@@ -4,6 +4,7 @@
 
 #include "core/ranks/join.h"
 #include "core/run/dispatcher.h"
+#include "core/run/timings.h"
 #include "core/spread/halo.h"
 
 yoke_status engine_init(yoke_engine *engine)
@@ -39,6 +40,7 @@ void engine_free(yoke_engine *engine)
     for (int64_t i = 0; i < engine->model.sets.count; i++)
         halos_free(engine->model.sets.items[i]);
     memory_free(&engine->memory);
+    free(engine->trace.events);
     free(engine->loops.items);
     free(engine->loop_reports.items);
     free(engine->copy_reports.items);
@@ -137,6 +139,9 @@ static yoke_status start_devices(yoke_engine *engine)
     YOKE_TRY(scheduler_start(&engine->scheduler, &engine->machine));
     for (int number = 0; number < engine->machine.devices.count; number++) {
         struct device *device = machine_device(&engine->machine, number);
+        device->report = (yoke_device_report){device->name, device->info->description,
+                                              device->info->is_simulated};
+        timings_listen(engine, device);
         engine_align_for(engine, device->table);
         YOKE_TRY(kernels_load_own(&engine->kernels, device));
     }

@@ -10,6 +10,7 @@
 #include "core/ranks/process.h"
 #include "core/run/cluster.h"
 #include "core/run/queue.h"
+#include "core/run/trace.h"
 #include "scheduler/scheduler.h"
 
 struct yoke_engine {
@@ -35,6 +36,7 @@ struct yoke_engine {
     struct measure *measures;
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
+    struct trace trace;
     struct registry loop_reports, copy_reports;
     struct rank_row *rank_rows; /* by rank, or NULL */
 };
