@@ -1,6 +1,7 @@
 #include "core/run/engine.h"
 #include "api/entry.h"
 #include "core/config/text.h"
+#include "core/plan/bound.h"
 
 const char *yoke_version(void)
 {
@@ -154,4 +155,15 @@ const yoke_device_report *yoke_get_device_report(const yoke_engine *engine, int6
 {
     const struct device *device = engine ? row_of(&engine->machine.devices, row) : NULL;
     return device ? &device->report : NULL;
+}
+
+const yoke_plan_report *yoke_get_plan_report(const yoke_engine *engine, int64_t row)
+{
+    return engine && row >= 0 && row < engine->planner.report_count ? &engine->planner.reports[row]
+                                                                    : NULL;
+}
+
+double yoke_lower_bound(const yoke_engine *engine)
+{
+    return engine ? bound_seconds(engine) : 0;
 }

@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/data/field.h"
 #include "core/data/load.h"
+#include "core/plan/review.h"
 #include "core/spread/values.h"
 
 yoke_status yoke_add_field(yoke_engine *engine, const char *name, const char *on, yoke_type type,
@@ -69,6 +70,7 @@ static yoke_status read_field(yoke_field *field, yoke_type type, int64_t count, 
     YOKE_TRY(check_type(type, &engine->error));
     YOKE_TRY(field_check_count(field, count));
     YOKE_TRY(engine_wait(engine));
+    review_note_visit(field, false);
     YOKE_TRY_IN(read_all(field, type, values, &engine->error), &engine->error, "'%s'", field->name);
     return YOKE_OK;
 }
@@ -108,6 +110,7 @@ static yoke_status write_field(yoke_field *field, yoke_type type, int64_t count,
     YOKE_TRY(check_type(type, &engine->error));
     YOKE_TRY(field_check_count(field, count));
     YOKE_TRY(queue_flush(&engine->queue));
+    review_note_visit(field, true);
     YOKE_TRY_IN(write_all(field, type, values, &engine->error), &engine->error, "'%s'",
                 field->name);
     doubt_if_global(field);

@@ -5,6 +5,7 @@
 #include "core/base/numbers.h"
 #include "core/data/map.h"
 #include "core/data/set.h"
+#include "core/plan/review.h"
 #include "core/spread/values.h"
 
 static yoke_status refuse_element(int64_t element, int64_t total, const char *set,
@@ -71,6 +72,7 @@ static yoke_status read_part(yoke_field *field, yoke_part part, yoke_type type, 
     yoke_engine *engine = field->model->engine;
     YOKE_TRY(engine_wait(engine));
     YOKE_TRY(ranks_agree(&engine->ranks, begin(field, part, type, passing)));
+    review_note_visit(field, false);
     YOKE_TRY(values_read(field->store, &passing->named, passing->values));
     return ranks_agree(&engine->ranks,
                        numbers_convert(yoke_field_type(field), passing->values, type, values,
@@ -95,6 +97,8 @@ static yoke_status write_part(yoke_field *field, yoke_part part, yoke_type type,
         status = numbers_convert(type, values, yoke_field_type(field), passing->values,
                                  passing->count, &engine->error);
     YOKE_TRY(ranks_agree(&engine->ranks, status));
+    review_note_visit(field, false);
+    review_note_visit(field, true);
     return values_write(field->store, &passing->named, passing->values);
 }
 

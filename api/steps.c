@@ -129,6 +129,14 @@ yoke_status yoke_run(yoke_step *step)
                : CONCLUDE(engine, status);
 }
 
+yoke_status yoke_explain_plan(yoke_step *step)
+{
+    yoke_engine *engine = step ? step->engine : NULL;
+    COLLECTIVE(engine, step);
+    ranks_note(&engine->ranks, "%" PRId64, step->number);
+    return CONCLUDE(engine, prepare_explanation(step));
+}
+
 yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to)
 {
     COLLECTIVE(engine, plugin && to);

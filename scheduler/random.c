@@ -2,25 +2,32 @@
 #include <xxhash.h>
 
 #include "core/config/settings.h"
-#include "scheduler/policy.h"
+#include "scheduler/policies.h"
 
-static yoke_status start(struct scheduler *scheduler, yoke_error *error)
+static yoke_status open_random(const yoke_machine *machine, void **state, yoke_error *error)
 {
-    const yoke_setting *given = yoke_setting_member(scheduler->settings, "seed");
+    const yoke_setting *given = yoke_setting_member(machine->schedule, "seed");
     int64_t seed = 0;
+    uint64_t *number;
     if (given)
         YOKE_TRY(setting_integer(given, &seed, error));
-    scheduler->state = (uint64_t)seed;
+    YOKE_TRY(POLICY_ALLOCATE(number, 1, error));
+    *number = (uint64_t)seed;
+    *state = number;
     return YOKE_OK;
 }
 
-static int pick(struct scheduler *scheduler, device_set allowed)
+static yoke_status place(void *state, const yoke_loop *loop, yoke_placement *placement,
+                         yoke_error *error)
 {
-    scheduler->state = XXH3_64bits(&scheduler->state, sizeof scheduler->state);
-    for (uint64_t skipped = scheduler->state % __builtin_popcountll(allowed); skipped > 0;
-         skipped--)
-        allowed &= allowed - 1;
-    return first_device(allowed);
+    (void)error;
+    uint64_t *number = state, left = loop->fitting;
+    *number = XXH3_64bits(number, sizeof *number);
+    for (uint64_t skipped = *number % __builtin_popcountll(left); skipped > 0; skipped--)
+        left &= left - 1;
+    *placement = (yoke_placement){.device = __builtin_ctzll(left), .reason = "drawn by lot"};
+    return YOKE_OK;
 }
 
-const struct policy random_policy = {.name = "random", .start = start, .pick = pick};
+const yoke_policy random_policy = {POLICY("random"), .open = open_random, .close = free,
+                                   .place = place};

@@ -1,81 +1,24 @@
-/* The first rule that matches a loop names its devices, in order of preference. A rule whose
- * devices are all optional and missing is passed over, and `auto` places what no rule does. */
+/* The first rule that matches a loop names its devices in order of preference, or their shares. A
+ * rule whose devices are all missing is passed over, and `auto` places what no rule does. */
+#include "scheduler/rules.h"
+
 #include <fnmatch.h>
 
 #include "core/config/settings.h"
-#include "scheduler/policy.h"
+#include "scheduler/auto.h"
 
-/* A rule's key is one text, or a list of them. */
-static const yoke_setting *first_text(const yoke_setting *rule, const char *key)
-{
-    const yoke_setting *texts = yoke_setting_member(rule, key);
-    return texts->kind == YOKE_SETTING_LIST ? texts->first : texts;
-}
+struct ruling {
+    double shares[YOKE_DEVICE_LIMIT];
+    char reason[32];
+};
 
-static const yoke_setting *next_text(const yoke_setting *text)
-{
-    return text->name ? NULL : text->next;
-}
+struct rules {
+    const yoke_machine *machine;
+    void *automatic;
+    struct ruling *rulings; /* that the last placements point at */
+};
 
-static const yoke_setting *first_rule(const struct scheduler *scheduler)
-{
-    const yoke_setting *rules = yoke_setting_member(scheduler->settings, "rules");
-    return rules ? rules->first : NULL;
-}
-
-static yoke_status check_texts(const yoke_setting *rule, const char *key, yoke_error *error)
-{
-    if (!yoke_setting_member(rule, key) || !first_text(rule, key))
-        return SETTING_FAIL(rule, error,
-                            "a rule needs '%s', as in { loops = \"wall*\"; on = \"cpu\"; }", key);
-    for (const yoke_setting *text = first_text(rule, key); text; text = next_text(text))
-        YOKE_TRY(yoke_setting_check_kind(text, YOKE_SETTING_TEXT, error));
-    return YOKE_OK;
-}
-
-static bool is_known(const struct machine *machine, const char *name)
-{
-    return registry_lookup(&machine->devices, name) || yoke_setting_member(machine->settings, name);
-}
-
-/* A list may name a device that this machine lacks, as long as it names another. */
-static yoke_status check_devices(const struct machine *machine, const yoke_setting *rule,
-                                 yoke_error *error)
-{
-    bool names_any = false;
-    for (const yoke_setting *name = first_text(rule, "on"); name; name = next_text(name))
-        names_any |= is_known(machine, name->text);
-    for (const yoke_setting *name = first_text(rule, "on"); name; name = next_text(name)) {
-        if (is_known(machine, name->text) || registry_find(&machine->devices, name->text, error))
-            continue;
-        yoke_setting_blame(name, error);
-        if (!names_any)
-            return YOKE_INVALID;
-        if (machine->settings || !registry_lookup(&machine->plugins.found, name->text))
-            warn_user(machine->warnings, "%s", error->message);
-    }
-    return YOKE_OK;
-}
-
-static yoke_status start(struct scheduler *scheduler, yoke_error *error)
-{
-    static const char *const keys[] = {"loops", "on", NULL};
-    const yoke_setting *rules;
-    YOKE_TRY(setting_optional(scheduler->settings, "rules", YOKE_SETTING_LIST, &rules, error));
-    for (const yoke_setting *rule = first_rule(scheduler); rule; rule = rule->next) {
-        if (yoke_setting_member(rule, "split"))
-            return SETTING_FAIL(yoke_setting_member(rule, "split"), error,
-                                "not supported by Yoke %s, which runs each launch on one device",
-                                YOKE_VERSION);
-        YOKE_TRY(yoke_setting_check_keys(rule, keys, error));
-        YOKE_TRY(check_texts(rule, "loops", error));
-        YOKE_TRY(check_texts(rule, "on", error));
-        YOKE_TRY(check_devices(scheduler->machine, rule, error));
-    }
-    return YOKE_OK;
-}
-
-static bool matches(const yoke_setting *rule, const char *loop)
+bool rule_matches(const yoke_setting *rule, const char *loop)
 {
     const yoke_setting *pattern = first_text(rule, "loops");
     while (pattern && fnmatch(pattern->text, loop, 0) != 0)
@@ -83,64 +26,129 @@ static bool matches(const yoke_setting *rule, const char *loop)
     return pattern;
 }
 
-static const struct device *device_named(const struct scheduler *scheduler,
-                                         const yoke_setting *name)
+/* None if this machine lacks it. */
+static uint64_t bit_of(const yoke_machine *machine, const char *name)
 {
-    return registry_lookup(&scheduler->machine->devices, name->text);
-}
-
-/* The first that matches and has a device, or NULL. */
-static const yoke_setting *rule_for(const struct scheduler *scheduler, const char *loop)
-{
-    for (const yoke_setting *rule = first_rule(scheduler); rule; rule = rule->next)
-        for (const yoke_setting *name = first_text(rule, "on"); name; name = next_text(name))
-            if (device_named(scheduler, name) && matches(rule, loop))
-                return rule;
-    return NULL;
-}
-
-static device_set allow(const struct scheduler *scheduler, const char *loop, device_set fitting)
-{
-    const yoke_setting *rule = rule_for(scheduler, loop);
-    if (!rule)
-        return auto_policy.allow(scheduler, loop, fitting);
-    for (const yoke_setting *name = first_text(rule, "on"); name; name = next_text(name)) {
-        const struct device *device = device_named(scheduler, name);
-        if (device && fitting & device_bit(device->number))
-            return device_bit(device->number);
-    }
+    for (int device = 0; device < machine->device_count; device++)
+        if (strcmp(machine->names[device], name) == 0)
+            return 1ULL << device;
     return 0;
 }
 
-/* Whether it matches some loops, and earlier rules take them all. A last resort may be idle. */
-static bool is_hidden(const struct scheduler *scheduler, const yoke_setting *rule,
-                      const struct registry *loops)
+static double share_of(const yoke_machine *machine, const yoke_setting *rule, int device)
 {
-    bool matches_any = false;
-    for (int64_t i = 0; i < loops->count; i++) {
-        const char *loop = registry_name(loops, i);
-        if (!matches(rule, loop))
-            continue;
-        const yoke_setting *taker = rule_for(scheduler, loop);
-        if (!taker || taker >= rule)
-            return false;
-        matches_any = true;
-    }
-    return matches_any && strcmp(first_text(rule, "loops")->text, "*") != 0;
+    const yoke_setting *given =
+        yoke_setting_member(yoke_setting_member(rule, "split"), machine->names[device]);
+    yoke_error checked_before;
+    double share = 0;
+    if (given)
+        setting_real(given, &share, &checked_before);
+    return share;
 }
 
-static void check_names(const struct scheduler *scheduler, const struct registry *loops)
+/* Those that it gives a loop which fits everywhere. */
+static uint64_t devices_of(const yoke_machine *machine, const yoke_setting *rule)
 {
-    for (const yoke_setting *rule = first_rule(scheduler); rule; rule = rule->next) {
-        for (const yoke_setting *text = first_text(rule, "loops"); text; text = next_text(text))
-            pattern_check(text, text->text, loops, scheduler->machine->warnings);
-        if (!is_hidden(scheduler, rule, loops))
-            continue;
-        yoke_error warning = {"earlier rules take all the loops that this one matches"};
-        yoke_setting_blame(rule, &warning);
-        warn_user(scheduler->machine->warnings, "%s", warning.message);
-    }
+    uint64_t devices = 0;
+    for (const yoke_setting *name = first_text(rule, "on"); name && !devices;
+         name = next_text(name))
+        devices = bit_of(machine, name->text);
+    for (int device = 0; device < machine->device_count; device++)
+        devices |= (uint64_t)(share_of(machine, rule, device) > 0) << device;
+    return devices;
 }
 
-const struct policy rules_policy = {
-    .name = "rules", .start = start, .allow = allow, .check_names = check_names};
+const yoke_setting *rule_for(const yoke_machine *machine, const char *loop)
+{
+    const yoke_setting *rule = first_rule(machine);
+    while (rule && !(rule_matches(rule, loop) && devices_of(machine, rule)))
+        rule = rule->next;
+    return rule;
+}
+
+static int first_that_fits(const yoke_machine *machine, const yoke_setting *rule,
+                           const yoke_loop *loop)
+{
+    for (const yoke_setting *name = first_text(rule, "on"); name; name = next_text(name))
+        if (bit_of(machine, name->text) & loop->fitting)
+            return __builtin_ctzll(bit_of(machine, name->text));
+    return YOKE_UNPLACED;
+}
+
+/* A loop that can't be split goes to the largest share. */
+static int share_out(const yoke_machine *machine, const yoke_setting *rule, const yoke_loop *loop,
+                     double *shares)
+{
+    int largest = 0, count = 0;
+    for (int device = 0; device < machine->device_count; device++) {
+        shares[device] = fits(loop, device) ? share_of(machine, rule, device) : 0;
+        largest = shares[device] > shares[largest] ? device : largest;
+        count += shares[device] > 0;
+    }
+    return count == 0 ? YOKE_UNPLACED : count > 1 && loop->can_split ? YOKE_SPLIT : largest;
+}
+
+static yoke_placement apply(const yoke_machine *machine, const yoke_setting *rule,
+                            const yoke_loop *loop, struct ruling *ruling)
+{
+    snprintf(ruling->reason, sizeof ruling->reason, "rule %d",
+             (int)(rule - first_rule(machine)) + 1);
+    return (yoke_placement){.device = yoke_setting_member(rule, "split")
+                                          ? share_out(machine, rule, loop, ruling->shares)
+                                          : first_that_fits(machine, rule, loop),
+                            .shares = ruling->shares,
+                            .too_small = devices_of(machine, rule) & ~loop->fitting,
+                            .reason = ruling->reason};
+}
+
+static yoke_status plan(void *state, const yoke_sequence *sequence, yoke_placement *placements,
+                        yoke_error *error)
+{
+    struct rules *rules = state;
+    bool *is_fixed;
+    free(rules->rulings);
+    YOKE_TRY(POLICY_ALLOCATE(rules->rulings, sequence->loop_count, error));
+    YOKE_TRY(POLICY_ALLOCATE(is_fixed, sequence->loop_count, error));
+    for (int i = 0; i < sequence->loop_count; i++) {
+        const yoke_setting *rule = rule_for(rules->machine, sequence->loops[i]->name);
+        is_fixed[i] = rule;
+        if (rule)
+            placements[i] = apply(rules->machine, rule, sequence->loops[i], &rules->rulings[i]);
+    }
+    const yoke_status status =
+        auto_plan_rest(rules->automatic, sequence, is_fixed, placements, error);
+    free(is_fixed);
+    return status;
+}
+
+static yoke_status open_rules(const yoke_machine *machine, void **state, yoke_error *error)
+{
+    struct rules *rules;
+    YOKE_TRY(POLICY_ALLOCATE(rules, 1, error));
+    rules->machine = machine;
+    const yoke_status status = auto_policy.open(machine, &rules->automatic, error);
+    if (status == YOKE_OK)
+        *state = rules;
+    else
+        free(rules);
+    return status;
+}
+
+static void close_rules(void *state)
+{
+    struct rules *rules = state;
+    auto_policy.close(rules->automatic);
+    free(rules->rulings);
+    free(rules);
+}
+
+/* Those of a loop that only a last resort would match. */
+static uint64_t working(void *state)
+{
+    const yoke_machine *machine = ((struct rules *)state)->machine;
+    const yoke_setting *rule = rule_for(machine, "");
+    return rule ? devices_of(machine, rule) : fastest_device(machine);
+}
+
+const yoke_policy rules_policy = {POLICY("rules"), .open = open_rules, .close = close_rules,
+                                  .plan = plan, .working = working};

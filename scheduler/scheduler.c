@@ -1,62 +1,186 @@
+#include "scheduler/scheduler.h"
+
+#include <dlfcn.h>
 #include <strings.h>
 
 #include "core/config/settings.h"
-#include "scheduler/policy.h"
+#include "core/config/text.h"
+#include "scheduler/policies.h"
+#include "scheduler/rule_checks.h"
 
-static yoke_status find_policy(const yoke_setting *name, const struct policy **policy,
+static yoke_status load_policy(struct scheduler *scheduler, const yoke_setting *name,
                                yoke_error *error)
 {
-    static const struct policy *const policies[] = {&auto_policy, &rules_policy,
-                                                    &round_robin_policy, &random_policy};
+    const char *path;
+    void *entry;
+    YOKE_TRY(path_beside(&scheduler->arena, name->file, name->text, &path, error));
+    /* Without a slash the loader would search the system's folders. */
+    YOKE_TRY(
+        arena_format(&scheduler->arena, &path, error, "%s%s", strchr(path, '/') ? "" : "./", path));
+    YOKE_TRY(library_open(path, "policy", &scheduler->library, &entry, error));
+    const yoke_policy *table = ((const yoke_policy *(*)(void))entry)();
+    if (!table)
+        return YOKE_FAIL(error, YOKE_INVALID, "the policy %s gives no table", path);
+    if (table->abi != YOKE_POLICY_ABI)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "the policy %s is for ABI version %d, and this engine has version %d; "
+                         "rebuild it against this engine's headers",
+                         path, table->abi, YOKE_POLICY_ABI);
+    yoke_policy *policy = memset(&scheduler->policy, 0, sizeof *policy);
+    memcpy(policy, table, table->size < sizeof *table ? table->size : sizeof *table);
+    policy->name = policy->name ? policy->name : path;
+    if (!policy->plan && !policy->place)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "the policy %s has neither 'plan' nor 'place'; is its 'size' set?", path);
+    return YOKE_OK;
+}
+
+static yoke_status find_policy(struct scheduler *scheduler, const yoke_setting *name,
+                               yoke_error *error)
+{
+    static const yoke_policy *const policies[] = {&auto_policy, &rules_policy, &greedy_policy,
+                                                  &round_robin_policy, &random_policy};
+    if (plugin_is_path(name->text))
+        return load_policy(scheduler, name, error);
     struct suggestion suggestion = {.wanted = name->text};
     for (size_t i = 0; i < sizeof policies / sizeof *policies; i++) {
-        *policy = policies[i];
+        scheduler->policy = *policies[i];
         if (strcasecmp(name->text, policies[i]->name) == 0)
             return YOKE_OK;
         suggestion_consider(&suggestion, policies[i]->name);
     }
-    if (strcasecmp(name->text, "greedy") == 0 || plugin_is_path(name->text))
-        yoke_error_set(error, "'%s' is not supported by Yoke %s, whose policies are %s", name->text,
-                       YOKE_VERSION, suggestion.known);
-    else
-        suggestion_report(&suggestion, "policy", error);
-    yoke_setting_blame(name, error);
+    suggestion_report(&suggestion, "policy", error);
     return YOKE_INVALID;
 }
 
-yoke_status scheduler_read(struct scheduler *scheduler, const yoke_setting *schedule,
-                           yoke_error *error)
+static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting *schedule,
+                                 yoke_error *error)
 {
-    /* Another policy's keys may stay, so that a later file can change the policy alone. */
-    static const char *const keys[] = {"policy", "rules", "seed", NULL};
+    /* Another built-in policy's keys may stay, so that a later file can change the policy alone. */
+    static const char *const keys[] = {"policy", "rules", "seed", "splitting", NULL};
     const yoke_setting *name;
-    if (schedule)
-        YOKE_TRY(yoke_setting_check_keys(schedule, keys, error));
+    scheduler->view.schedule = schedule;
+    scheduler->policy = yoke_setting_member(schedule, "rules") ? rules_policy : auto_policy;
     YOKE_TRY(setting_optional(schedule, "policy", YOKE_SETTING_TEXT, &name, error));
-    *scheduler = (struct scheduler){.settings = schedule};
-    scheduler->policy = yoke_setting_member(schedule, "rules") ? &rules_policy : &auto_policy;
-    return name ? find_policy(name, &scheduler->policy, error) : YOKE_OK;
+    if (name && find_policy(scheduler, name, error) != YOKE_OK) {
+        yoke_setting_blame(name, error);
+        return YOKE_INVALID;
+    }
+    return schedule ? setting_check_keys(schedule, keys,
+                                         scheduler->library ? scheduler->policy.keys : NULL, error)
+                    : YOKE_OK;
+}
+
+static yoke_status read_costs(struct scheduler *scheduler, const yoke_setting *costs,
+                              yoke_error *error)
+{
+    static const char *const keys[] = {"load", "save", NULL};
+    const yoke_setting *load, *save;
+    if (costs)
+        YOKE_TRY(yoke_setting_check_keys(costs, keys, error));
+    YOKE_TRY(setting_optional(costs, "load", YOKE_SETTING_BOOL, &load, error));
+    YOKE_TRY(setting_optional(costs, "save", YOKE_SETTING_BOOL, &save, error));
+    scheduler->loads_costs = !load || load->integer;
+    scheduler->saves_costs = !save || save->integer;
+    cache_init(&scheduler->cache, "cost");
+    return YOKE_OK;
+}
+
+yoke_status scheduler_read(struct scheduler *scheduler, const yoke_setting *root, yoke_error *error)
+{
+    scheduler_stop(scheduler);
+    YOKE_TRY(read_schedule(scheduler, yoke_setting_member(root, "schedule"), error));
+    return read_costs(scheduler, yoke_setting_member(root, "costs"), error);
+}
+
+static yoke_status describe_machine(struct scheduler *scheduler, const struct machine *machine)
+{
+    const int count = (int)machine->devices.count;
+    const char **names;
+    const yoke_device_info **devices;
+    YOKE_TRY(ARENA_ALLOCATE(&scheduler->arena, names, count, machine->error));
+    YOKE_TRY(ARENA_ALLOCATE(&scheduler->arena, devices, count, machine->error));
+    YOKE_TRY(ARENA_ALLOCATE(&scheduler->arena, scheduler->ledgers, count, machine->error));
+    for (int number = 0; number < count; number++) {
+        const struct device *device = machine_device(machine, number);
+        names[number] = device->name;
+        devices[number] = device->info;
+        ledger_open(&scheduler->ledgers[number], device,
+                    scheduler->loads_costs ? &scheduler->cache : NULL);
+    }
+    scheduler->machine = machine;
+    scheduler->view = (yoke_machine){scheduler->view.schedule, count, names, devices};
+    return YOKE_OK;
+}
+
+static bool has_rules(const struct scheduler *scheduler)
+{
+    return scheduler->policy.plan == rules_policy.plan;
 }
 
 yoke_status scheduler_start(struct scheduler *scheduler, const struct machine *machine)
 {
-    scheduler->machine = machine;
-    return scheduler->policy->start ? scheduler->policy->start(scheduler, machine->error) : YOKE_OK;
+    YOKE_TRY(describe_machine(scheduler, machine));
+    if (has_rules(scheduler))
+        YOKE_TRY(rules_check(&scheduler->view, machine));
+    YOKE_TRY(scheduler_open_policy(scheduler, &scheduler->state));
+    scheduler->is_open = true;
+    return YOKE_OK;
 }
 
-device_set scheduler_allow(const struct scheduler *scheduler, const char *loop, device_set fitting)
+yoke_status scheduler_open_policy(const struct scheduler *scheduler, void **state)
 {
-    return scheduler->policy->allow ? scheduler->policy->allow(scheduler, loop, fitting) : fitting;
+    yoke_error *error = scheduler->machine->error;
+    *state = NULL;
+    yoke_error_set(error, "the policy '%s' cannot start", scheduler->policy.name);
+    return scheduler->policy.open ? scheduler->policy.open(&scheduler->view, state, error)
+                                  : YOKE_OK;
 }
 
-int scheduler_pick(struct scheduler *scheduler, device_set allowed)
+void scheduler_close_policy(const struct scheduler *scheduler, void *state)
 {
-    return scheduler->policy->pick ? scheduler->policy->pick(scheduler, allowed)
-                                   : first_device(allowed);
+    if (scheduler->policy.close)
+        scheduler->policy.close(state);
+}
+
+device_set scheduler_working(const struct scheduler *scheduler)
+{
+    const device_set all = machine_all(scheduler->machine);
+    const device_set working =
+        scheduler->policy.working ? scheduler->policy.working(scheduler->state) & all : 0;
+    return working ? working : all;
 }
 
 void scheduler_check_names(const struct scheduler *scheduler, const struct registry *loops)
 {
-    if (scheduler->policy->check_names)
-        scheduler->policy->check_names(scheduler, loops);
+    if (has_rules(scheduler))
+        rules_check_names(&scheduler->view, loops, scheduler->machine->warnings);
+}
+
+void scheduler_save_costs(const struct scheduler *scheduler)
+{
+    yoke_error error;
+    const int count =
+        scheduler->is_open && scheduler->saves_costs ? scheduler->view.device_count : 0;
+    for (int number = 0; number < count; number++)
+        /* With one device nothing is decided by them, and a read-only cache is no fault. */
+        if (ledger_save(&scheduler->ledgers[number], &scheduler->cache, &error) != YOKE_OK &&
+            count > 1) {
+            warn_user(scheduler->machine->warnings,
+                      "measured costs cannot be kept (costs.save=false does without): %s",
+                      error.message);
+            return;
+        }
+}
+
+void scheduler_stop(struct scheduler *scheduler)
+{
+    if (scheduler->is_open)
+        scheduler_close_policy(scheduler, scheduler->state);
+    for (int number = 0; number < scheduler->view.device_count; number++)
+        ledger_close(&scheduler->ledgers[number]);
+    if (scheduler->library)
+        dlclose(scheduler->library);
+    arena_free(&scheduler->arena);
+    *scheduler = (struct scheduler){0};
 }

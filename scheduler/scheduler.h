@@ -1,30 +1,46 @@
-/* Decides which device runs each loop, by the policy in the settings. It never launches or copies.
+/* The policy that the settings name, and the costs that it decides by. It never launches or copies.
  */
 #ifndef SCHEDULER_SCHEDULER_H
 #define SCHEDULER_SCHEDULER_H
 
 #include "core/devices/machine.h"
+#include "scheduler/ledger.h"
 
 struct scheduler {
-    const struct policy *policy;
-    const yoke_setting *settings; /* the group `schedule`, or NULL */
+    yoke_policy policy; /* slots that an older one lacks are NULL */
+    void *library;      /* NULL for a built-in one */
+    bool loads_costs, saves_costs;
+    struct cache cache;
+
+    /* Once it has started. */
     const struct machine *machine;
-    uint64_t state; /* the policy's own */
+    yoke_machine view;
+    void *state;
+    bool is_open;
+    struct ledger *ledgers; /* by device number */
+    bool has_news;          /* of costs, since the policy last planned */
+    struct arena arena;
 };
 
-/* Checks the settings as far as that needs no device. */
-yoke_status scheduler_read(struct scheduler *scheduler, const yoke_setting *schedule,
+/* Finds the policy, and checks the settings as far as that needs no device. */
+yoke_status scheduler_read(struct scheduler *scheduler, const yoke_setting *root,
                            yoke_error *error);
 
 yoke_status scheduler_start(struct scheduler *scheduler, const struct machine *machine);
 
-/* Which of the devices that can hold a loop it may run on. Each gets a kernel for it. */
-device_set scheduler_allow(const struct scheduler *scheduler, const char *loop, device_set fitting);
+/* Another instance of the policy, whose decisions leave no trace in the first. */
+yoke_status scheduler_open_policy(const struct scheduler *scheduler, void **state);
+void scheduler_close_policy(const struct scheduler *scheduler, void *state);
 
-/* The number of the device for one launch. */
-int scheduler_pick(struct scheduler *scheduler, device_set allowed);
+/* The devices that will do most of the work; never none. */
+device_set scheduler_working(const struct scheduler *scheduler);
 
 /* Warns of each rule that matches none of these loops. */
 void scheduler_check_names(const struct scheduler *scheduler, const struct registry *loops);
+
+void scheduler_save_costs(const struct scheduler *scheduler);
+
+/* It may be read and started again afterwards. */
+void scheduler_stop(struct scheduler *scheduler);
 
 #endif

@@ -150,16 +150,22 @@ static yoke_status combine(struct areas *areas, enum operation operation, const 
 static yoke_status operate(struct areas *areas, enum operation operation, const struct area **area,
                            const struct area *other)
 {
-    struct outcome *outcome = other->outcomes, made = {operation, *area, NULL, other->outcomes};
-    while (outcome && (outcome->operation != operation || outcome->operand != *area))
-        outcome = outcome->next;
-    if (!outcome) {
+    struct outcome **first = &((struct area *)other)->outcomes, **link = first;
+    while (*link && ((*link)->operation != operation || (*link)->operand != *area))
+        link = &(*link)->next;
+    struct outcome *outcome = *link;
+    if (outcome) {
+        *link = outcome->next;
+    } else {
+        struct outcome made = {operation, *area, NULL, NULL};
         YOKE_TRY(combine(areas, operation, *area, other, &made.result));
         YOKE_TRY(ALLOCATE(outcome, 1, areas->error));
         *outcome = made;
-        ((struct area *)other)->outcomes = outcome;
         areas->bytes += (int64_t)sizeof *outcome;
     }
+    /* The latest comes first, ahead of those that only a forecast has met. */
+    outcome->next = *first;
+    *first = outcome;
     *area = outcome->result;
     return YOKE_OK;
 }

@@ -56,6 +56,7 @@ yoke_status model_add_store(struct model *model, const char *name, struct set *s
     **store = (struct store){.array = {&set->space, type, dim},
                              .set = set,
                              .name = name,
+                             .number = model_store_count(model),
                              .holdings.on_host = AREA_ALL,
                              .memory = model->memory,
                              .next = model->stores};

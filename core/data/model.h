@@ -15,7 +15,7 @@
 enum {
     DIM_LIMIT = 4096, /* also of a map's arity */
     RADIUS_LIMIT = 1024,
-    PART_LIMIT = 3 /* launches that one call of a loop may take */
+    PART_LIMIT = 3 /* launches that one call of a loop may take on a device */
 };
 
 #define SET_SIZE_LIMIT ((int64_t)1 << 46)
@@ -31,7 +31,7 @@ struct model {
     struct arena arena;
     struct registry sets, maps, fields, constants, aliases, sources;
     struct set *single;   /* of one element, for globals */
-    struct store *stores; /* all of them, chained */
+    struct store *stores; /* all of them, chained, the last first */
     int64_t layout;       /* counts the times that a set has been laid out */
     int row_alignment;    /* bytes, that some plugin has asked for */
     struct mesh *mesh;
@@ -58,6 +58,8 @@ struct store {
     yoke_array array;
     struct set *set;
     const char *name;         /* for messages */
+    int number;               /* in the order of making */
+    bool is_changed;          /* by some step that has been declared */
     const struct set *target; /* the set whose positions it holds, if it is a map's */
     bool follows_layout;      /* it is made from the layout, for all of this rank's elements */
     struct partials *partials;
@@ -88,7 +90,8 @@ struct set {
 
     /* A renumbered set's permutation and its inverse; NULL where the order is the user's. */
     int32_t *position_of, *element_at;
-    struct store *numbers; /* each element's own number, for `index` */
+    const struct map *follows; /* the order is that of each row's last target, or it is NULL */
+    struct store *numbers;     /* each element's own number, for `index` */
 
     /* A grid. As in `space`, axes that it lacks come first. */
     bool periodic[3], wraps[3]; /* a periodic axis wraps if all of it is here */
@@ -120,6 +123,7 @@ struct yoke_field {
     struct model *model;
     struct store *store;
     bool is_global;
+    yoke_step *visits[2]; /* that stand for the host's reads and writes in a history, or NULL */
 };
 
 yoke_status model_init(struct model *model, yoke_engine *engine, struct memory *memory,
@@ -131,6 +135,11 @@ void model_free(struct model *model);
 yoke_status model_add_store(struct model *model, const char *name, struct set *set, yoke_type type,
                             int dim, struct store **store);
 yoke_status check_type(yoke_type type, yoke_error *error);
+
+static inline int model_store_count(const struct model *model)
+{
+    return model->stores ? model->stores->number + 1 : 0;
+}
 
 static inline size_t store_element_size(const struct store *store)
 {

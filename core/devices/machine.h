@@ -5,10 +5,10 @@
 #include "core/base/warning.h"
 #include "core/devices/device.h"
 #include "core/devices/node.h"
-#include "yoke.h"
+#include "yoke_policy.h"
 
 enum {
-    DEVICE_LIMIT = 64
+    DEVICE_LIMIT = YOKE_DEVICE_LIMIT
 };
 
 /* A bit for each device's number. */

@@ -100,14 +100,9 @@ static const char *missing_slot(const yoke_plugin *table)
     return table->plan && !table->forget ? "forget" : NULL;
 }
 
-static yoke_status read_table(struct plugin *plugin, void *library, yoke_error *error)
+static yoke_status read_table(struct plugin *plugin, const yoke_plugin *(*entry)(void),
+                              yoke_error *error)
 {
-    const yoke_plugin *(*entry)(void) =
-        (const yoke_plugin *(*)(void))dlsym(library, "yoke_plugin_entry");
-    if (!entry)
-        return YOKE_FAIL(error, YOKE_INVALID,
-                         "%s is not a Yoke plugin: it lacks the symbol yoke_plugin_entry",
-                         plugin->path);
     const yoke_plugin *table = entry();
     if (!table)
         return YOKE_FAIL(error, YOKE_INVALID, "the plugin %s gives no table", plugin->path);
@@ -139,19 +134,35 @@ static bool is_cut_short(const char *path)
     return is_short;
 }
 
+yoke_status library_open(const char *path, const char *kind, void **library, void **entry,
+                         yoke_error *error)
+{
+    char symbol[32];
+    if (is_cut_short(path))
+        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a %s: the file is cut short", path,
+                         kind);
+    /* Never unmapped, since a runtime's threads may outlive the engine. */
+    void *opened = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    if (!opened)
+        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a %s: %s", path, kind, dlerror());
+    snprintf(symbol, sizeof symbol, "yoke_%s_entry", kind);
+    *entry = dlsym(opened, symbol);
+    if (!*entry) {
+        dlclose(opened);
+        return YOKE_FAIL(error, YOKE_INVALID, "%s is not a Yoke %s: it lacks the symbol %s", path,
+                         kind, symbol);
+    }
+    *library = opened;
+    return YOKE_OK;
+}
+
 yoke_status plugin_load(struct plugin *plugin, yoke_error *error)
 {
+    void *library, *entry;
     if (plugin->library)
         return YOKE_OK;
-    if (is_cut_short(plugin->path))
-        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a plugin: the file is cut short",
-                         plugin->path);
-    /* Never unmapped, since a runtime's threads may outlive the engine. */
-    void *library = dlopen(plugin->path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    if (!library)
-        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a plugin: %s", plugin->path,
-                         dlerror());
-    const yoke_status status = read_table(plugin, library, error);
+    YOKE_TRY(library_open(plugin->path, "plugin", &library, &entry, error));
+    const yoke_status status = read_table(plugin, (const yoke_plugin *(*)(void))entry, error);
     if (status == YOKE_OK)
         plugin->library = library;
     else

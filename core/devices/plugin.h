@@ -28,6 +28,10 @@ yoke_status plugins_look(struct plugins *plugins, yoke_error *error);
 yoke_status plugins_get(struct plugins *plugins, const char *name, struct plugin **plugin,
                         yoke_error *error);
 
+/* Loads a "plugin" or a "policy", and finds its entry point. */
+yoke_status library_open(const char *path, const char *kind, void **library, void **entry,
+                         yoke_error *error);
+
 bool plugin_is_path(const char *name);
 yoke_status plugin_load(struct plugin *plugin, yoke_error *error);
 void plugins_free(struct plugins *plugins);

@@ -9,26 +9,24 @@
 
 #include "core/base/alloc.h"
 
-#define SUFFIX ".kernel"
-
 enum {
     DEFAULT_LIMIT = 512 << 20,
     ENTRY_SIZE_LIMIT = 1 << 30,
     KEY_DIGITS = 2 * sizeof(struct cache_key),
-    PATH_SIZE = PATH_MAX + KEY_DIGITS + 16,
+    NAME_SIZE = KEY_DIGITS + 16,
+    PATH_SIZE = PATH_MAX + NAME_SIZE,
     ABANDONED_AFTER = 3600 /* seconds; a draft this old belongs to a process that was killed */
 };
 
-void cache_init(struct cache *cache)
+void cache_init(struct cache *cache, const char *kind)
 {
-    static const char *const places[][2] = {{"YOKE_CACHE_DIR", "kernels"},
-                                            {"XDG_CACHE_HOME", "yoke/kernels"},
-                                            {"HOME", ".cache/yoke/kernels"}};
-    *cache = (struct cache){.limit = DEFAULT_LIMIT};
+    static const char *const places[][2] = {
+        {"YOKE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "yoke/"}, {"HOME", ".cache/yoke/"}};
+    *cache = (struct cache){.kind = kind, .limit = DEFAULT_LIMIT};
     for (size_t i = 0; i < sizeof places / sizeof *places && !*cache->folder; i++) {
         const char *root = getenv(places[i][0]);
         if (root && *root)
-            snprintf(cache->folder, sizeof cache->folder, "%s/%s", root, places[i][1]);
+            snprintf(cache->folder, sizeof cache->folder, "%s/%s%ss", root, places[i][1], kind);
     }
 }
 
@@ -52,7 +50,7 @@ static void entry_path(const struct cache *cache, struct cache_key key, char pat
     path += sprintf(path, "%s/", cache->folder);
     for (size_t i = 0; i < sizeof key.bytes; i++)
         path += sprintf(path, "%02x", key.bytes[i]);
-    sprintf(path, SUFFIX);
+    sprintf(path, ".%s", cache->kind);
 }
 
 /* An entry is the binary, then a checksum that also ties it to its key. */
@@ -101,7 +99,7 @@ yoke_status cache_write(const struct cache *cache, struct cache_key key,
 }
 
 struct entry {
-    char name[KEY_DIGITS + sizeof SUFFIX];
+    char name[NAME_SIZE];
     double used;
     int64_t size;
 };
@@ -112,15 +110,15 @@ struct listing {
 };
 
 /* Only files with the cache's own kind of name are ever removed. */
-static void consider(struct listing *listing, int folder, const char *name)
+static void consider(struct listing *listing, int folder, const char *name, const char *kind)
 {
     struct stat facts;
     yoke_error ignored;
-    if (strspn(name, "0123456789abcdef") != KEY_DIGITS ||
-        strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX)) != 0 ||
+    if (strspn(name, "0123456789abcdef") != KEY_DIGITS || name[KEY_DIGITS] != '.' ||
+        strncmp(name + KEY_DIGITS + 1, kind, strlen(kind)) != 0 ||
         fstatat(folder, name, &facts, 0) != 0)
         return;
-    if (name[KEY_DIGITS + strlen(SUFFIX)]) {
+    if (name[KEY_DIGITS + 1 + strlen(kind)]) {
         if (time(NULL) - facts.st_mtime > ABANDONED_AFTER)
             unlinkat(folder, name, 0);
         return;
@@ -130,7 +128,7 @@ static void consider(struct listing *listing, int folder, const char *name)
     struct entry entry = {.used =
                               (double)facts.st_mtim.tv_sec + 1e-9 * (double)facts.st_mtim.tv_nsec,
                           .size = facts.st_size};
-    memcpy(entry.name, name, sizeof entry.name);
+    memcpy(entry.name, name, KEY_DIGITS + 1 + strlen(kind));
     listing->entries[listing->count++] = entry;
     listing->bytes += entry.size;
 }
@@ -148,7 +146,7 @@ void cache_trim(const struct cache *cache)
         return;
     struct listing listing = {0};
     for (const struct dirent *file; (file = readdir(folder));)
-        consider(&listing, dirfd(folder), file->d_name);
+        consider(&listing, dirfd(folder), file->d_name, cache->kind);
     if (listing.count > 0)
         qsort(listing.entries, listing.count, sizeof *listing.entries, by_use);
     for (int64_t i = 0; i < listing.count && listing.bytes > cache->limit; i++) {

@@ -1,5 +1,6 @@
-/* Compiled kernels on disk, a file each. Entries are checksummed and appear by renaming, so any
- * number of processes can share the folder without locks, and a damaged entry is just a miss. */
+/* Compiled kernels or measured costs on disk. Entries are checksummed and appear by renaming, so
+ * any number of processes can share the folder without locks, and a damaged entry is just a miss.
+ */
 #ifndef CORE_KERNELS_CACHE_H
 #define CORE_KERNELS_CACHE_H
 
@@ -13,11 +14,12 @@ struct cache_key {
 };
 
 struct cache {
+    const char *kind;      /* a short word, which names the folder and ends the files' names */
     char folder[PATH_MAX]; /* empty if the environment names none */
     int64_t limit;
 };
 
-void cache_init(struct cache *cache);
+void cache_init(struct cache *cache, const char *kind);
 
 /* The key of the bytes, within the context that `base` stands for. */
 struct cache_key cache_key_extend(struct cache_key base, const void *bytes, size_t size);

@@ -87,6 +87,7 @@ static yoke_status undo_share(struct model *model, const struct registry *loops,
     free(set->position_of);
     free(set->element_at);
     set->position_of = set->element_at = NULL;
+    set->follows = NULL;
     for (struct marker *marker = set->markers; marker; marker = marker->next) {
         marker->elements = NULL;
         marker->count = 0;

@@ -92,6 +92,7 @@ static yoke_status order_sets(struct model *model, struct links *links)
             return status;
         }
         YOKE_TRY(renumber(model, set, order));
+        set->follows = map && set == map->from ? map : NULL;
     }
 }
 

@@ -69,17 +69,22 @@ static int64_t reach_along(const struct set *grid, const struct slice *slice, in
     return 1 + gaps * least(slice->step[axis], 2 * radius + 1) + ends;
 }
 
-static double stencil_reach(const struct selection *over, const yoke_arg *stencil)
+static double stencil_reach(const struct loop *loop, const struct boxes *boxes,
+                            const yoke_arg *stencil)
 {
-    const struct slice own = selection_slice(over);
-    const double centres = (double)yoke_volume(own.count);
-    double nodes = centres;
-    for (int axis = 0; axis < 3 && centres > 0; axis++) {
-        const double growth =
-            (double)reach_along(over->set, &own, axis, stencil->radius) / (double)own.count[axis];
-        nodes = stencil->is_star ? nodes + centres * (growth - 1) : nodes * growth;
+    double all = 0;
+    for (int64_t i = 0; i < boxes->count; i++) {
+        const struct slice own = loop_slice(loop, &boxes->items[i]);
+        const double centres = (double)yoke_volume(own.count);
+        double nodes = centres;
+        for (int axis = 0; axis < 3; axis++) {
+            const double growth = (double)reach_along(loop->over.set, &own, axis, stencil->radius) /
+                                  (double)own.count[axis];
+            nodes = stencil->is_star ? nodes + centres * (growth - 1) : nodes * growth;
+        }
+        all += round(nodes);
     }
-    return round(nodes);
+    return all;
 }
 
 struct tally {
@@ -120,7 +125,7 @@ static yoke_status field_reach(const struct loop *loop, const struct arg *first,
         *reach =
             fmax(*reach, arg->form.access == YOKE_GLOBAL    ? 1
                          : arg->form.access == YOKE_DIRECT  ? (double)boxes->elements
-                         : arg->form.access == YOKE_STENCIL ? stencil_reach(&loop->over, &arg->form)
+                         : arg->form.access == YOKE_STENCIL ? stencil_reach(loop, boxes, &arg->form)
                                                             : 0);
     }
     return is_mapped ? mapped_reach(loop, first->field, boxes, reach, error) : YOKE_OK;

@@ -54,10 +54,23 @@ static yoke_status sign(struct model *model, struct loop *loop)
     for (int i = 0; i < loop->arg_count; i++) {
         find_twins(loop, i);
         forms[i] = &loop->args[i].form;
+        if (forms[i]->mode != YOKE_READ)
+            loop->args[i].data->is_changed = true;
     }
     loop->signature.arg_count = loop->arg_count;
     loop->signature.args = forms;
     memcpy(loop->signature.step, loop->over.slice.step, sizeof loop->signature.step);
+    return YOKE_OK;
+}
+
+static yoke_status sign_for_splits(struct model *model, struct loop *loop)
+{
+    const yoke_arg **forms;
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, forms, loop->arg_count, model->error));
+    for (int i = 0; i < loop->arg_count; i++)
+        forms[i] = &loop->args[i].split_form;
+    loop->split_signature = loop->signature;
+    loop->split_signature.args = forms;
     return YOKE_OK;
 }
 
@@ -73,6 +86,7 @@ yoke_status loop_declare(struct model *model, const char *name, const char *over
     YOKE_TRY(parse_args(model, args ? args : "", loop));
     YOKE_TRY(check_private_size(loop, error));
     YOKE_TRY(sign(model, loop));
+    YOKE_TRY(sign_for_splits(model, loop));
     return loop_check_races(model, loop);
 }
 
@@ -87,6 +101,8 @@ void loop_follow_layout(struct loop *loop)
             arg->form.access = set->element_at ? YOKE_DIRECT : YOKE_INDEX;
             arg->form.data = arg->data ? &arg->data->array : NULL;
         }
-        arg->form.is_widened = arg_is_partial(loop, arg) && arg->form.data->type == YOKE_FLOAT;
+        arg->split_form = arg->form;
+        arg->split_form.is_widened = arg_is_total(arg) && arg->form.data->type == YOKE_FLOAT;
+        arg->form.is_widened = arg->split_form.is_widened && set->share;
     }
 }

@@ -11,8 +11,9 @@ enum {
 
 struct arg {
     const char *text;
-    yoke_arg form;     /* as plugins see it */
-    yoke_field *field; /* NULL for `index` */
+    yoke_arg form;       /* as plugins see it */
+    yoke_arg split_form; /* the same in a split loop, whose totals are always partial */
+    yoke_field *field;   /* NULL for `index` */
     struct map *map;
     struct store *data, *positions, *weights; /* each NULL if it has none */
 };
@@ -22,7 +23,7 @@ struct loop {
     struct selection over;
     int arg_count;
     struct arg *args;
-    yoke_signature signature;
+    yoke_signature signature, split_signature;
 };
 
 /* Collective. Parses and checks a declaration. */
@@ -51,11 +52,18 @@ static inline bool arg_reaches_out(const struct arg *arg)
     return arg->map || arg->form.radius > 0;
 }
 
-/* Whether other ranks have a part in its total. */
-static inline bool arg_is_partial(const struct loop *loop, const struct arg *arg)
+static inline bool arg_is_total(const struct arg *arg)
 {
-    return arg->form.access == YOKE_GLOBAL && yoke_mode_reduces(arg->form.mode) &&
-           loop->over.set->share;
+    return arg->form.access == YOKE_GLOBAL && yoke_mode_reduces(arg->form.mode);
+}
+
+static inline struct slice loop_slice(const struct loop *loop, const yoke_box *box)
+{
+    struct slice slice;
+    memcpy(slice.start, box->start, sizeof slice.start);
+    memcpy(slice.count, box->count, sizeof slice.count);
+    memcpy(slice.step, loop->signature.step, sizeof slice.step);
+    return slice;
 }
 
 static inline bool loop_runs_once(const struct loop *loop)

@@ -91,8 +91,7 @@ static yoke_status deal(struct builder *builder, const struct boxes *boxes)
     return YOKE_OK;
 }
 
-/* The layers of a block's rim lie across each other, so each is cut its own way. Such a loop has no
- * maps. */
+/* The layers of a block's rim lie across each other, so each is cut its own way. */
 static yoke_status deal_each(struct builder *builder, const struct boxes *boxes)
 {
     for (int64_t i = 0; i < boxes->count; i++) {
@@ -207,14 +206,15 @@ static yoke_status build(struct builder *builder, const struct boxes *boxes,
 {
     if (builder->workers > 1)
         YOKE_TRY(find_shared_fields(builder));
-    if (boxes->count > 1 && builder->loop->over.set->space.axes > 0)
+    const bool deals_each = boxes->count > 1 && builder->loop->over.set->space.axes > 0;
+    if (deals_each)
         YOKE_TRY(deal_each(builder, boxes));
     else
         YOKE_TRY(deal(builder, boxes));
-    if (builder->shares_targets) {
+    if (builder->shares_targets)
         choose_phases(builder);
+    if (builder->shares_targets && !deals_each)
         join_pieces(builder);
-    }
     return sort_into_tasks(builder, schedule);
 }
 

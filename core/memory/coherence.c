@@ -4,7 +4,7 @@
 #include "core/memory/replica.h"
 #include "core/memory/transfer.h"
 
-static yoke_status find_area(struct memory *memory, struct need *need)
+yoke_status memory_find_area(struct memory *memory, struct need *need)
 {
     const struct set *set = need->store->set;
     if (need->is_whole)
@@ -80,7 +80,7 @@ static yoke_status fetch(struct memory *memory, struct need *need, struct replic
     YOKE_TRY(fill_if_uniform(need->store, replica, memory->error));
     if (replica->valid == AREA_ALL || !need->reads)
         return YOKE_OK;
-    YOKE_TRY(find_area(memory, need));
+    YOKE_TRY(memory_find_area(memory, need));
     const struct area *lacking = need->area;
     YOKE_TRY(area_remove(&memory->areas, &lacking, replica->valid));
     if (lacking == AREA_NONE)
@@ -91,18 +91,21 @@ static yoke_status fetch(struct memory *memory, struct need *need, struct replic
     return fetch_from_devices(need->store, replica, false, &lacking);
 }
 
+yoke_status memory_start_fetch(struct memory *memory, struct device *device, struct need *needs,
+                               int count)
+{
+    if (memory->crossing_count == 0 && areas_are_many(&memory->areas))
+        memory_sweep(memory);
+    for (struct need *need = needs; need < needs + count; need++)
+        YOKE_TRY_IN(fetch(memory, need, replica_on(need->store, device)), memory->error, "'%s'",
+                    need->store->name);
+    return YOKE_OK;
+}
+
 yoke_status memory_fetch(struct memory *memory, struct device *device, struct need *needs,
                          int count)
 {
-    if (areas_are_many(&memory->areas))
-        memory_sweep(memory);
-    yoke_status status = YOKE_OK;
-    for (struct need *need = needs; need < needs + count && status == YOKE_OK; need++) {
-        status = fetch(memory, need, replica_on(need->store, device));
-        if (status != YOKE_OK)
-            yoke_error_prefix(memory->error, "'%s'", need->store->name);
-    }
-    return transfers_finish(memory, status);
+    return transfers_finish(memory, memory_start_fetch(memory, device, needs, count));
 }
 
 static bool is_only_holder(const struct store *store, const struct replica *replica)
@@ -124,7 +127,7 @@ static yoke_status claim(struct memory *memory, struct need *need, struct replic
         host_drop(need->store);
     if (replica->valid == AREA_ALL && is_only_holder(need->store, replica))
         return YOKE_OK;
-    YOKE_TRY(find_area(memory, need));
+    YOKE_TRY(memory_find_area(memory, need));
     YOKE_TRY(area_add(&memory->areas, &replica->valid, need->area));
     for (struct replica *other = holdings->replicas; other; other = other->next)
         if (other != replica)
@@ -149,7 +152,7 @@ yoke_status memory_held(struct memory *memory, const struct device *device, stru
 {
     const struct replica *replica = replica_on(need->store, device);
     const struct area *held = replica ? replica->valid : AREA_NONE;
-    YOKE_TRY(find_area(memory, need));
+    YOKE_TRY(memory_find_area(memory, need));
     YOKE_TRY(area_clip(&memory->areas, &held, need->area));
     *count = area_count(held, need->store->set);
     return YOKE_OK;

@@ -46,13 +46,23 @@ struct need {
 yoke_status memory_reserve(struct memory *memory, struct device *device, const struct need *needs,
                            int count);
 
+/* The same for more needs of the same work, so it spares those. */
+yoke_status memory_reserve_more(struct memory *memory, struct device *device,
+                                const struct need *needs, int count);
+
 /* Brings to reserved replicas what they lack of the areas that will be read. */
 yoke_status memory_fetch(struct memory *memory, struct device *device, struct need *needs,
                          int count);
 
+/* Only starts that. Other work may be launched before transfers_finish, which must follow. */
+yoke_status memory_start_fetch(struct memory *memory, struct device *device, struct need *needs,
+                               int count);
+
 /* Once the work is launched, makes the device the only holder of the areas that it writes. */
 yoke_status memory_claim(struct memory *memory, struct device *device, struct need *needs,
                          int count);
+
+yoke_status memory_find_area(struct memory *memory, struct need *need);
 
 /* How many elements of the need's area the device has up to date. */
 yoke_status memory_held(struct memory *memory, const struct device *device, struct need *need,

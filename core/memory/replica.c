@@ -144,8 +144,14 @@ static yoke_status add_replica(struct memory *memory, struct device *device, str
 yoke_status memory_reserve(struct memory *memory, struct device *device, const struct need *needs,
                            int count)
 {
-    bool lacks_any = false;
     memory->uses++;
+    return memory_reserve_more(memory, device, needs, count);
+}
+
+yoke_status memory_reserve_more(struct memory *memory, struct device *device,
+                                const struct need *needs, int count)
+{
+    bool lacks_any = false;
     for (int i = 0; i < count; i++) {
         struct replica *replica = replica_on(needs[i].store, device);
         if (replica)

@@ -63,12 +63,6 @@ yoke_status cluster_survey_node(yoke_engine *engine, const yoke_setting *devices
     return YOKE_OK;
 }
 
-/* Loops may not be declared yet, so these are the devices of one that no rule names. */
-static device_set working_devices(const yoke_engine *engine)
-{
-    return scheduler_allow(&engine->scheduler, "", machine_all(&engine->machine));
-}
-
 /* Hashes of the identities of a rank's working devices, by their numbers; 0 for the rest. */
 struct cards {
     uint64_t hashes[DEVICE_LIMIT];
@@ -77,7 +71,7 @@ struct cards {
 static struct cards list_cards(const yoke_engine *engine)
 {
     struct cards cards = {{0}};
-    for (device_set left = working_devices(engine); left; left &= left - 1) {
+    for (device_set left = scheduler_working(&engine->scheduler); left; left &= left - 1) {
         const char *identity = machine_device(&engine->machine, first_device(left))->info->identity;
         cards.hashes[first_device(left)] = identity ? XXH3_64bits(identity, strlen(identity)) : 0;
     }
@@ -100,7 +94,7 @@ static int count_users(const struct cards *ranks, int count, uint64_t card)
 static yoke_status find_speed(yoke_engine *engine, double *speed)
 {
     const struct cards own = list_cards(engine);
-    const device_set working = working_devices(engine);
+    const device_set working = scheduler_working(&engine->scheduler);
     struct cards *all;
     double seconds = 0; /* for a byte on each */
     YOKE_TRY(ALLOCATE(all, engine->ranks.node_size, &engine->error));
@@ -175,9 +169,10 @@ static struct rank_row own_row(const yoke_engine *engine)
     row.report.kernels_cached = kernels->kernels_cached;
     row.report.compile_seconds = kernels->compile_seconds;
     if (engine_has_started(engine))
-        snprintf(row.device, sizeof row.device, "%s",
-                 machine_device(&engine->machine, first_device(working_devices(engine)))
-                     ->info->description);
+        snprintf(
+            row.device, sizeof row.device, "%s",
+            machine_device(&engine->machine, first_device(scheduler_working(&engine->scheduler)))
+                ->info->description);
     return row;
 }
 

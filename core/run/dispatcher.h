@@ -5,36 +5,35 @@
 #include <stddef.h>
 
 #include "core/loops/parts.h"
+#include "core/run/split.h"
 #include "core/run/step.h"
-#include "core/spread/border.h"
 
-/* The loop on one device. */
-struct plan {
-    yoke_kernel *kernel; /* NULL until it is planned */
-    struct planned_part {
-        yoke_work work;
-        yoke_schedule schedule;
-        yoke_plan *handle;
-    } parts[PART_LIMIT];
-    yoke_loop_report report;
+/* Where a loop runs. A split that leaves all elements to one device runs there as a whole. */
+struct site {
+    int device;          /* a number, YOKE_SPLIT or YOKE_UNPLACED */
+    struct split *split; /* NULL unless the policy gave shares */
 };
 
 struct dispatcher {
     yoke_step step;
     struct loop loop;
-    const yoke_signature *signature; /* the loop's, as a list of one */
-    const yoke_code *own_code;       /* in place of the user's; such a loop is prepared alone */
+    const yoke_signature *signatures[2]; /* the loop's and its splits', each as a list of one */
+    const yoke_code *own_code;           /* in place of the user's; such a loop is prepared alone */
     yoke_binding *bindings;
-    struct plan *plans; /* by device number */
+    struct posting *postings;              /* by device number */
+    struct launch (*launches)[PART_LIMIT]; /* of the whole loop, likewise */
+    int64_t calls;
+    int number; /* in the last outlook that listed it */
 
     /* These hold for one layout. */
     int64_t layout;
     struct loop_needs needs;
     struct parts parts;
     struct border border;
-    double bytes;       /* of one call */
-    device_set allowed; /* none until it is placed */
-    device_set ran_out; /* of memory, although it should have fitted */
+    yoke_loop view; /* for policies; nothing is `fitting` until it is admitted */
+    struct site site;
+    struct split *splits; /* that have been asked for, the latest first */
+    device_set too_small; /* of which the user has been told */
 };
 
 yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char *over,
@@ -43,21 +42,50 @@ yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char 
 /* Collective. Finds its needs under the present layout, and forgets plans made under another. */
 yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher);
 
-yoke_status dispatcher_plan(struct dispatcher *dispatcher, const struct device *device,
-                            yoke_kernel *kernel);
+/* Gets the whole loop ready on a device whose posting has a kernel, unless it is. */
+yoke_status dispatcher_plan(struct dispatcher *dispatcher, int device);
+
+static inline double dispatcher_part_bytes(const struct dispatcher *dispatcher, int part)
+{
+    const struct parts *parts = &dispatcher->parts;
+    return dispatcher->view.bytes * (parts->count > 1 ? (double)parts->boxes[part].elements /
+                                                            (double)dispatcher->view.elements
+                                                      : 1);
+}
+
+/* The launches into which its totals are divided at this site; 0 if they are whole. */
+static inline int dispatcher_part_count(const struct dispatcher *dispatcher,
+                                        const struct site *site)
+{
+    return site->device == YOKE_SPLIT         ? site->split->part_count
+           : dispatcher->loop.over.set->share ? dispatcher->parts.count
+                                              : 0;
+}
 
 static inline struct kernel_order dispatcher_order(const struct dispatcher *dispatcher,
-                                                   const yoke_code *code)
+                                                   const yoke_code *code, bool is_split)
 {
     return (struct kernel_order){
         dispatcher->loop.name,
-        {dispatcher->own_code ? dispatcher->own_code : code, 1, &dispatcher->signature},
+        {dispatcher->own_code ? dispatcher->own_code : code, 1, &dispatcher->signatures[is_split]},
         NULL};
 }
 
 static inline struct dispatcher *dispatcher_of(struct loop *loop)
 {
     return (struct dispatcher *)((char *)loop - offsetof(struct dispatcher, loop));
+}
+
+static inline struct dispatcher *dispatcher_of_view(const yoke_loop *view)
+{
+    return (struct dispatcher *)((char *)view - offsetof(struct dispatcher, view));
+}
+
+static inline device_set site_devices(const struct site *site)
+{
+    return site->device == YOKE_SPLIT      ? site->split->devices
+           : site->device == YOKE_UNPLACED ? 0
+                                           : device_bit(site->device);
 }
 
 #endif

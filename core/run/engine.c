@@ -2,8 +2,8 @@
 
 #include <strings.h>
 
+#include "core/plan/review.h"
 #include "core/ranks/join.h"
-#include "core/run/dispatcher.h"
 #include "core/run/timings.h"
 #include "core/spread/halo.h"
 
@@ -21,7 +21,7 @@ yoke_status engine_init(yoke_engine *engine)
                                      .machine = &engine->machine,
                                      .areas.error = &engine->error,
                                      .error = &engine->error};
-    cache_init(&engine->kernels.cache);
+    cache_init(&engine->kernels.cache, "kernel");
     return model_init(&engine->model, engine, &engine->memory, &engine->ranks, &engine->warnings,
                       &engine->error);
 }
@@ -33,12 +33,17 @@ void engine_free(yoke_engine *engine)
         device_wait(machine_device(&engine->machine, number), &engine->error);
     if (engine_has_started(engine) && engine->loop_reports.count > 0)
         engine_check_names(engine);
+    if (engine->ranks.node_rank == 0)
+        scheduler_save_costs(&engine->scheduler);
     ranks_leave(&engine->ranks);
     for (yoke_step *step = engine->last_step; step; step = step->previous)
         if (step->release)
             step->release(step);
     for (int64_t i = 0; i < engine->model.sets.count; i++)
         halos_free(engine->model.sets.items[i]);
+    shadow_free(&engine->planner.shadow);
+    arena_free(&engine->planner.report_texts);
+    scheduler_stop(&engine->scheduler);
     memory_free(&engine->memory);
     free(engine->trace.events);
     free(engine->loops.items);
@@ -64,8 +69,9 @@ static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *erro
 
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
-    static const char *const own_keys[] = {"devices", "denormals",    "cache", "schedule",
-                                           "copies",  "reproducible", "mpi",   NULL};
+    static const char *const own_keys[] = {"devices",  "denormals", "cache",
+                                           "schedule", "copies",    "reproducible",
+                                           "mpi",      "costs",     NULL};
     YOKE_TRY(refuse_unsupported(&engine->settings.root, &engine->error));
     YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
     engine->has_claimed_settings = true;
@@ -115,9 +121,7 @@ yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devic
     YOKE_TRY(read_copies(engine));
     YOKE_TRY(cluster_read_settings(engine));
     if (!engine_has_started(engine))
-        YOKE_TRY(scheduler_read(&engine->scheduler,
-                                yoke_setting_member(&engine->settings.root, "schedule"),
-                                &engine->error));
+        YOKE_TRY(scheduler_read(&engine->scheduler, &engine->settings.root, &engine->error));
     return setting_optional(&engine->settings.root, "devices", YOKE_SETTING_GROUP, devices,
                             &engine->error);
 }
@@ -145,7 +149,8 @@ static yoke_status start_devices(yoke_engine *engine)
         engine_align_for(engine, device->table);
         YOKE_TRY(kernels_load_own(&engine->kernels, device));
     }
-    return cluster_weigh(engine);
+    YOKE_TRY(cluster_weigh(engine));
+    return review_prepare(engine);
 }
 
 yoke_status engine_start(yoke_engine *engine)
@@ -154,6 +159,7 @@ yoke_status engine_start(yoke_engine *engine)
         return YOKE_OK;
     const yoke_status status = ranks_agree(&engine->ranks, start_devices(engine));
     if (status != YOKE_OK) {
+        scheduler_stop(&engine->scheduler);
         kernels_free(&engine->kernels);
         machine_stop(&engine->machine);
     }

@@ -7,6 +7,7 @@
 #include "core/devices/machine.h"
 #include "core/kernels/kernels.h"
 #include "core/memory/memory.h"
+#include "core/plan/planner.h"
 #include "core/ranks/process.h"
 #include "core/run/cluster.h"
 #include "core/run/queue.h"
@@ -24,6 +25,7 @@ struct yoke_engine {
     struct ranks ranks;
     struct machine machine;
     struct scheduler scheduler;
+    struct planner planner;
     bool has_checked_names;
     unsigned numerics;
     bool avoids_copy_kernels;

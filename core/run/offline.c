@@ -35,7 +35,7 @@ static yoke_status generate(void *context)
     struct kernel_order *orders;
     YOKE_TRY(ALLOCATE(orders, loops->count, &engine->error));
     for (int64_t i = 0; i < loops->count; i++)
-        orders[i] = dispatcher_order(loops->items[i], &code);
+        orders[i] = dispatcher_order(loops->items[i], &code, false);
     const yoke_status status =
         errand->to ? emit_all(&errand->compiler, orders, loops->count, errand->to, &engine->error)
                    : kernels_precompile(&engine->kernels, &errand->compiler, orders, loops->count);

@@ -3,7 +3,9 @@
 #include "core/data/mesh_model.h"
 #include "core/layout/layout.h"
 #include "core/memory/replica.h"
-#include "core/run/placement.h"
+#include "core/plan/explain.h"
+#include "core/plan/placement.h"
+#include "core/plan/review.h"
 
 static yoke_status commit(yoke_engine *engine)
 {
@@ -26,6 +28,8 @@ static yoke_status list_if_loop(yoke_step *step, void *context)
 yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_list *loops)
 {
     *loops = (struct loop_list){0};
+    /* Its steps may not hold under a new layout, and the host is on to something else. */
+    engine->planner.history.count = 0;
     YOKE_TRY(commit(engine));
     YOKE_TRY(ALLOCATE(loops->items, engine->loops.count, &engine->error));
     if (step)
@@ -49,7 +53,7 @@ static yoke_status prepare_one(yoke_step *step, void *error)
     for (const struct child *child = step->first; child; child = child->next)
         step->weight += child->step->weight * (double)child->step->passes / (double)child->every;
     if (step->kind == STEP_LOOP)
-        YOKE_TRY_IN(placement_allow((struct dispatcher *)step), error, "loop '%s'",
+        YOKE_TRY_IN(placement_admit((struct dispatcher *)step), error, "loop '%s'",
                     ((struct dispatcher *)step)->loop.name);
     return step->prepare ? step->prepare(step) : YOKE_OK;
 }
@@ -79,7 +83,7 @@ static yoke_status check_host_memory(yoke_engine *engine, const struct device *d
     int64_t count = 0, capacity = 0;
     yoke_status status = YOKE_OK;
     for (int64_t i = 0; i < loops->count && status == YOKE_OK; i++)
-        if (loops->items[i]->allowed & device_bit(device->number))
+        if (placement_devices(loops->items[i]) & device_bit(device->number))
             status = list_lacking(device, loops->items[i], &lacking, &count, &capacity);
     const double bytes = needs_bytes(lacking, count, NULL);
     const double available = count ? (double)device_available(device) : 0;
@@ -89,25 +93,37 @@ static yoke_status check_host_memory(yoke_engine *engine, const struct device *d
     return status;
 }
 
-/* Moves in what the loop will find there in its first call. A device that is full gets no more,
+/* Moves in what a launch will find there in its first call. A device that is full gets no more,
  * since that would be evicted before its turn. */
-static yoke_status preload_loop(struct dispatcher *dispatcher, device_set *full)
+static yoke_status preload_launch(const struct posting *posting, struct loop_needs *needs,
+                                  device_set *full)
 {
-    yoke_engine *engine = dispatcher->step.engine;
-    struct device *device = machine_device(&engine->machine, first_device(dispatcher->allowed));
-    struct need *needs = dispatcher->needs.items;
-    const int count = dispatcher->needs.count;
-    const double lacking = needs_bytes(needs, count, device);
+    yoke_engine *engine = posting->engine;
+    struct device *device = posting->device;
+    const double lacking = needs_bytes(needs->items, needs->count, device);
     if (lacking > 0 && device->used + lacking > device_capacity(device))
         *full |= device_bit(device->number);
-    if (dispatcher->allowed != device_bit(device->number) || dispatcher->allowed & *full)
+    if (*full & device_bit(device->number))
         return YOKE_OK;
-    const yoke_status status = memory_reserve(&engine->memory, device, needs, count);
+    const yoke_status status = memory_reserve(&engine->memory, device, needs->items, needs->count);
     if (status != YOKE_OK)
         return status == YOKE_NO_MEMORY ? YOKE_OK : status; /* its launch will see to that */
-    for (int i = 0; i < count; i++)
-        if (needs[i].store->changed_in_walk != engine->walks)
-            YOKE_TRY(memory_fetch(&engine->memory, device, &needs[i], 1));
+    for (int i = 0; i < needs->count; i++)
+        if (needs->items[i].store->changed_in_walk != engine->walks)
+            YOKE_TRY(memory_fetch(&engine->memory, device, &needs->items[i], 1));
+    return YOKE_OK;
+}
+
+static yoke_status preload_loop(struct dispatcher *dispatcher, device_set *full)
+{
+    const struct site *site = &dispatcher->site;
+    if (site->device != YOKE_SPLIT)
+        return placement_devices(dispatcher) == device_bit(site->device)
+                   ? preload_launch(&dispatcher->postings[site->device], &dispatcher->needs, full)
+                   : YOKE_OK;
+    for (struct stage *stage = site->split->stages;
+         stage < site->split->stages + site->split->count; stage++)
+        YOKE_TRY(preload_launch(stage->posting, &stage->needs, full));
     return YOKE_OK;
 }
 
@@ -130,7 +146,7 @@ static yoke_status preload(yoke_step *step, void *full)
 static yoke_status provide(yoke_step *step, const struct loop_list *loops)
 {
     yoke_engine *engine = step->engine;
-    YOKE_TRY(step_walk(step, prepare_one, &engine->error));
+    YOKE_TRY(review_start(step, loops->items, loops->count));
     for (int number = 0; number < engine->machine.devices.count; number++)
         if (machine_device(&engine->machine, number)->info->has_host_memory)
             YOKE_TRY(check_host_memory(engine, machine_device(&engine->machine, number), loops));
@@ -152,6 +168,28 @@ bool step_is_prepared(const yoke_step *step)
     return step->prepared == state_of(step->engine);
 }
 
+/* Does all that comes before placing. The caller frees the list's items, whatever happens. */
+static yoke_status admit(yoke_step *step, struct loop_list *loops)
+{
+    yoke_engine *engine = step->engine;
+    if (step->first)
+        engine_check_names(engine);
+    YOKE_TRY(prepare_loop_list(engine, step, loops));
+    return step_walk(step, prepare_one, &engine->error);
+}
+
+yoke_status prepare_explanation(yoke_step *step)
+{
+    struct loop_list loops;
+    YOKE_TRY(engine_start(step->engine));
+    YOKE_TRY(queue_flush(&step->engine->queue));
+    yoke_status status = admit(step, &loops);
+    if (status == YOKE_OK)
+        status = explain_plan(step, loops.items, loops.count);
+    free(loops.items);
+    return status;
+}
+
 yoke_status prepare_step(yoke_step *step)
 {
     yoke_engine *engine = step->engine;
@@ -159,10 +197,8 @@ yoke_status prepare_step(yoke_step *step)
         return YOKE_OK;
     YOKE_TRY(engine_start(engine));
     YOKE_TRY(ranks_agree(&engine->ranks, step_walk(step, check_output, &engine->error)));
-    if (step->first)
-        engine_check_names(engine);
     struct loop_list loops;
-    yoke_status status = prepare_loop_list(engine, step, &loops);
+    yoke_status status = admit(step, &loops);
     if (status == YOKE_OK)
         status = provide(step, &loops);
     if (status == YOKE_OK)

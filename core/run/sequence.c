@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/data/field.h"
+#include "core/plan/review.h"
 #include "core/run/condition.h"
 #include "core/run/prepare.h"
 #include "core/spread/values.h"
@@ -10,7 +11,7 @@
 struct repeat {
     yoke_step step;
     yoke_field *counter;
-    struct condition until; /* its text is NULL if there is none */
+    struct condition until;
     bool has_warned;
 };
 
@@ -54,6 +55,7 @@ yoke_status repeat_create(yoke_engine *engine, int64_t passes, const char *count
     if (status != YOKE_OK)
         engine->model.fields.count = declared; /* forgets a new counter */
     YOKE_TRY_IN(status, &engine->error, "until \"%s\"", until);
+    repeat->step.until = until ? &repeat->until : NULL;
     *step = &repeat->step;
     return YOKE_OK;
 }
@@ -89,9 +91,11 @@ struct share {
     double start, length;
 };
 
-static yoke_status run(yoke_step *step, int64_t pass, struct share share);
+static yoke_status run(yoke_step *step, int64_t pass, struct share share,
+                       const struct frame *outer);
 
-static yoke_status run_children(const yoke_step *step, int64_t pass, struct share whole)
+static yoke_status run_children(const yoke_step *step, int64_t pass, struct share whole,
+                                const struct frame *outer)
 {
     struct share share = {whole.start, 0};
     for (const struct child *child = step->first; child; child = child->next) {
@@ -100,7 +104,8 @@ static yoke_status run_children(const yoke_step *step, int64_t pass, struct shar
         share.start += share.length;
         share.length = weight > 0 ? whole.length * weight / step->weight : 0;
         if (pass % child->every == 0)
-            YOKE_TRY(run(child->step, pass, share));
+            YOKE_TRY(
+                run(child->step, pass, share, &(struct frame){child->next, NULL, pass, outer}));
     }
     return YOKE_OK;
 }
@@ -122,7 +127,7 @@ static yoke_status is_done(struct repeat *repeat, int64_t pass, bool *done)
     return YOKE_OK;
 }
 
-static yoke_status run_repeat(struct repeat *repeat, struct share whole)
+static yoke_status run_repeat(struct repeat *repeat, struct share whole, const struct frame *outer)
 {
     yoke_step *step = &repeat->step;
     bool done = false;
@@ -132,19 +137,22 @@ static yoke_status run_repeat(struct repeat *repeat, struct share whole)
         if (repeat->counter)
             YOKE_TRY(
                 queue_push(&step->engine->queue, (struct work){step, passed + 1, share.start}));
-        YOKE_TRY(run_children(step, passed + 1, share));
-        if (repeat->until.text)
+        const struct frame frame = {NULL, step, passed + 1, outer};
+        YOKE_TRY(run_children(step, passed + 1, share, &frame));
+        if (step->until)
             YOKE_TRY(is_done(repeat, passed + 1, &done));
+        if (!done)
+            YOKE_TRY(review_after_pass(&frame));
     }
     return YOKE_OK;
 }
 
-static yoke_status run(yoke_step *step, int64_t pass, struct share share)
+static yoke_status run(yoke_step *step, int64_t pass, struct share share, const struct frame *outer)
 {
     if (step->kind == STEP_SEQUENCE)
-        return run_children(step, pass, share);
+        return run_children(step, pass, share, outer);
     if (step->kind == STEP_REPEAT)
-        return run_repeat((struct repeat *)step, share);
+        return run_repeat((struct repeat *)step, share, outer);
     if (step->kind == STEP_OUTPUT)
         YOKE_TRY(engine_wait(step->engine));
     struct queue *queue = &step->engine->queue;
@@ -166,5 +174,6 @@ yoke_status step_run(yoke_step *step)
     if (has_stray_every(step))
         return YOKE_FAIL(&step->engine->error, YOKE_INVALID, "'every' needs a repeat around it");
     YOKE_TRY(prepare_step(step));
-    return run(step, 1, (struct share){0, 1});
+    YOKE_TRY(review_before_run(step));
+    return run(step, 1, (struct share){0, 1}, NULL);
 }

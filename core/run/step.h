@@ -15,7 +15,9 @@ struct yoke_step {
     int64_t number; /* in the order of making */
     enum {
         STEP_LOOP,     /* queued */
-        STEP_MOVE,     /* queued */
+        STEP_SWAP,     /* queued */
+        STEP_COPY,     /* queued */
+        STEP_WRITE,    /* never run: the host's writing of a field, in a history */
         STEP_OUTPUT,   /* waits for the queue */
         STEP_SEQUENCE, /* runs its children */
         STEP_REPEAT    /* runs them in passes; performing it sets its counter */
@@ -28,11 +30,13 @@ struct yoke_step {
     /* Those that it puts out or changes, besides a loop's arguments. */
     yoke_field **fields;
     int field_count;
+    struct need *needs; /* a copy's source and target, once it is prepared; NULL if it is empty */
     const char *output; /* the name of the file that it writes, or NULL */
 
     struct child *first, *last;
     int64_t passes;
-    double weight; /* the work of one pass, in steps, for progress */
+    const struct condition *until; /* or NULL */
+    double weight;                 /* the work of one pass, in steps, for progress */
 
     int64_t walk;     /* the last that came by */
     int64_t prepared; /* the engine's state when it was */

@@ -2,16 +2,71 @@
 
 #include <stddef.h>
 
+/* Learning from every launch shorter than this would slow them. */
+#define BRIEF_SECONDS 20e-6
+
+enum {
+    BRIEF_GAP = 13
+};
+
+/* A first launch pays for page faults, cold caches and loading its code. */
+static void learn_launch(struct launch *launch, double bytes, double seconds)
+{
+    struct posting *posting = launch->posting;
+    yoke_engine *engine = posting->engine;
+    const int64_t earlier = launch->timings++;
+    const bool is_sampled =
+        seconds > BRIEF_SECONDS || earlier < BRIEF_GAP || earlier % BRIEF_GAP == 0;
+    if (posting->cost.is_modelled || (earlier > 0 && is_sampled))
+        engine->scheduler.has_news |= cost_learn(&posting->cost, bytes, seconds);
+}
+
+/* That a link is as it was thought to be is no reason to plan again. */
+static void learn_transfer(yoke_engine *engine, struct cost *link, const yoke_timing *timing)
+{
+    const double expected = cost_seconds(link, timing->bytes);
+    if (cost_learn(link, timing->bytes, timing->seconds))
+        engine->scheduler.has_news |= fabs(cost_seconds(link, timing->bytes) / expected - 1) > 0.1;
+}
+
 static void hear(const yoke_observer *observer, const yoke_timing *timing)
 {
     const struct device *device =
         (const struct device *)((const char *)observer - offsetof(struct device, observer));
     yoke_engine *engine = device->listener;
+    struct ledger *ledger = &engine->scheduler.ledgers[device->number];
     trace_timing(&engine->trace, device, timing);
+    if (timing->activity == YOKE_LAUNCH)
+        learn_launch((struct launch *)timing->work, timing->bytes, timing->seconds);
+    else if (timing->activity != YOKE_COPY)
+        learn_transfer(
+            engine, timing->activity == YOKE_UPLOAD ? &ledger->upload : &ledger->download, timing);
 }
 
 void timings_listen(yoke_engine *engine, struct device *device)
 {
     device->listener = engine;
     device->observer = (yoke_observer){hear, engine->trace.is_on};
+}
+
+/* The work's seconds grow in the launch itself or, on a device with a queue, in some later wait. */
+void timings_infer(struct launch *launch, double start, double reported)
+{
+    const struct device *device = launch->posting->device;
+    yoke_engine *engine = launch->posting->engine;
+    struct backlog *backlog = &launch->posting->backlog;
+    const double seconds = *launch->work.seconds - reported, bytes = launch->work.bytes;
+    if (engine->trace.is_on)
+        trace_timing(
+            &engine->trace, device,
+            &(yoke_timing){YOKE_LAUNCH, &launch->work, bytes, start, clock_seconds() - start});
+    if (backlog->launches > 0 && reported > backlog->reported) {
+        learn_launch(launch, backlog->bytes / backlog->launches,
+                     (reported - backlog->reported) / backlog->launches);
+        *backlog = (struct backlog){0};
+    }
+    if (seconds > 0)
+        learn_launch(launch, bytes, seconds);
+    else
+        *backlog = (struct backlog){backlog->launches + 1, backlog->bytes + bytes, reported};
 }

@@ -1,9 +1,13 @@
-/* Takes what a device tells of its times to those who want it. */
+/* Takes a device's times to the costs and the trace. */
 #ifndef CORE_RUN_TIMINGS_H
 #define CORE_RUN_TIMINGS_H
 
-#include "core/run/engine.h"
+#include "core/run/launch.h"
 
 void timings_listen(yoke_engine *engine, struct device *device);
+
+/* After a launch on a device that tells no timings. `start` is the trace's clock, and `reported`
+ * the work's seconds, from before it. */
+void timings_infer(struct launch *launch, double start, double reported);
 
 #endif

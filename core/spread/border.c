@@ -165,3 +165,22 @@ yoke_status border_cross(struct border *border, enum border_stage stage, struct 
     border->memory->traffic.halo_seconds += clock_seconds() - start;
     return status;
 }
+
+yoke_status border_enter(struct border *border, struct device *device)
+{
+    YOKE_TRY(border_cross(border, BORDER_SEND, device));
+    YOKE_TRY(border_cross(border, BORDER_RECEIVE, device));
+    for (struct reach *reach = border->reaches; reach < border->reaches + border->count; reach++)
+        if (yoke_mode_reduces(reach->mode) && reach->halo->ghosts.count > 0)
+            YOKE_TRY(memory_claim(border->memory, device, &reach->ghosts, 1));
+    return YOKE_OK;
+}
+
+yoke_status border_leave(struct border *border, struct device *device)
+{
+    for (struct reach *reach = border->reaches; reach < border->reaches + border->count; reach++)
+        if (reach->mode != YOKE_READ && reach->halo->ghosts.count > 0)
+            YOKE_TRY(memory_fetch(border->memory, device, &reach->ghosts, 1));
+    YOKE_TRY(border_cross(border, BORDER_RETURN, device));
+    return border_cross(border, BORDER_MERGE, device);
+}

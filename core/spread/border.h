@@ -41,4 +41,9 @@ enum border_stage {
 
 yoke_status border_cross(struct border *border, enum border_stage stage, struct device *device);
 
+/* A split loop's border crosses on one device, and not while the loop runs. These come before its
+ * fetches and after its claims. */
+yoke_status border_enter(struct border *border, struct device *device);
+yoke_status border_leave(struct border *border, struct device *device);
+
 #endif

@@ -4,30 +4,61 @@
 #include "core/base/numbers.h"
 #include "core/memory/store.h"
 
-yoke_status totals_provide(struct store *global)
+static yoke_status add_part(const struct store *global, struct store **part)
 {
     struct model *model = global->memory->model;
-    struct partials *partials;
-    if (global->partials)
-        return YOKE_OK;
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, partials, 1, model->error));
     const yoke_type type = global->array.type == YOKE_FLOAT ? YOKE_DOUBLE : global->array.type;
-    for (int part = 0; part < PART_LIMIT; part++)
-        YOKE_TRY(model_add_store(model, global->name, model->single, type, global->array.dim,
-                                 &partials->parts[part]));
+    return model_add_store(model, global->name, model->single, type, global->array.dim, part);
+}
+
+static yoke_status add_partials(struct store *global)
+{
+    struct model *model = global->memory->model;
+    const int64_t most = PART_LIMIT * global->memory->machine->devices.count;
+    struct partials *partials;
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, partials, 1, model->error));
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, partials->parts, most, model->error));
+    YOKE_TRY(add_part(global, &partials->spare));
     partials->global = global;
     partials->next = model->partials;
     model->partials = global->partials = partials;
     return YOKE_OK;
 }
 
-bool totals_can_take(const struct store *global, yoke_mode mode)
+static yoke_status provide(struct store *global, int count)
+{
+    if (!global->partials)
+        YOKE_TRY(add_partials(global));
+    for (struct partials *partials = global->partials; partials->provided < count;
+         partials->provided++)
+        YOKE_TRY(add_part(global, &partials->parts[partials->provided]));
+    return YOKE_OK;
+}
+
+yoke_status totals_redirect(struct loop_needs *needs, int first, int count)
+{
+    for (int n = 0, end = needs->count; n < end; n++) {
+        struct need need = needs->items[n];
+        struct store *global = need.store;
+        if (!global->array.space->is_single || !need.writes)
+            continue;
+        YOKE_TRY(provide(global, first + count));
+        for (int i = 0; i < count; i++) {
+            need.store = totals_part(global, first + i);
+            needs->items[i ? needs->count++ : n] = need;
+        }
+    }
+    return YOKE_OK;
+}
+
+/* Whether a loop may reduce into the parts as they are. */
+static bool can_take(const struct store *global, yoke_mode mode)
 {
     const yoke_mode pending = global->partials->mode;
     return mode != YOKE_INC || (pending != YOKE_MIN && pending != YOKE_MAX);
 }
 
-yoke_status totals_open(struct store *global, yoke_mode mode, int count)
+static yoke_status open_parts(struct store *global, yoke_mode mode, int count)
 {
     static const union number zeros[DIM_LIMIT];
     struct partials *partials = global->partials;
@@ -41,6 +72,22 @@ yoke_status totals_open(struct store *global, yoke_mode mode, int count)
         partials->mode = YOKE_INC;
     for (; partials->count < count; partials->count++)
         YOKE_TRY(store_write(partials->parts[partials->count], zeros));
+    return YOKE_OK;
+}
+
+yoke_status totals_open(const struct loop *loop, int count)
+{
+    const struct arg *end = loop->args + loop->arg_count;
+    for (const struct arg *arg = loop->args; arg < end; arg++)
+        if (arg->form.access == YOKE_GLOBAL &&
+            (count > 0 && arg_is_total(arg) ? !can_take(arg->data, arg->form.mode)
+                                            : arg_reads(&arg->form)))
+            YOKE_TRY(totals_settle(arg->data));
+    for (const struct arg *arg = loop->args; arg < end; arg++)
+        if (count > 0 && arg_is_total(arg))
+            YOKE_TRY(open_parts(arg->data, arg->form.mode, count));
+        else if (arg->form.access == YOKE_GLOBAL && arg->form.mode != YOKE_READ)
+            totals_drop(arg->data);
     return YOKE_OK;
 }
 
@@ -75,6 +122,8 @@ static yoke_status give_values(struct partials *partials, struct term *terms)
 
 static yoke_status reduce(struct model *model, struct term *terms, int64_t count)
 {
+    if (model->ranks->size == 1)
+        return YOKE_OK;
     const double start = clock_seconds();
     YOKE_TRY(ranks_reduce(model->ranks, terms, count));
     model->memory->traffic.reductions++;

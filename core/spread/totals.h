@@ -1,25 +1,38 @@
-/* Globals on several ranks. A loop leaves each rank's total in partials, and the ranks combine them
- * only when something needs the global. A total that is replaced before then is never sent. */
+/* Globals on several ranks or devices. Each launch leaves its total in a partial, and these are
+ * combined only when something needs the global. A total that is replaced before then is never
+ * sent. */
 #ifndef CORE_SPREAD_TOTALS_H
 #define CORE_SPREAD_TOTALS_H
 
-#include "core/data/model.h"
+#include "core/loops/needs.h"
 
 struct partials {
-    struct store *global, *parts[PART_LIMIT]; /* those of floats are doubles */
+    struct store *global, **parts; /* those of floats are doubles */
+    struct store *spare;           /* for totals that don't count */
+    int provided;
     int count;      /* of parts that hold a total; 0 if the global is up to date */
     yoke_mode mode; /* in which they become the global, or are added to it */
     struct partials *next;
 };
 
-/* Gives the global its partials, unless it has them. */
-yoke_status totals_provide(struct store *global);
+enum {
+    NO_PART = -1, /* the global itself */
+    SPARE_PART = -2
+};
 
-/* Whether a loop may reduce into the parts as they are. If not, settle the global first. */
-bool totals_can_take(const struct store *global, yoke_mode mode);
+static inline struct store *totals_part(struct store *global, int part)
+{
+    return part == NO_PART      ? global
+           : part == SPARE_PART ? global->partials->spare
+                                : global->partials->parts[part];
+}
 
-/* Before a loop reduces into the first `count` parts. Nothing may be settled until it has run. */
-yoke_status totals_open(struct store *global, yoke_mode mode, int count);
+/* Makes a loop's needs those of `count` parts from `first`, in place of its totals' globals. */
+yoke_status totals_redirect(struct loop_needs *needs, int first, int count);
+
+/* Before a loop is launched that reduces into the first `count` parts, or into the globals if that
+ * is 0. Collective if it needs a global that waits. Nothing may be settled until it has run. */
+yoke_status totals_open(const struct loop *loop, int count);
 
 /* Before the global is replaced. */
 static inline void totals_drop(struct store *global)

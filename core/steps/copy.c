@@ -5,7 +5,7 @@
 #include "core/data/set.h"
 #include "core/data/share.h"
 #include "core/memory/store.h"
-#include "core/run/placement.h"
+#include "core/plan/sites.h"
 #include "core/spread/shipment.h"
 #include "core/spread/values.h"
 #include "core/steps/steps.h"
@@ -231,11 +231,11 @@ static yoke_status find_devices(struct copy *copy)
     if (!copy->reports)
         YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, copy->reports, engine->machine.devices.count,
                                 &engine->error));
-    const device_set fitting = placement_fitting(engine, copy->needs, copy->need_count);
+    const device_set fitting = sites_fitting(engine, copy->needs, copy->need_count);
     if (!fitting)
-        return placement_refuse(engine, machine_all(&engine->machine), copy->needs,
-                                copy->need_count);
+        return sites_refuse(engine, machine_all(&engine->machine), copy->needs, copy->need_count);
     copy->fitting = fitting;
+    copy->step.needs = copy->needs;
     return YOKE_OK;
 }
 
@@ -289,7 +289,7 @@ yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, y
 {
     yoke_error *error = &engine->error;
     struct copy *copy;
-    YOKE_TRY(STEP_CREATE(copy, .engine = engine, .kind = STEP_MOVE, .perform = perform,
+    YOKE_TRY(STEP_CREATE(copy, .engine = engine, .kind = STEP_COPY, .perform = perform,
                          .prepare = prepare, .release = release, .field_count = 1));
     copy->step.fields = &copy->fields[TO];
     copy->layout = -1;
@@ -299,6 +299,7 @@ yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, y
     YOKE_TRY(fields_check_alike(copy->fields[FROM], copy->fields[TO]));
     YOKE_TRY(check_shapes(copy, error));
     *step = &copy->step;
+    copy->fields[TO]->store->is_changed = true;
     const bool overlaps = copy->fields[FROM] == copy->fields[TO] &&
                           slices_may_meet(&copy->slices[FROM], &copy->slices[TO]);
     return overlaps ? add_temporary(&engine->model, copy) : YOKE_OK;

@@ -1,0 +1,45 @@
+/* What is about to run, as a policy is asked about it. */
+#ifndef CORE_PLAN_OUTLOOK_H
+#define CORE_PLAN_OUTLOOK_H
+
+#include "core/run/dispatcher.h"
+
+/* Where a run stands in a step: before some children of a pass, or after a pass of a repeat. */
+struct frame {
+    const struct child *next;
+    const yoke_step *repeat; /* or NULL */
+    int64_t pass;
+    const struct frame *outer;
+};
+
+/* It must not move. */
+struct outlook {
+    yoke_sequence sequence;
+    yoke_engine *engine;
+    const struct frame *frame;
+    yoke_step cycle; /* the host's own repeat around all that; it may have no passes */
+    struct dispatcher **loops;
+    yoke_placement *placements;
+    struct site *sites;
+    double steps_left; /* that forecasts may yet play */
+    struct arena arena;
+};
+
+/* The sequence has the loops that are ahead, and any `others`. Call outlook_close whatever happens.
+ */
+yoke_status outlook_open(struct outlook *outlook, yoke_engine *engine, const struct frame *frame,
+                         struct dispatcher *const *others, int64_t count);
+void outlook_close(struct outlook *outlook);
+
+/* Has this instance of the policy fill the placements, if it plans. */
+yoke_status outlook_plan(struct outlook *outlook, void *state);
+
+/* How many more passes a repeat is expected to make. */
+int64_t outlook_passes(const yoke_step *repeat, int64_t done);
+
+static inline struct outlook *outlook_of(const yoke_sequence *sequence)
+{
+    return (struct outlook *)sequence;
+}
+
+#endif

@@ -1,0 +1,184 @@
+#include "core/plan/placement.h"
+
+#include "core/data/code.h"
+#include "core/plan/review.h"
+#include "core/plan/sites.h"
+
+/* A loop must not leave a device where it belongs in silence. */
+static void warn_of(struct dispatcher *dispatcher, device_set too_small, const char *outcome,
+                    const char *device)
+{
+    yoke_engine *engine = dispatcher->step.engine;
+    const device_set news = too_small & machine_all(&engine->machine) & ~dispatcher->too_small &
+                            ~dispatcher->view.fitting;
+    if (!news)
+        return;
+    dispatcher->too_small |= news;
+    sites_refuse(engine, news, dispatcher->needs.items, dispatcher->needs.count);
+    warn_user(&engine->warnings, "loop '%s' %s%s%s: %s", dispatcher->loop.name, outcome, device,
+              *device ? "'" : "", engine->error.message);
+}
+
+yoke_status placement_admit(struct dispatcher *dispatcher)
+{
+    yoke_engine *engine = dispatcher->step.engine;
+    const struct loop_needs *needs = &dispatcher->needs;
+    YOKE_TRY(dispatcher_follow_layout(dispatcher));
+    if (dispatcher->site.device != YOKE_UNPLACED)
+        return YOKE_OK;
+    dispatcher->view.fitting = sites_fitting(engine, needs->items, needs->count);
+    if (!dispatcher->view.fitting)
+        return sites_refuse(engine, machine_all(&engine->machine), needs->items, needs->count);
+    if (!engine->scheduler.policy.plan) {
+        dispatcher->site.device = first_device(dispatcher->view.fitting);
+        warn_of(dispatcher, UINT64_MAX, "keeps to fewer devices", "");
+    }
+    return YOKE_OK;
+}
+
+yoke_status placement_adopt(struct dispatcher *dispatcher, const yoke_placement *placement)
+{
+    const struct site *site = &dispatcher->site;
+    YOKE_TRY(site_find(dispatcher, placement, &dispatcher->site));
+    if (placement->too_small && site->device == YOKE_SPLIT)
+        warn_of(dispatcher, placement->too_small, "keeps to fewer devices", "");
+    else if (placement->too_small)
+        warn_of(dispatcher, placement->too_small, "goes to '",
+                dispatcher->postings[site->device].device->name);
+    return YOKE_OK;
+}
+
+/* A policy that never plans gives no warning of where it will go. */
+device_set placement_devices(const struct dispatcher *dispatcher)
+{
+    return dispatcher->step.engine->scheduler.policy.plan ? site_devices(&dispatcher->site)
+                                                          : dispatcher->view.fitting;
+}
+
+static bool is_split(const struct dispatcher *dispatcher)
+{
+    return dispatcher->site.device == YOKE_SPLIT;
+}
+
+static bool lacks_kernel(const struct dispatcher *dispatcher, int device)
+{
+    const struct posting *posting = &dispatcher->postings[device];
+    return placement_devices(dispatcher) & device_bit(device) &&
+           !(is_split(dispatcher) ? posting->split_kernel : posting->kernel);
+}
+
+static yoke_status obtain_on(yoke_engine *engine, int device, struct dispatcher *const *loops,
+                             int64_t count, struct kernel_order *orders)
+{
+    const yoke_code code = code_view(&engine->model, engine->numerics);
+    const double start = trace_clock(&engine->trace);
+    int64_t ordered = 0;
+    for (int64_t i = 0; i < count; i++)
+        if (lacks_kernel(loops[i], device))
+            orders[ordered++] = dispatcher_order(loops[i], &code, is_split(loops[i]));
+    if (ordered == 0)
+        return YOKE_OK;
+    YOKE_TRY(kernels_obtain(&engine->kernels, machine_device(&engine->machine, device), orders,
+                            ordered));
+    trace_rank(&engine->trace, "kernels", start);
+    for (int64_t i = 0; i < count; i++)
+        if (lacks_kernel(loops[i], device))
+            posting_take_kernel(&loops[i]->postings[device], &loops[i]->loop, orders++->kernel,
+                                is_split(loops[i]));
+    return YOKE_OK;
+}
+
+static yoke_status plan_launches(struct dispatcher *dispatcher)
+{
+    if (is_split(dispatcher))
+        return split_plan(dispatcher->site.split, &dispatcher->step.engine->error);
+    for (device_set left = placement_devices(dispatcher); left; left &= left - 1)
+        YOKE_TRY(dispatcher_plan(dispatcher, first_device(left)));
+    return YOKE_OK;
+}
+
+yoke_status placement_provide(yoke_engine *engine, struct dispatcher *const *loops, int64_t count)
+{
+    struct kernel_order *orders;
+    YOKE_TRY(ALLOCATE(orders, count, &engine->error));
+    yoke_status status = YOKE_OK;
+    for (int number = 0; number < engine->machine.devices.count && status == YOKE_OK; number++)
+        status = obtain_on(engine, number, loops, count, orders);
+    free(orders);
+    for (int64_t i = 0; i < count && status == YOKE_OK; i++)
+        YOKE_TRY_IN(plan_launches(loops[i]), &engine->error, "loop '%s'", loops[i]->loop.name);
+    return status;
+}
+
+yoke_status placement_ask(struct dispatcher *dispatcher, void *state, yoke_placement *placement)
+{
+    yoke_engine *engine = dispatcher->step.engine;
+    const yoke_policy *policy = &engine->scheduler.policy;
+    YOKE_TRY_IN(policy->place(state, &dispatcher->view, placement, &engine->error), &engine->error,
+                "the policy '%s'", policy->name);
+    return YOKE_OK;
+}
+
+/* Launches are planned in order, so the last tells. */
+static bool is_provided(const struct dispatcher *dispatcher)
+{
+    const struct site *site = &dispatcher->site;
+    return site->device == YOKE_SPLIT
+               ? site->split->stages[site->split->count - 1].launch.posting
+               : dispatcher->launches[site->device][dispatcher->parts.count - 1].posting;
+}
+
+/* `full` gets the device that has too little room. */
+static yoke_status occupy(struct dispatcher *dispatcher, struct device **full)
+{
+    yoke_engine *engine = dispatcher->step.engine;
+    const struct site *site = &dispatcher->site;
+    if (engine->scheduler.policy.place) {
+        yoke_placement placement = site_placement(site);
+        YOKE_TRY(placement_ask(dispatcher, engine->scheduler.state, &placement));
+        YOKE_TRY(placement_adopt(dispatcher, &placement));
+    }
+    if (!is_provided(dispatcher))
+        YOKE_TRY(placement_provide(engine, &dispatcher, 1));
+    if (site->device == YOKE_SPLIT)
+        return split_reserve(site->split, &engine->memory, full);
+    *full = dispatcher->postings[site->device].device;
+    return memory_reserve(&engine->memory, *full, dispatcher->needs.items, dispatcher->needs.count);
+}
+
+/* Others may have taken the memory since the loop was placed. Leaves the message if it fails. */
+static yoke_status leave(struct dispatcher *dispatcher, const struct device *full)
+{
+    yoke_engine *engine = dispatcher->step.engine;
+    const yoke_error cause = engine->error;
+    const struct site before = dispatcher->site;
+    dispatcher->view.fitting &= ~device_bit(full->number);
+    dispatcher->too_small |= device_bit(full->number);
+    dispatcher->site = (struct site){dispatcher->view.fitting && !engine->scheduler.policy.plan
+                                         ? first_device(dispatcher->view.fitting)
+                                         : YOKE_UNPLACED,
+                                     NULL};
+    const yoke_status status =
+        dispatcher->view.fitting ? review_start(&dispatcher->step, &dispatcher, 1) : YOKE_NO_MEMORY;
+    if (status == YOKE_OK) {
+        warn_user(&engine->warnings, "loop '%s' leaves its device: %s", dispatcher->loop.name,
+                  cause.message);
+        engine->scheduler.has_news = true;
+        return YOKE_OK;
+    }
+    dispatcher->view.fitting |= device_bit(full->number);
+    dispatcher->site = before;
+    engine->error = cause;
+    return YOKE_NO_MEMORY;
+}
+
+yoke_status placement_settle(struct dispatcher *dispatcher)
+{
+    for (;;) {
+        struct device *full = NULL;
+        const yoke_status status = occupy(dispatcher, &full);
+        if (status != YOKE_NO_MEMORY || !full)
+            return status;
+        YOKE_TRY(leave(dispatcher, full));
+    }
+}

@@ -1,0 +1,25 @@
+/* Puts loops at their sites, and gets the devices ready for them. */
+#ifndef CORE_PLAN_PLACEMENT_H
+#define CORE_PLAN_PLACEMENT_H
+
+#include "core/run/dispatcher.h"
+
+/* Collective. Finds the devices that can hold the loop, if that is still open. */
+yoke_status placement_admit(struct dispatcher *dispatcher);
+
+/* Makes it the loop's, and warns if a lack of memory has had a say. */
+yoke_status placement_adopt(struct dispatcher *dispatcher, const yoke_placement *placement);
+
+/* Where its next call may run. */
+device_set placement_devices(const struct dispatcher *dispatcher);
+
+/* Gives each loop its kernels and plans there. */
+yoke_status placement_provide(yoke_engine *engine, struct dispatcher *const *loops, int64_t count);
+
+/* Asks a policy that places each call. */
+yoke_status placement_ask(struct dispatcher *dispatcher, void *state, yoke_placement *placement);
+
+/* Settles the site of one call, and makes room there. */
+yoke_status placement_settle(struct dispatcher *dispatcher);
+
+#endif

@@ -1,0 +1,24 @@
+/* Turns what a policy says into a site, and refuses what can't be. */
+#ifndef CORE_PLAN_SITES_H
+#define CORE_PLAN_SITES_H
+
+#include "core/run/dispatcher.h"
+
+/* The devices that could hold all of these at once. */
+device_set sites_fitting(const yoke_engine *engine, const struct need *needs, int count);
+
+/* Says why even the largest of these devices can't. */
+yoke_status sites_refuse(yoke_engine *engine, device_set devices, const struct need *needs,
+                         int count);
+
+/* New shares divide the loop. The site lasts until several more have. */
+yoke_status site_find(struct dispatcher *dispatcher, const yoke_placement *placement,
+                      struct site *site);
+
+static inline yoke_placement site_placement(const struct site *site)
+{
+    return site->split ? (yoke_placement){.device = YOKE_SPLIT, .shares = site->split->shares}
+                       : (yoke_placement){.device = site->device};
+}
+
+#endif

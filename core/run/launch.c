@@ -1,0 +1,63 @@
+#include "core/run/launch.h"
+
+#include "core/loops/schedule.h"
+#include "core/memory/wrap.h"
+#include "core/run/timings.h"
+#include "core/spread/totals.h"
+
+yoke_status launch_plan(struct launch *launch, struct posting *posting, const struct loop *loop,
+                        const struct boxes *boxes, yoke_error *error)
+{
+    const struct device *device = posting->device;
+    yoke_plan *handle;
+    launch->work.schedule = &launch->schedule;
+    launch->work.seconds = &posting->report.seconds;
+    YOKE_TRY(schedule_build(loop, boxes, device->info, &launch->schedule, error));
+    const yoke_status status = device_plan(device, &launch->work, &handle, error);
+    if (status != YOKE_OK) {
+        schedule_free(&launch->schedule);
+        return status;
+    }
+    launch->handle = handle;
+    launch->posting = posting;
+    return YOKE_OK;
+}
+
+void launch_forget(struct launch *launch)
+{
+    if (launch->posting)
+        device_forget(launch->posting->device, launch->handle);
+    schedule_free(&launch->schedule);
+    *launch = (struct launch){0};
+}
+
+static yoke_buffer *buffer_of(const struct store *store, const struct device *device)
+{
+    return store ? replica_on(store, device)->buffer : NULL;
+}
+
+/* Buffers are looked up at each launch, since swaps and evictions move them. */
+static yoke_status bind(const struct arg *arg, int part, const struct device *device,
+                        yoke_binding *binding)
+{
+    const struct store *data = arg_is_total(arg) ? totals_part(arg->data, part) : arg->data;
+    *binding = (yoke_binding){buffer_of(data, device), buffer_of(arg->positions, device),
+                              buffer_of(arg->weights, device)};
+    return arg->form.access == YOKE_STENCIL ? wrap_periodic(data, replica_on(data, device))
+                                            : YOKE_OK;
+}
+
+yoke_status launch_issue(struct launch *launch, const struct loop *loop, int part,
+                         yoke_binding *bindings)
+{
+    const struct device *device = launch->posting->device;
+    yoke_engine *engine = launch->posting->engine;
+    for (int i = 0; i < loop->arg_count; i++)
+        YOKE_TRY(bind(&loop->args[i], part, device, &bindings[i]));
+    const double start = trace_clock(&engine->trace), reported = *launch->work.seconds;
+    const yoke_launch order = {&launch->work, launch->handle, bindings};
+    YOKE_TRY(device->table->launch(device->handle, &order, &engine->error));
+    if (!device->info->tells_timings)
+        timings_infer(launch, start, reported);
+    return YOKE_OK;
+}
