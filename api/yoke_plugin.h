@@ -60,7 +60,7 @@ typedef enum yoke_activity {
 typedef struct yoke_timing {
     yoke_activity activity;
     const struct yoke_work *work; /* of a launch, or NULL */
-    double bytes;
+    double bytes; /* the work's, or those that cross the link, or twice those copied */
     /* Modelled, or else on CLOCK_MONOTONIC. It matters only if the observer wants all. */
     double start;
     double seconds;

@@ -116,6 +116,28 @@ static void a_slowdown_is_found_by_name_and_then_by_pattern(void **state)
     assert_contains(warnings, "'one_flax' matches no loop; did you mean 'one_flux'?");
 }
 
+/* The third launch starts at 5 s exactly. */
+static void a_slowdown_may_begin_in_mid_run(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *after;
+        int slow; /* of four launches */
+    } cases[] = {{"5", 2}, {"\"5001 ms\"", 1}, {"{ one_* = 1; }", 3}, {"{ two_* = 9; }", 4}};
+    char warnings[WARNINGS_SIZE];
+    for (int i = 0; i < LENGTH(cases); i++) {
+        yoke_engine *engine =
+            engine_modelled(text("slowdown = 3; slowdown_after = %s;", cases[i].after));
+        keep_warnings(engine, warnings);
+        yoke_step *loop = loop_on(engine, "one", "add", "line", "update u");
+        for (int launch = 0; launch < 4; launch++)
+            OK(yoke_run(loop));
+        assert_seconds((4 + 2 * cases[i].slow) * LAUNCH);
+        assert_near(yoke_get_loop_report(engine, 0)->seconds, (4 + 2 * cases[i].slow) * LAUNCH, 0);
+        yoke_close(engine);
+    }
+}
+
 static void transfers_between_devices_pass_through_the_host(void **state)
 {
     (void)state;
@@ -216,6 +238,7 @@ static void wrong_values_are_refused(void **state)
         {"host_memory = 1;", "devices.one.host_memory: expected"},
         {"slowdown = { wall = \"much\"; };", "devices.one.slowdown.wall: expected a number"},
         {"slowdown = 0;", "a slowdown must be above zero"},
+        {"slowdown_after = -1;", "devices.one.slowdown_after: expected a time"},
         {"bandwith = 1;", "did you mean 'bandwidth'?"}};
     for (int i = 0; i < LENGTH(cases); i++) {
         yoke_engine *engine = engine_modelled(cases[i][0]);
@@ -302,6 +325,7 @@ int main(void)
         cmocka_unit_test(a_launch_takes_latency_and_bytes_over_bandwidth),
         cmocka_unit_test(bytes_count_each_value_and_map_entry_once),
         cmocka_unit_test(a_slowdown_is_found_by_name_and_then_by_pattern),
+        cmocka_unit_test(a_slowdown_may_begin_in_mid_run),
         cmocka_unit_test(transfers_between_devices_pass_through_the_host),
         cmocka_unit_test(a_device_in_host_memory_has_no_link),
         cmocka_unit_test(devices_work_side_by_side),

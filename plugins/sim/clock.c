@@ -7,12 +7,19 @@ double sim_cost(const struct resource *resource, double bytes)
     return resource->latency + bytes / resource->rate;
 }
 
-double sim_occupy(yoke_device *device, struct resource *resource, double ready, double seconds)
+double sim_start(const yoke_device *device, const struct resource *resource, double ready)
 {
-    resource->free_at = fmax(fmax(*device->clock, resource->free_at), ready) + seconds;
+    return fmax(fmax(*device->clock, resource->free_at), ready);
+}
+
+double sim_occupy(yoke_device *device, struct resource *resource, const yoke_timing *timing)
+{
+    resource->free_at = timing->start + timing->seconds;
     /* The CPU's work is the host's own, so the host can do nothing else meanwhile. */
     if (device->info.has_host_memory)
         *device->clock = resource->free_at;
+    if (device->observer && (resource == &device->cores || !device->info.has_host_memory))
+        device->observer->tell(device->observer, timing);
     return resource->free_at;
 }
 

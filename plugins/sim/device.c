@@ -16,6 +16,7 @@ const yoke_key sim_keys[] = {
     [LINK] = {.name = "link", .kind = YOKE_KEY_RATE},
     [LINK_LATENCY] = {.name = "link_latency", .kind = YOKE_KEY_SECONDS},
     [SLOWDOWN] = {.name = "slowdown", .kind = YOKE_KEY_REAL, .is_per_loop = true},
+    [SLOWDOWN_AFTER] = {.name = "slowdown_after", .kind = YOKE_KEY_SECONDS, .is_per_loop = true},
     [HOST_MEMORY] = {.name = "host_memory", .kind = YOKE_KEY_BOOL},
     [CPU_KEYS] = {.name = "threads", .kind = YOKE_KEY_INTEGER},
     {.name = "compiler", .kind = YOKE_KEY_TEXT},
@@ -56,6 +57,7 @@ static yoke_status open_host(yoke_device *device, yoke_request request, yoke_err
                 options[key] = request.options[own];
     request.options = options;
     request.index = 0;
+    request.observer = NULL; /* real times would pass for modelled ones */
     return device->cpu->open(&request, &device->host, error);
 }
 
@@ -67,14 +69,20 @@ static double real_or(const yoke_option *option, double otherwise)
 static void read_model(yoke_device *device, const yoke_option *const *options)
 {
     device->info.is_simulated = true;
+    device->info.tells_timings = true;
     device->info.has_host_memory = options[HOST_MEMORY] && options[HOST_MEMORY]->integer;
     device->cores = (struct resource){.latency = real_or(options[LATENCY], 0),
                                       .rate = real_or(options[BANDWIDTH], 1e12)};
     device->up = (struct resource){.latency = real_or(options[LINK_LATENCY], 0),
                                    .rate = real_or(options[LINK], 25e9)};
-    if (device->info.has_host_memory)
-        device->up = (struct resource){.rate = INFINITY};
     device->info.bandwidth = device->cores.rate;
+    device->info.latency = device->cores.latency;
+    if (device->info.has_host_memory) {
+        device->up = (struct resource){.rate = INFINITY};
+    } else {
+        device->info.link_bandwidth = device->up.rate;
+        device->info.link_latency = device->up.latency;
+    }
     device->down = device->up;
     snprintf(device->description, sizeof device->description, "simulated, %g GB/s",
              device->cores.rate / 1e9);
@@ -93,6 +101,7 @@ yoke_status sim_open(const yoke_request *request, yoke_device **opened, yoke_err
     }
     device->info = *device->cpu->describe(device->host);
     device->clock = request->clock;
+    device->observer = request->observer;
     read_model(device, request->options);
     *opened = device;
     return YOKE_OK;

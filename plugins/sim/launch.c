@@ -13,7 +13,10 @@ yoke_status sim_plan(yoke_device *device, const yoke_work *work, yoke_plan **mad
     *made = malloc(sizeof **made + work->kernel->arg_count * sizeof *(*made)->bindings);
     if (!*made)
         return YOKE_OUT_OF_MEMORY(error);
-    (*made)->seconds = sim_cost(&device->cores, work->bytes) * slowdown;
+    (*made)->seconds = sim_cost(&device->cores, work->bytes);
+    (*made)->slowdown = slowdown;
+    (*made)->slowdown_after =
+        work->options[SLOWDOWN_AFTER] ? work->options[SLOWDOWN_AFTER]->real : 0;
     return YOKE_OK;
 }
 
@@ -37,6 +40,14 @@ static yoke_buffer *use(yoke_buffer *buffer, bool writes, double until)
     return buffer->real;
 }
 
+static yoke_timing timing_of(const yoke_device *device, const yoke_launch *launch, double ready)
+{
+    const yoke_plan *plan = launch->plan;
+    const double start = sim_start(device, &device->cores, ready);
+    return (yoke_timing){YOKE_LAUNCH, launch->work, launch->work->bytes, start,
+                         plan->seconds * (start >= plan->slowdown_after ? plan->slowdown : 1)};
+}
+
 yoke_status sim_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
 {
     const yoke_kernel *kernel = launch->work->kernel;
@@ -45,12 +56,13 @@ yoke_status sim_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     for (int i = 0; i < kernel->arg_count; i++)
         ready = fmax(fmax(ready, ready_at(bound[i].data, kernel->writes[i])),
                      fmax(ready_at(bound[i].map, false), ready_at(bound[i].weights, false)));
-    const double end = sim_occupy(device, &device->cores, ready, launch->plan->seconds);
+    const yoke_timing timing = timing_of(device, launch, ready);
+    const double end = sim_occupy(device, &device->cores, &timing);
     for (int i = 0; i < kernel->arg_count; i++)
         launch->plan->bindings[i] =
             (yoke_binding){use(bound[i].data, kernel->writes[i], end),
                            use(bound[i].map, false, end), use(bound[i].weights, false, end)};
-    *launch->work->seconds += launch->plan->seconds;
+    *launch->work->seconds += timing.seconds;
     yoke_work work = *launch->work;
     work.kernel = kernel->real;
     work.seconds = &real_seconds;

@@ -12,6 +12,7 @@ enum {
     LINK,
     LINK_LATENCY,
     SLOWDOWN,
+    SLOWDOWN_AFTER,
     HOST_MEMORY,
     CPU_KEYS /* from here on they are the CPU plugin's */
 };
@@ -29,6 +30,7 @@ struct yoke_device {
     const yoke_plugin *cpu;
     yoke_device *host; /* the CPU plugin's */
     double *clock;
+    const yoke_observer *observer; /* or NULL */
     struct resource cores, up, down;
 };
 
@@ -45,7 +47,7 @@ struct yoke_kernel {
 };
 
 struct yoke_plan {
-    double seconds;
+    double seconds, slowdown, slowdown_after;
     yoke_binding bindings[]; /* of the launch under way, to real buffers */
 };
 
@@ -55,8 +57,11 @@ yoke_status sim_open(const yoke_request *request, yoke_device **opened, yoke_err
 void sim_close(yoke_device *device);
 const yoke_device_info *sim_describe(yoke_device *device);
 
-/* Books a resource for work that can start at `ready`, and says when that ends. */
-double sim_occupy(yoke_device *device, struct resource *resource, double ready, double seconds);
+/* When a resource can start on work whose data is there at `ready`. */
+double sim_start(const yoke_device *device, const struct resource *resource, double ready);
+
+/* Books a resource, tells the observer, and says when the work ends. */
+double sim_occupy(yoke_device *device, struct resource *resource, const yoke_timing *timing);
 double sim_cost(const struct resource *resource, double bytes);
 yoke_status sim_collect(yoke_device *device, yoke_error *error);
 yoke_status sim_wait(yoke_device *device, yoke_error *error);
