@@ -35,7 +35,7 @@ YOKE     := $(BUILD)/bin/yoke
 LIBRARY  := $(BUILD)/lib/libyoke.so
 KIT      := $(BUILD)/lib/libyoke-kit.a
 CORE     := $(BUILD)/obj/core.a
-EXAMPLES := $(addprefix $(BUILD)/bin/,airfoil-mesh heat-api ring-api)
+EXAMPLES := $(addprefix $(BUILD)/bin/,airfoil-mesh heat-api ring-api) $(BUILD)/lib/threshold.so
 
 .DEFAULT_GOAL := all
 include plugins/rules.mk
@@ -57,6 +57,7 @@ NEEDS_lint        := lint gpu
 NEEDS_format      := lint
 NEEDS_bench       := bench
 NEEDS_bench-gpu   := bench
+NEEDS_bench-schedules := bench
 NEEDS_portability := portability
 
 setup: ## install what is missing (Debian or Ubuntu), or list it
@@ -88,12 +89,15 @@ $(BUILD)/bin/heat-api: $(call objects,examples/api/heat.c) $(LIBRARY) | $(PLUGIN
 $(BUILD)/bin/ring-api: $(call objects,examples/api/ring.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs $(MPI)) -lm
 
+$(BUILD)/lib/threshold.so: $(call objects,examples/policy/threshold.c)
+	$(LINK) -shared
+
 demo: all ## solve the flow past a wing section, and draw it
 	@mkdir -p $(BUILD)/demo
 	cd $(BUILD)/demo && ../bin/yoke run $$(realpath --relative-to=. "$(CURDIR)")/examples/euler/case.cfg --show
 	@echo 'The flow is in $(BUILD)/demo/mach.png, and ParaView opens $(BUILD)/demo/euler.xdmf.'
 
--include tests/rules.mk bench/rules.mk
+-include tests/rules.mk bench/rules.mk bench/schedules/rules.mk
 
 SOURCES  = $(shell find api bench cli core examples plugins scheduler tests -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 # Kernels get their constants from a case file, so they can't be analysed alone.
