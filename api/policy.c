@@ -26,9 +26,9 @@ double yoke_fetch_seconds(const yoke_loop *loop, int device)
 }
 
 double yoke_forecast(const yoke_sequence *sequence, const yoke_placement *placements,
-                     unsigned outlook)
+                     yoke_supposition supposition)
 {
-    return forecast_placements(outlook_of(sequence), placements, outlook);
+    return forecast_placements(outlook_of(sequence), placements, supposition);
 }
 
 bool yoke_may_search(const yoke_sequence *sequence)

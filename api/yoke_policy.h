@@ -3,7 +3,7 @@
  *
  * A policy decides, and the engine does the rest: whatever it decides, results stay right. Each MPI
  * rank has its own, and they need not agree. Structs only ever grow at their end, and those that
- * stand in arrays are frozen. */
+ * stand in arrays or are passed by value are frozen. */
 #ifndef YOKE_POLICY_H
 #define YOKE_POLICY_H
 
@@ -33,7 +33,7 @@ typedef struct yoke_machine {
 
 /* What a loop touches of a field, a global or a map. */
 typedef struct yoke_use {
-    int data; /* a small number, the same in every loop that uses it */
+    int data; /* a small number, the same in every loop; a swap takes it along with the values */
     bool reads, writes;
 } yoke_use;
 
@@ -99,16 +99,17 @@ YOKE_API bool yoke_is_measured(const yoke_loop *loop, int device);
 /* The time to bring the device what it now lacks for a call. */
 YOKE_API double yoke_fetch_seconds(const yoke_loop *loop, int device);
 
-/* Bits. */
-enum yoke_outlook {
-    YOKE_HOPEFUL = 1, /* where a loop is not measured, its bytes cost a quarter */
-    YOKE_BRIEF = 2    /* each repeat ends after a few passes, as a trial would */
-};
+/* Zeroed, it supposes nothing. */
+typedef struct yoke_supposition {
+    double
+        hope; /* the part, below 1, that loops save of their bytes' time where it is not measured */
+    bool is_brief; /* each repeat ends after a few passes, as a trial would */
+} yoke_supposition;
 
 /* The time that the sequence would take from now, with transfers, overlap and evictions. It is
  * infinite if these placements can't work. The first forecast with new shares walks the mesh. */
 YOKE_API double yoke_forecast(const yoke_sequence *sequence, const yoke_placement *placements,
-                              unsigned outlook);
+                              yoke_supposition supposition);
 
 /* Whether more forecasts are still cheap beside the sequence itself. */
 YOKE_API bool yoke_may_search(const yoke_sequence *sequence);

@@ -16,6 +16,10 @@
 #define TRIALS_COST 0.03 /* of the longest forecast so far, for all trials together */
 #define LIKELIHOOD 0.1   /* that a hope comes true */
 
+/* What a loop may save of its bytes' time where it has not been measured. */
+#define HIGH_HOPE 0.75
+#define MILD_HOPE 0.4
+
 struct automatic {
     const yoke_machine *machine;
     bool splits, is_modelled;
@@ -117,27 +121,31 @@ static bool is_measured(const struct search *search, const struct plan *plan)
 /* Going there, a few passes at the expected cost, and coming back. */
 static double trial_cost(struct search *search, const struct plan *best, const struct plan *hope)
 {
-    search->outlook = YOKE_BRIEF;
+    search->supposition = (yoke_supposition){.is_brief = true};
     return 2 *
            fmax(search_forecast(search, hope->options) - search_forecast(search, best->options), 0);
 }
 
-static void consider_trial(struct automatic *automatic, struct search *search, struct plan plans[])
+/* Makes the best plan the one that would win if estimates were too high by `saving`, if finding out
+ * is cheap. Returns whether there is such a plan, but its trial costs too much. */
+static bool consider_trial(struct automatic *automatic, struct search *search, struct plan plans[],
+                           double saving)
 {
     struct plan *best = &plans[BEST], *hope = &plans[OTHER];
-    search->outlook = YOKE_HOPEFUL;
+    search->supposition = (yoke_supposition){.hope = saving};
     plan_copy(search, hope, best);
     const double before = hope->seconds = search_forecast(search, hope->options);
     search_quickly(search, 0, count_options(automatic, search), hope);
     const double gain = before - hope->seconds;
     const double cost =
         gain > HOPED_GAIN * best->seconds ? trial_cost(search, best, hope) : INFINITY;
-    search->outlook = 0;
+    search->supposition = (yoke_supposition){0};
     if (cost > LIKELIHOOD * gain || cost > TRIAL_COST * best->seconds ||
         automatic->spent_on_trials + cost > TRIALS_COST * automatic->longest)
-        return;
+        return isfinite(cost);
     automatic->spent_on_trials += cost;
     plan_copy(search, best, hope);
+    return false;
 }
 
 static void decide(struct automatic *automatic, struct search *search, bool is_running,
@@ -152,8 +160,9 @@ static void decide(struct automatic *automatic, struct search *search, bool is_r
     if (!isfinite(best->seconds))
         return;
     automatic->longest = fmax(automatic->longest, best->seconds);
-    if (is_running && yoke_may_search(search->sequence) && is_measured(search, best))
-        consider_trial(automatic, search, plans);
+    if (is_running && yoke_may_search(search->sequence) && is_measured(search, best) &&
+        consider_trial(automatic, search, plans, HIGH_HOPE))
+        consider_trial(automatic, search, plans, MILD_HOPE);
 }
 
 /* So that no loop leaves a faster device in silence. */

@@ -1,5 +1,5 @@
 /* A descent from several starts. Moving one loop seldom pays for its transfers, so it also moves
- * whole devices' loops, runs of neighbours and pairs. */
+ * whole devices' loops, those that share data, runs and pairs. A small space is searched whole. */
 #include "scheduler/search.h"
 
 #include <math.h>
@@ -37,7 +37,7 @@ void search_place(const struct search *search, const int *options)
 double search_forecast(const struct search *search, const int *options)
 {
     search_place(search, options);
-    return yoke_forecast(search->sequence, search->placements, search->outlook);
+    return yoke_forecast(search->sequence, search->placements, search->supposition);
 }
 
 void plan_copy(const struct search *search, struct plan *to, const struct plan *from)
@@ -108,6 +108,29 @@ static void try_runs(struct descent *descent, int length)
         }
 }
 
+/* Whether one changes what the other uses. */
+static bool are_bound(const yoke_loop *a, const yoke_loop *b)
+{
+    for (const yoke_use *one = a->uses; one < a->uses + a->use_count; one++)
+        for (const yoke_use *two = b->uses; two < b->uses + b->use_count; two++)
+            if (one->data == two->data && (one->writes || two->writes))
+                return true;
+    return false;
+}
+
+static void try_neighbourhoods(struct descent *descent)
+{
+    const yoke_loop *const *loops = descent->search->sequence->loops;
+    for (int centre = 0; centre < descent->loops && yoke_may_search(descent->search->sequence);
+         centre++)
+        for (int option = 0; option < descent->options; option++) {
+            for (int i = 0; i < descent->loops; i++)
+                if (i == centre || are_bound(loops[centre], loops[i]))
+                    move(descent, i, option);
+            judge(descent);
+        }
+}
+
 static void try_pairs(struct descent *descent, int first)
 {
     const int *best = descent->best.options;
@@ -136,6 +159,8 @@ static void descend(struct descent *descent)
         plan_copy(descent->search, &descent->trial, &descent->best);
         try_runs(descent, 1);
         try_exchanges(descent);
+        if (!descent->has_improved)
+            try_neighbourhoods(descent);
         for (int length = 2; length < descent->loops && is_stuck(descent); length++)
             try_runs(descent, length);
         for (int first = 0; first < descent->loops && is_stuck(descent); first++)
@@ -161,6 +186,26 @@ static void start_at(struct descent *descent, const struct plan *plan, int optio
     plan_copy(descent->search, &descent->best, &descent->trial);
 }
 
+static double count_plans(const struct descent *descent, const struct plan *plan)
+{
+    double plans = 1;
+    for (int i = 0; i < descent->loops; i++)
+        plans *= plan->options[i] == FIXED ? 1 : descent->options;
+    return plans;
+}
+
+static void try_all(struct descent *descent, int plans)
+{
+    for (int number = 0; number < plans; number++) {
+        for (int i = 0, digits = number; i < descent->loops; i++)
+            if (descent->best.options[i] != FIXED) {
+                move(descent, i, digits % descent->options);
+                digits /= descent->options;
+            }
+        judge(descent);
+    }
+}
+
 static void improve(const struct search *search, int first, int count, int wide_moves,
                     struct plan *plan)
 {
@@ -174,8 +219,12 @@ static void improve(const struct search *search, int first, int count, int wide_
     }
     plan_copy(search, &descent.best, plan);
     descend(&descent);
+    const bool is_small = count_plans(&descent, plan) <= wide_moves && !getenv("NOALL");
+    if (is_small)
+        try_all(&descent, (int)count_plans(&descent, plan));
     keep_if_better(&descent, plan);
-    for (int option = first; option < count && yoke_may_search(search->sequence); option++) {
+    for (int option = first; option < count && !is_small && yoke_may_search(search->sequence);
+         option++) {
         start_at(&descent, plan, option);
         descend(&descent);
         keep_if_better(&descent, plan);

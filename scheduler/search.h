@@ -16,7 +16,7 @@ struct search {
     yoke_placement *placements; /* those of fixed loops stay; the rest are scratch */
     int split_count;
     double splits[SPLIT_LIMIT][YOKE_DEVICE_LIMIT];
-    unsigned outlook;
+    yoke_supposition supposition;
     int *scratch[2]; /* each with room for an option for each loop */
 };
 

@@ -57,7 +57,7 @@ yoke_status model_add_store(struct model *model, const char *name, struct set *s
                              .set = set,
                              .name = name,
                              .number = model_store_count(model),
-                             .holdings.on_host = AREA_ALL,
+                             .holdings = {.on_host = AREA_ALL, .origin = model_store_count(model)},
                              .memory = model->memory,
                              .next = model->stores};
     model->stores = *store;

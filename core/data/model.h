@@ -50,6 +50,7 @@ struct holdings {
     const struct area *on_host; /* where the host is up to date */
     struct replica *replicas;
     uint64_t fresh_halos; /* a bit for each halo whose ghosts are up to date on all ranks */
+    int origin;           /* the number of the store that it began in */
     bool may_differ;      /* each rank has worked the global out for itself */
 };
 

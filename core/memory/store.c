@@ -161,7 +161,7 @@ void store_clear(struct store *store)
     while (store->holdings.replicas)
         replica_release(store, store->holdings.replicas);
     free(store->holdings.values);
-    store->holdings = (struct holdings){.on_host = AREA_ALL};
+    store->holdings = (struct holdings){.on_host = AREA_ALL, .origin = store->holdings.origin};
 }
 
 void store_swap(struct store *a, struct store *b)

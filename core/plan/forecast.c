@@ -27,7 +27,7 @@ static void play_loop(struct forecast *forecast, struct dispatcher *dispatcher)
         forecast->status = forecast->before_call(dispatcher, forecast->context);
     if (forecast->status == YOKE_OK)
         rehearse_loop(shadow_of(forecast), dispatcher,
-                      &forecast->outlook->sites[dispatcher->number], forecast->how);
+                      &forecast->outlook->sites[dispatcher->number], forecast->supposition.hope);
 }
 
 static void play_children(struct forecast *forecast, const struct child *first, int64_t pass)
@@ -135,7 +135,7 @@ static void play_repeat(struct forecast *forecast, const yoke_step *repeat, int6
 {
     int64_t passes = outlook_passes(repeat, done);
     const bool is_rough = forecast->steps >= MANY_STEPS;
-    if (!is_rough && (passes <= FEW_PASSES || forecast->how & YOKE_BRIEF)) {
+    if (!is_rough && (passes <= FEW_PASSES || forecast->supposition.is_brief)) {
         for (int64_t i = 1; i <= passes && i <= FEW_PASSES; i++)
             play_pass(forecast, repeat, done + i);
         return;
@@ -184,7 +184,8 @@ static double loading_seconds(const struct dispatcher *dispatcher, const struct 
     return seconds;
 }
 
-double forecast_placements(struct outlook *outlook, const yoke_placement *placements, unsigned how)
+double forecast_placements(struct outlook *outlook, const yoke_placement *placements,
+                           yoke_supposition supposition)
 {
     yoke_engine *engine = outlook->engine;
     double loading = 0;
@@ -195,7 +196,7 @@ double forecast_placements(struct outlook *outlook, const yoke_placement *placem
     }
     if (shadow_size(&engine->planner.shadow, model_store_count(&engine->model), 0) != YOKE_OK)
         return INFINITY;
-    return loading + forecast_play(&(struct forecast){outlook, .how = how});
+    return loading + forecast_play(&(struct forecast){outlook, .supposition = supposition});
 }
 
 double forecast_fetch(struct dispatcher *dispatcher, int device)

@@ -7,7 +7,7 @@
 
 struct forecast {
     struct outlook *outlook;
-    unsigned how; /* bits of enum yoke_outlook */
+    yoke_supposition supposition;
     /* Unless NULL, it is asked before each call, and may change the loop's site in the outlook. */
     yoke_status (*before_call)(struct dispatcher *dispatcher, void *context);
     void *context;
@@ -19,7 +19,8 @@ struct forecast {
 double forecast_play(struct forecast *forecast);
 
 /* As yoke_forecast. */
-double forecast_placements(struct outlook *outlook, const yoke_placement *placements, unsigned how);
+double forecast_placements(struct outlook *outlook, const yoke_placement *placements,
+                           yoke_supposition supposition);
 
 /* As yoke_fetch_seconds. */
 double forecast_fetch(struct dispatcher *dispatcher, int device);

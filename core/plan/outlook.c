@@ -83,6 +83,7 @@ static yoke_status describe(struct outlook *outlook)
     YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, outlook->placements, count, &engine->error));
     YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, outlook->sites, count, &engine->error));
     for (int i = 0; i < count; i++) {
+        dispatcher_update_uses(outlook->loops[i]);
         views[i] = &outlook->loops[i]->view;
         outlook->placements[i] = site_placement(&outlook->loops[i]->site);
     }

@@ -114,6 +114,7 @@ yoke_status placement_ask(struct dispatcher *dispatcher, void *state, yoke_place
 {
     yoke_engine *engine = dispatcher->step.engine;
     const yoke_policy *policy = &engine->scheduler.policy;
+    dispatcher_update_uses(dispatcher);
     YOKE_TRY_IN(policy->place(state, &dispatcher->view, placement, &engine->error), &engine->error,
                 "the policy '%s'", policy->name);
     return YOKE_OK;

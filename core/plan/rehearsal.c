@@ -4,8 +4,6 @@
 #include "core/plan/timeline.h"
 #include "core/spread/totals.h"
 
-#define HOPE 0.25
-
 static void settle(struct shadow *shadow, const struct store *global)
 {
     if (shadow->held[global->number].parts == 0)
@@ -43,13 +41,13 @@ static int count_wraps(const struct loop *loop)
 }
 
 static void launch(struct shadow *shadow, const struct posting *posting,
-                   const struct loop_needs *needs, double bytes, unsigned outlook)
+                   const struct loop_needs *needs, double bytes, double hope)
 {
     const struct cost *cost = &posting->cost;
     const int device = posting->device->number;
     double seconds = cost_seconds(cost, bytes);
-    if (outlook & YOKE_HOPEFUL && !cost->is_measured && seconds > cost->latency)
-        seconds = cost->latency + HOPE * (seconds - cost->latency);
+    if (!cost->is_measured && seconds > cost->latency)
+        seconds -= hope * (seconds - cost->latency);
     timeline_launch(shadow, device, needs->items, needs->count,
                     seconds + count_wraps(needs->loop) * cost->latency);
     if (shadow->payer)
@@ -75,7 +73,7 @@ static void cross_border(struct shadow *shadow, const struct border *border, int
 }
 
 static void play_whole(struct shadow *shadow, struct dispatcher *dispatcher, int device,
-                       unsigned outlook)
+                       double hope)
 {
     struct loop_needs *needs = &dispatcher->needs;
     const int parts = dispatcher->parts.count;
@@ -85,7 +83,7 @@ static void play_whole(struct shadow *shadow, struct dispatcher *dispatcher, int
     cross_border(shadow, &dispatcher->border, device);
     for (int part = 0; part < parts; part++)
         launch(shadow, &dispatcher->postings[device], needs,
-               dispatcher_part_bytes(dispatcher, part), outlook);
+               dispatcher_part_bytes(dispatcher, part), hope);
     shadow_claim(shadow, device, needs->items, needs->count);
 }
 
@@ -97,7 +95,7 @@ static void start_fetches(struct shadow *shadow, struct stage *first, const stru
 }
 
 static void play_split(struct shadow *shadow, const struct split *split,
-                       const struct border *border, unsigned outlook)
+                       const struct border *border, double hope)
 {
     struct stage *inner = split->stages, *rest = inner + split->inner_count,
                  *end = inner + split->count;
@@ -111,7 +109,7 @@ static void play_split(struct shadow *shadow, const struct split *split,
     for (const struct stage *stage = inner; stage < end; stage++) {
         if (stage == rest)
             shadow_finish_fetch(shadow);
-        launch(shadow, stage->posting, &stage->needs, stage->bytes, outlook);
+        launch(shadow, stage->posting, &stage->needs, stage->bytes, hope);
     }
     for (struct stage *stage = inner; stage < end; stage++)
         shadow_claim(shadow, stage->posting->device->number, stage->needs.items,
@@ -119,7 +117,7 @@ static void play_split(struct shadow *shadow, const struct split *split,
 }
 
 void rehearse_loop(struct shadow *shadow, struct dispatcher *dispatcher, const struct site *site,
-                   unsigned outlook)
+                   double hope)
 {
     shadow->uses++;
     shadow->payer =
@@ -127,9 +125,9 @@ void rehearse_loop(struct shadow *shadow, struct dispatcher *dispatcher, const s
     if (shadow->memory->model->partials)
         open_totals(shadow, &dispatcher->loop, dispatcher_part_count(dispatcher, site));
     if (site->device == YOKE_SPLIT)
-        play_split(shadow, site->split, &dispatcher->border, outlook);
+        play_split(shadow, site->split, &dispatcher->border, hope);
     else
-        play_whole(shadow, dispatcher, site->device, outlook);
+        play_whole(shadow, dispatcher, site->device, hope);
     for (device_set left = shadow->payer ? site_devices(site) : 0; left; left &= left - 1)
         shadow->payer[first_device(left)].calls++;
     shadow->payer = NULL;

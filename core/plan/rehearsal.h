@@ -4,9 +4,9 @@
 
 #include "core/run/dispatcher.h"
 
-/* `outlook` has the bits of enum yoke_outlook. */
+/* `hope` is as in yoke_supposition. */
 void rehearse_loop(struct shadow *shadow, struct dispatcher *dispatcher, const struct site *site,
-                   unsigned outlook);
+                   double hope);
 
 /* Any step but a loop, a sequence or a repeat. */
 void rehearse_action(struct shadow *shadow, const yoke_step *step);

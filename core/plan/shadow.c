@@ -86,7 +86,7 @@ void shadow_load_store(struct shadow *shadow, const struct store *store)
 {
     shadow->held[store->number] =
         (struct shadow_store){store->holdings.on_host, host_is_uniform(store),
-                              store->partials ? store->partials->count : 0};
+                              store->holdings.origin, store->partials ? store->partials->count : 0};
     memset(replica_of(shadow, store, 0), 0, shadow->devices * sizeof *shadow->replicas);
     for (const struct replica *real = store->holdings.replicas; real; real = real->next)
         *replica_of(shadow, store, real->device->number) =
@@ -300,7 +300,8 @@ void shadow_read(struct shadow *shadow, const struct store *store)
 
 void shadow_write(struct shadow *shadow, const struct store *store)
 {
-    shadow->held[store->number] = (struct shadow_store){.on_host = AREA_ALL};
+    struct shadow_store *held = &shadow->held[store->number];
+    *held = (struct shadow_store){AREA_ALL, .origin = held->origin};
     for (int device = 0; device < shadow->devices; device++)
         replica_of(shadow, store, device)->valid = AREA_NONE;
 }

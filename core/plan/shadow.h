@@ -37,6 +37,7 @@ struct shadow {
     struct shadow_store {
         const struct area *on_host;
         bool is_uniform;
+        int origin;
         int parts; /* that a global waits for */
     } * held;
     struct shadow_replica {

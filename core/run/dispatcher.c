@@ -95,7 +95,8 @@ static void forget(yoke_step *step)
     border_free(&dispatcher->border);
     parts_free(&dispatcher->parts);
     loop_needs_free(&dispatcher->needs);
-    free((void *)dispatcher->view.uses);
+    free(dispatcher->uses);
+    dispatcher->uses = NULL;
     dispatcher->view = (yoke_loop){0};
     dispatcher->site = (struct site){YOKE_UNPLACED, NULL};
 }
@@ -123,16 +124,12 @@ static yoke_status describe(struct dispatcher *dispatcher, yoke_error *error)
 {
     const struct loop *loop = &dispatcher->loop;
     const struct loop_needs *needs = &dispatcher->needs;
-    yoke_use *uses;
-    YOKE_TRY(ALLOCATE(uses, needs->count, error));
-    for (int i = 0; i < needs->count; i++)
-        uses[i] = (yoke_use){needs->items[i].store->number, needs->items[i].reads,
-                             needs->items[i].writes};
+    YOKE_TRY(ALLOCATE(dispatcher->uses, needs->count, error));
     dispatcher->view = (yoke_loop){.name = loop->name,
                                    .elements = needs->boxes.elements,
                                    .can_split = !loop_runs_once(loop),
                                    .use_count = needs->count,
-                                   .uses = uses};
+                                   .uses = dispatcher->uses};
     return footprint_bytes(loop, &needs->boxes, &dispatcher->view.bytes, error);
 }
 
@@ -168,6 +165,17 @@ yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher)
         YOKE_TRY(find_border(dispatcher));
     dispatcher->layout = engine->model.layout;
     return YOKE_OK;
+}
+
+void dispatcher_update_uses(struct dispatcher *dispatcher)
+{
+    const struct planner *planner = &dispatcher->step.engine->planner;
+    for (int i = 0; i < dispatcher->view.use_count; i++) {
+        const struct need *need = &dispatcher->needs.items[i];
+        const int data = planner->is_rehearsing ? planner->shadow.held[need->store->number].origin
+                                                : need->store->holdings.origin;
+        dispatcher->uses[i] = (yoke_use){data, need->reads, need->writes};
+    }
 }
 
 yoke_status dispatcher_plan(struct dispatcher *dispatcher, int device)

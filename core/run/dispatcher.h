@@ -31,6 +31,7 @@ struct dispatcher {
     struct parts parts;
     struct border border;
     yoke_loop view; /* for policies; nothing is `fitting` until it is admitted */
+    yoke_use *uses;
     struct site site;
     struct split *splits; /* that have been asked for, the latest first */
     device_set too_small; /* of which the user has been told */
@@ -41,6 +42,9 @@ yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char 
 
 /* Collective. Finds its needs under the present layout, and forgets plans made under another. */
 yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher);
+
+/* Before a policy sees its view. */
+void dispatcher_update_uses(struct dispatcher *dispatcher);
 
 /* Gets the whole loop ready on a device whose posting has a kernel, unless it is. */
 yoke_status dispatcher_plan(struct dispatcher *dispatcher, int device);
