@@ -10,15 +10,16 @@
 #define CLEAR_GAIN 0.05
 #define CLEAR_MODELLED_GAIN 0.01
 #define SPLIT_GAIN 0.03
-#define HOPED_GAIN 0.05
-#define TRIAL_COST 0.01
+#define HOPED_GAIN 0.03
+#define TRIAL_COST 0.025
 
-#define TRIALS_COST 0.03 /* of the longest forecast so far, for all trials together */
-#define LIKELIHOOD 0.1   /* that a hope comes true */
+#define TRIALS_COST 0.04 /* of the longest forecast so far, for all trials together */
 
-/* What a loop may save of its bytes' time where it has not been measured. */
-#define HIGH_HOPE 0.75
-#define MILD_HOPE 0.4
+/* What a loop may save of its bytes' time where it has not been measured, and how likely that is.
+ */
+static const struct hope {
+    double saving, likelihood;
+} high_hope = {0.75, 0.1}, mild_hope = {0.4, 0.3};
 
 struct automatic {
     const yoke_machine *machine;
@@ -126,13 +127,13 @@ static double trial_cost(struct search *search, const struct plan *best, const s
            fmax(search_forecast(search, hope->options) - search_forecast(search, best->options), 0);
 }
 
-/* Makes the best plan the one that would win if estimates were too high by `saving`, if finding out
+/* Makes the best plan the one that would win if the hope came true, if finding out
  * is cheap. Returns whether there is such a plan, but its trial costs too much. */
 static bool consider_trial(struct automatic *automatic, struct search *search, struct plan plans[],
-                           double saving)
+                           struct hope odds)
 {
     struct plan *best = &plans[BEST], *hope = &plans[OTHER];
-    search->supposition = (yoke_supposition){.hope = saving};
+    search->supposition = (yoke_supposition){.hope = odds.saving};
     plan_copy(search, hope, best);
     const double before = hope->seconds = search_forecast(search, hope->options);
     search_quickly(search, 0, count_options(automatic, search), hope);
@@ -140,7 +141,7 @@ static bool consider_trial(struct automatic *automatic, struct search *search, s
     const double cost =
         gain > HOPED_GAIN * best->seconds ? trial_cost(search, best, hope) : INFINITY;
     search->supposition = (yoke_supposition){0};
-    if (cost > LIKELIHOOD * gain || cost > TRIAL_COST * best->seconds ||
+    if (cost > odds.likelihood * gain || cost > TRIAL_COST * best->seconds ||
         automatic->spent_on_trials + cost > TRIALS_COST * automatic->longest)
         return isfinite(cost);
     automatic->spent_on_trials += cost;
@@ -161,8 +162,8 @@ static void decide(struct automatic *automatic, struct search *search, bool is_r
         return;
     automatic->longest = fmax(automatic->longest, best->seconds);
     if (is_running && yoke_may_search(search->sequence) && is_measured(search, best) &&
-        consider_trial(automatic, search, plans, HIGH_HOPE))
-        consider_trial(automatic, search, plans, MILD_HOPE);
+        consider_trial(automatic, search, plans, high_hope))
+        consider_trial(automatic, search, plans, mild_hope);
 }
 
 /* So that no loop leaves a faster device in silence. */

@@ -219,7 +219,7 @@ static void improve(const struct search *search, int first, int count, int wide_
     }
     plan_copy(search, &descent.best, plan);
     descend(&descent);
-    const bool is_small = count_plans(&descent, plan) <= wide_moves && !getenv("NOALL");
+    const bool is_small = count_plans(&descent, plan) <= wide_moves;
     if (is_small)
         try_all(&descent, (int)count_plans(&descent, plan));
     keep_if_better(&descent, plan);
