@@ -18,8 +18,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL
 .PHONY: all help setup needs test sanitize demo bench format lint lint-needs clean
 
 # What the libraries need is asked when a recipe runs, so that `make setup demo` sees what setup did.
-LIBRARIES  := libconfig $(HDF5) $(MPI) libpng libxxhash
-INCLUDES    = -I. -Iapi -Iplugins/kit $(SCOTCH_CFLAGS) $$($(PKG_CONFIG) --cflags $(LIBRARIES) jansson | sed 's/\(^\| \)-I/ -isystem /g')
+LIBRARIES  := libconfig $(HDF5) $(MPI) libpng libxxhash jansson
+INCLUDES    = -I. -Iapi -Iplugins/kit $(SCOTCH_CFLAGS) $$($(PKG_CONFIG) --cflags $(LIBRARIES) | sed 's/\(^\| \)-I/ -isystem /g')
 LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE     = @echo '  compile $<'; mkdir -p $(@D); \

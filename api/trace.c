@@ -1,4 +1,5 @@
 #include "api/entry.h"
+#include "core/run/trace_file.h"
 
 static yoke_status start(yoke_engine *engine)
 {
@@ -17,6 +18,22 @@ yoke_status yoke_start_trace(yoke_engine *engine)
 {
     COLLECTIVE(engine, true);
     return CONCLUDE(engine, start(engine));
+}
+
+static yoke_status finish(yoke_engine *engine, const char *path)
+{
+    if (!engine->trace.is_on)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID,
+                         "there is no trace to write: call yoke_start_trace before the work that "
+                         "it should show");
+    YOKE_TRY(engine_wait(engine));
+    return trace_file_write(&engine->trace, &engine->machine, &engine->ranks, path);
+}
+
+yoke_status yoke_write_trace(yoke_engine *engine, const char *path)
+{
+    COLLECTIVE(engine, path);
+    return CONCLUDE(engine, finish(engine, path));
 }
 
 const yoke_event *yoke_get_event(const yoke_engine *engine, int64_t row)

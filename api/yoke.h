@@ -248,7 +248,8 @@ YOKE_API yoke_status yoke_explain_plan(yoke_step *step);
 /* From now on, notes what each device, link and rank does, up to a million events on each rank. */
 YOKE_API yoke_status yoke_start_trace(yoke_engine *engine);
 
-/* Waits, and writes all ranks' events as JSON that Perfetto opens. */
+/* Waits, and writes all ranks' events as JSON that Perfetto opens. Rank 0 writes, at its own
+ * path. The trace goes on, and a later file has all of it. */
 YOKE_API yoke_status yoke_write_trace(yoke_engine *engine, const char *path);
 
 /* These need no device. They take the loops in `step`, or all loops if it is NULL. `arch` may be

@@ -8,7 +8,7 @@ TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD)
     -DMPIRUN='"$(MPIRUN)"'
 
 # The tests that run under the launcher, each as NAME:RANKS. Some need it.
-RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3
+RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3 trace:3
 ONLY_ON_RANKS := %/halos %/cluster
 
 # The tests whose results depend on generated code.
@@ -24,7 +24,7 @@ $(call objects,tests/*.c tests/*/*.c): | test-needs
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$($(PKG_CONFIG) --cflags cmocka)
 
 SUPPORT   := $(call objects,tests/support/*.c) $(CORE) $(LIBRARY)
-LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka jansson) $(WITH_OTHERS)
+LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka) $(WITH_OTHERS)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)

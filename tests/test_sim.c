@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "core/run/engine.h"
 #include "tests/support/command.h"
 #include "tests/support/machine.h"
 #include "yoke_plugin.h"
@@ -168,6 +169,19 @@ static void a_device_in_host_memory_has_no_link(void **state)
     yoke_close(engine);
 }
 
+static void a_device_describes_its_model(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_modelled("host_memory = true; latency = 0;");
+    OK(yoke_start_devices(engine));
+    const yoke_device_info *one = machine_device(&engine->machine, 0)->info;
+    const yoke_device_info *two = machine_device(&engine->machine, 1)->info;
+    assert_true(one->latency == 0 && one->link_bandwidth == 0 && one->link_latency == 0);
+    assert_true(two->latency == 0.5 && two->link_bandwidth == 100 && two->link_latency == 3);
+    assert_true(one->tells_timings && two->tells_timings);
+    yoke_close(engine);
+}
+
 static void devices_work_side_by_side(void **state)
 {
     (void)state;
@@ -328,6 +342,7 @@ int main(void)
         cmocka_unit_test(a_slowdown_may_begin_in_mid_run),
         cmocka_unit_test(transfers_between_devices_pass_through_the_host),
         cmocka_unit_test(a_device_in_host_memory_has_no_link),
+        cmocka_unit_test(a_device_describes_its_model),
         cmocka_unit_test(devices_work_side_by_side),
         cmocka_unit_test(the_cpu_overlaps_only_work_that_was_launched_before),
         cmocka_unit_test(a_transfer_overlaps_a_launch_on_other_data),

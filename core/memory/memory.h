@@ -5,6 +5,7 @@
 
 #include "core/data/model.h"
 #include "core/devices/machine.h"
+#include "core/devices/trace.h"
 
 /* A store's buffer on one device. */
 struct replica {
@@ -19,6 +20,7 @@ struct replica {
 struct memory {
     struct model *model;
     const struct machine *machine;
+    struct trace *trace;
     struct areas areas;
     int64_t uses; /* replicas of the latest may not be evicted */
 

@@ -44,22 +44,33 @@ static yoke_status record(const struct store *store, const struct replica *from,
     return YOKE_OK;
 }
 
-static yoke_status pack(const struct replica *from, const yoke_region *region, void *packed,
-                        yoke_error *error)
+static double bytes_of(const struct store *store, const yoke_region *region)
 {
+    return (double)yoke_volume(region->count) * (double)store_element_size(store);
+}
+
+static yoke_status pack(const struct store *store, const struct replica *from,
+                        const yoke_region *region, void *packed)
+{
+    yoke_error *error = store->memory->error;
+    const double start = trace_clock(store->memory->trace);
     const struct device *device = from->device;
     YOKE_TRY_IN(device->table->pack(device->handle, from->buffer, region, packed, error), error,
                 "device '%s'", device->name);
+    trace_slot(store->memory->trace, device, YOKE_DOWNLOAD, bytes_of(store, region), start);
     return YOKE_OK;
 }
 
-static yoke_status unpack_region(const void *packed, struct replica *to, const yoke_region *region,
-                                 yoke_error *error)
+static yoke_status unpack_region(const struct store *store, const void *packed, struct replica *to,
+                                 const yoke_region *region)
 {
+    yoke_error *error = store->memory->error;
+    const double start = trace_clock(store->memory->trace);
     const struct device *device = to->device;
     to->is_wrapped = false;
     YOKE_TRY_IN(device->table->unpack(device->handle, to->buffer, region, packed, error), error,
                 "device '%s'", device->name);
+    trace_slot(store->memory->trace, device, YOKE_UPLOAD, bytes_of(store, region), start);
     return YOKE_OK;
 }
 
@@ -69,21 +80,21 @@ static yoke_status unpack(const struct store *store, const void *packed, struct 
     struct memory *memory = store->memory;
     yoke_region region;
     YOKE_TRY(area_region(&memory->areas, area, store->set, &region));
-    YOKE_TRY(unpack_region(packed, to, &region, memory->error));
+    YOKE_TRY(unpack_region(store, packed, to, &region));
     return area_add(&memory->areas, &to->valid, area);
 }
 
 yoke_status transfer_unpack(const struct store *store, const void *packed, struct replica *to,
                             const yoke_region *region)
 {
-    YOKE_TRY(unpack_region(packed, to, region, store->memory->error));
+    YOKE_TRY(unpack_region(store, packed, to, region));
     return record(store, NULL, to, yoke_volume(region->count));
 }
 
 yoke_status transfer_pack(const struct store *store, const struct replica *from,
                           const yoke_region *region, void *packed)
 {
-    YOKE_TRY(pack(from, region, packed, store->memory->error));
+    YOKE_TRY(pack(store, from, region, packed));
     return record(store, from, NULL, yoke_volume(region->count));
 }
 
@@ -173,7 +184,7 @@ yoke_status transfer_across(const struct store *store, const struct replica *fro
     YOKE_TRY(allocate_packed(store, area, &packed));
     memory->crossings[memory->crossing_count++] = (struct crossing){store, area, from, to, packed};
     memory->crossing_bytes += yoke_volume(region.count) * (int64_t)store_element_size(store);
-    return pack(from, &region, packed, memory->error);
+    return pack(store, from, &region, packed);
 }
 
 static yoke_status arrive(const struct crossing *crossing)

@@ -21,7 +21,11 @@ static yoke_status wrap_axis(const struct store *store, const struct replica *re
                               .to = replica->buffer,
                               .source = &source,
                               .target = &target};
+            const double start = trace_clock(store->memory->trace);
             YOKE_TRY(device->table->copy(device->handle, &copy, store->memory->error));
+            trace_slot(store->memory->trace, device, YOKE_COPY,
+                       2 * (double)yoke_volume(target.count) * (double)store_element_size(store),
+                       start);
         }
     }
     return YOKE_OK;

@@ -19,6 +19,7 @@ yoke_status engine_init(yoke_engine *engine)
     engine->machine.clock = &engine->kernels.report.simulated_seconds;
     engine->memory = (struct memory){.model = &engine->model,
                                      .machine = &engine->machine,
+                                     .trace = &engine->trace,
                                      .areas.error = &engine->error,
                                      .error = &engine->error};
     cache_init(&engine->kernels.cache);

@@ -10,7 +10,6 @@
 #include "core/ranks/process.h"
 #include "core/run/cluster.h"
 #include "core/run/queue.h"
-#include "core/run/trace.h"
 #include "scheduler/scheduler.h"
 
 struct yoke_engine {

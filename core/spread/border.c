@@ -163,5 +163,7 @@ yoke_status border_cross(struct border *border, enum border_stage stage, struct 
                                    ? exchange_start(&border->returns, border->memory, device)
                                    : merge(border, device);
     border->memory->traffic.halo_seconds += clock_seconds() - start;
+    static const char *const names[] = {"halo send", "halo receive", "halo return", "halo merge"};
+    trace_rank(border->memory->trace, names[stage], start);
     return status;
 }

@@ -79,6 +79,7 @@ static yoke_status reduce(struct model *model, struct term *terms, int64_t count
     YOKE_TRY(ranks_reduce(model->ranks, terms, count));
     model->memory->traffic.reductions++;
     model->memory->traffic.reduction_seconds += clock_seconds() - start;
+    trace_rank(model->memory->trace, "totals", start);
     return YOKE_OK;
 }
 

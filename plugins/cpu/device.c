@@ -23,6 +23,9 @@ enum {
 /* Bytes a second for each thread: about a server's, when all its cores stream at once. */
 #define THREAD_BANDWIDTH 5e9
 
+/* Seconds of an empty launch, which runs on one thread. */
+#define LAUNCH_LATENCY 0.2e-6
+
 const yoke_key cpu_keys[] = {[THREADS] = {.name = "threads", .kind = YOKE_KEY_INTEGER},
                              [COMPILER] = {.name = "compiler", .kind = YOKE_KEY_TEXT},
                              [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
@@ -105,6 +108,7 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     device->info.parts_per_worker = PARTS_PER_THREAD;
     device->info.has_host_memory = true;
     device->info.bandwidth = THREAD_BANDWIDTH * (double)threads;
+    device->info.latency = LAUNCH_LATENCY;
     measure_caches(device);
     device->compiler = copy_option(options[COMPILER], default_compiler());
     device->flags = copy_option(options[FLAGS], "");

@@ -1,6 +1,6 @@
 /* What a rank's devices and links did, and when. */
-#ifndef CORE_RUN_TRACE_H
-#define CORE_RUN_TRACE_H
+#ifndef CORE_DEVICES_TRACE_H
+#define CORE_DEVICES_TRACE_H
 
 #include "core/base/clock.h"
 #include "core/devices/device.h"
@@ -20,7 +20,12 @@ struct trace {
 
 void trace_timing(struct trace *trace, const struct device *device, const yoke_timing *timing);
 
-/* Notes something that the rank itself did, from `start` until now. The name must last. */
+/* Notes a slot that has just returned, unless the device tells its own timings. */
+void trace_slot(struct trace *trace, const struct device *device, yoke_activity activity,
+                double bytes, double start);
+
+/* Notes something that the rank itself did, from `start` until now. The name must last. One such
+ * event may lie within another, but not across its end. */
 void trace_rank(struct trace *trace, const char *name, double start);
 
 /* A `start`, which costs nothing unless the trace is on. */

@@ -1,4 +1,6 @@
-#include "core/run/trace.h"
+#include "core/devices/trace.h"
+
+#include "core/base/alloc.h"
 
 static void add(struct trace *trace, yoke_event event)
 {
@@ -19,10 +21,21 @@ void trace_timing(struct trace *trace, const struct device *device, const yoke_t
         [YOKE_UPLOAD] = {"upload", .track = YOKE_TRACK_UPLOAD},
         [YOKE_DOWNLOAD] = {"download", .track = YOKE_TRACK_DOWNLOAD}};
     const yoke_event *kind = &kinds[timing->activity];
+    const bool is_modelled = device->info->is_simulated && device->info->tells_timings;
     if (trace->is_on)
-        add(trace, (yoke_event){timing->work ? timing->work->name : kind->name, device->name,
-                                kind->track, device->info->is_simulated, timing->start,
-                                timing->seconds, timing->bytes});
+        add(trace,
+            (yoke_event){timing->work ? timing->work->name : kind->name, device->name, kind->track,
+                         is_modelled, timing->start, timing->seconds, timing->bytes});
+}
+
+void trace_slot(struct trace *trace, const struct device *device, yoke_activity activity,
+                double bytes, double start)
+{
+    if (!trace->is_on || device->info->tells_timings)
+        return;
+    if (activity == YOKE_COPY || !device->info->has_host_memory)
+        trace_timing(trace, device,
+                     &(yoke_timing){activity, NULL, bytes, start, clock_seconds() - start});
 }
 
 void trace_rank(struct trace *trace, const char *name, double start)
