@@ -3,7 +3,7 @@ MACHINE  ?=
 MPIRUN   ?= mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet \
     --mca pml ob1 --mca btl self,vader --mca odls_base_sigkill_timeout 0
 export MPIRUN
-FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so failing.so host from_cpp)
+FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so failing.so chaos.so host from_cpp)
 TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DPYTHON='"$(PYTHON)"' \
     -DMPIRUN='"$(MPIRUN)"'
 
@@ -29,13 +29,16 @@ LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka) $(WITH_OTHERS)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 
-$(BUILD)/tests/programs: $(call objects,tests/programs/*.c)
+$(BUILD)/tests/programs: $(call objects,tests/programs/*.c) | $(BUILD)/fixtures/chaos.so
 
 $(BUILD)/tests/gpu-%: $(BUILD)/obj/tests/gpu/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 
 $(BUILD)/fixtures/older.so $(BUILD)/fixtures/failing.so: $(BUILD)/fixtures/%.so: $(BUILD)/obj/tests/fixtures/%_plugin.o
 	$(LINK) -shared -ldl
+
+$(BUILD)/fixtures/chaos.so: $(BUILD)/obj/tests/fixtures/chaos_policy.o
+	$(LINK) -shared
 
 $(BUILD)/fixtures/host: $(BUILD)/obj/tests/fixtures/host.o $(LIBRARY)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs $(MPI))
@@ -56,7 +59,7 @@ test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache
 test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%)
 	$(RUN_TESTS)
 
-GPU_TESTS := $(LOOP_TESTS) steps programs copies coherence halos $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))
+GPU_TESTS := $(LOOP_TESTS) steps programs split copies coherence halos $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))
 
 gpu-tests: all $(GPU_TESTS:%=$(BUILD)/tests/%)
 

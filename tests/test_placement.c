@@ -15,6 +15,7 @@ static yoke_engine *engine_under(const char *schedule)
                     "schedule = { %s };\n",
                     schedule));
     OK(yoke_configure_file(engine, "machine.cfg"));
+    OK(yoke_configure(engine, "costs={ load = false; save = false; }"));
     static const char *const names[] = {"wall", "wall_top", "flux", "medium", "large"};
     static const int sizes[] = {1, 1, 1, 20, 30};
     for (int i = 0; i < LENGTH(names); i++) {
@@ -145,7 +146,7 @@ static void a_rule_that_earlier_ones_hide_gets_a_warning(void **state)
     assert_null(strstr(warnings, "earlier rules"));
 }
 
-static void auto_takes_the_first_accelerator_that_fits(void **state)
+static void auto_takes_the_fastest_device_that_fits(void **state)
 {
     (void)state;
     assert_string_equal(devices_of("", "wmlw"), "abca");
@@ -177,6 +178,39 @@ static void random_choices_are_even_and_follow_the_seed(void **state)
     assert_in_range(count_of(devices, "b"), 120, 180);
 }
 
+#define THRESHOLD "policy = \"" BUILD_FOLDER "/lib/threshold.so\"; "
+
+/* The loops touch 16, 320 and 480 bytes. */
+static void a_policy_can_be_a_shared_object_with_keys_of_its_own(void **state)
+{
+    (void)state;
+    assert_string_equal(devices_of(THRESHOLD, "wml"), "ccc");
+    assert_string_equal(devices_of(THRESHOLD "least_bytes = 100;", "wml"), "cbc");
+    assert_string_equal(devices_of(THRESHOLD "least_bytes = 16;", "wml"), "abc");
+}
+
+static void a_policys_mistake_is_an_error_that_names_it_and_the_loop(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"device", "gives it device 9, and there are only 0 to 2"},
+        {"none", "gives it no device"},
+        {"null", "splits it, but gives no shares"},
+        {"nan", "gives a share of nan"},
+        {"zero", "gives shares that add up to 0"},
+        {"fail", ": it gave up"}};
+    for (int i = 0; i < LENGTH(cases); i++) {
+        yoke_engine *engine = engine_under(
+            text("policy = \"" BUILD_FOLDER "/fixtures/chaos.so\"; fault = \"%s\";", cases[i][0]));
+        yoke_step *loop;
+        OK(yoke_find_loop(engine, "wall", &loop));
+        FAILS(yoke_explain_plan(loop), i + 1 < LENGTH(cases) ? YOKE_INVALID : YOKE_FAILED,
+              cases[i][1]);
+        assert_contains(yoke_message(engine), "loop 'wall': the policy 'chaos'");
+        yoke_close(engine);
+    }
+}
+
 static void a_wrong_schedule_is_refused_with_its_file_and_line(void **state)
 {
     (void)state;
@@ -195,7 +229,18 @@ static void a_wrong_schedule_is_refused_with_its_file_and_line(void **state)
         {"rules = ({ loops = \"*\"; on = { a = 1; }; });", "expected"},
         {"rules = ({ loops = \"*\"; on = \"cpuu\"; });", "did you mean 'cpu'?"},
         {"rules = ({ loops = \"*\"; on = [\"x\", \"y\"]; });", "unknown device 'x'"},
-        {"rules = ({ loops = \"*\"; split = { a = 1.0; }; });", "not supported"}};
+        {"rules = ({ loops = \"*\"; split = [1, 2]; });", "expected shares by device"},
+        {"rules = ({ loops = \"*\"; split = { a = 0; }; });", "expected shares by device"},
+        {"rules = ({ loops = \"*\"; split = { a = 2; b = -1; }; });", "cannot be below zero"},
+        {"rules = ({ loops = \"*\"; split = { a = \"half\"; }; });", "split.a: expected a number"},
+        {"rules = ({ loops = \"*\"; split = { a = 1; cpuu = 1; }; });", "did you mean 'cpu'?"},
+        {"rules = ({ loops = \"*\"; split = { a = 1; }; on = \"a\"; });", "not both"},
+        {"splitting = 0;", "schedule.splitting: expected"},
+        {"policy = \"nowhere.so\";", "cannot load ./nowhere.so as a policy"},
+        {"policy = \"" BUILD_FOLDER "/lib/yoke/sim.so\";", "lacks the symbol yoke_policy_entry"},
+        {THRESHOLD "least_byte = 1;", "did you mean 'least_bytes'?"},
+        {THRESHOLD "least_bytes = true;", "schedule.least_bytes: expected"},
+        {"least_bytes = 1;", "unknown key 'least_bytes'"}};
     for (int i = 0; i < LENGTH(cases); i++) {
         yoke_engine *engine = engine_under(text("\n%s", cases[i][0]));
         REFUSED(yoke_start_devices(engine), cases[i][1]);
@@ -223,6 +268,8 @@ static void other_wrong_settings_are_refused(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"schedule=random", "schedule: expected a group"},
+        {"costs.keep=false", "unknown key 'keep'"},
+        {"costs.save=1", "costs.save: expected"},
         {"copies.implicit_kernel=false", "did you mean 'implicit_kernels'?"},
         {"copies.implicit_kernels=0", "copies.implicit_kernels: expected"},
         {"devices.a.memory=lots", "devices.a.memory: expected a size"},
@@ -245,9 +292,11 @@ int main(void)
         cmocka_unit_test(a_later_rule_does_not_take_a_loop_that_cannot_fit),
         cmocka_unit_test(a_pattern_that_matches_no_loop_gets_one_warning),
         cmocka_unit_test(a_rule_that_earlier_ones_hide_gets_a_warning),
-        cmocka_unit_test(auto_takes_the_first_accelerator_that_fits),
+        cmocka_unit_test(auto_takes_the_fastest_device_that_fits),
         cmocka_unit_test(round_robin_skips_devices_that_are_too_small),
         cmocka_unit_test(random_choices_are_even_and_follow_the_seed),
+        cmocka_unit_test(a_policy_can_be_a_shared_object_with_keys_of_its_own),
+        cmocka_unit_test(a_policys_mistake_is_an_error_that_names_it_and_the_loop),
         cmocka_unit_test(a_wrong_schedule_is_refused_with_its_file_and_line),
         cmocka_unit_test(a_refused_schedule_can_be_put_right),
         cmocka_unit_test(other_wrong_settings_are_refused),

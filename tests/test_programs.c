@@ -58,6 +58,27 @@ static yoke_engine *by_rules(int seed)
     return engine;
 }
 
+static yoke_engine *in_any_shares(int seed)
+{
+    yoke_engine *engine = three_devices(seed, "policy = \"" BUILD_FOLDER "/fixtures/chaos.so\";");
+    OK(yoke_configure(engine, text("schedule.seed=%d", seed + own_rank())));
+    return engine;
+}
+
+/* Ranks get different policies. The CPU is made to look slow, so that costs favour the others. */
+static yoke_engine *by_costs_or_fixed_shares(int seed)
+{
+    static const char *const schedules[] = {"policy = \"auto\";", "policy = \"greedy\";",
+                                            "policy = \"rules\"; rules = ({ loops = \"*\"; split = "
+                                            "{ cpu = 2; one = 3; two = 1; }; });"};
+    yoke_engine *engine = three_devices(seed, schedules[(seed + own_rank()) % LENGTH(schedules)]);
+    if (strcmp(accelerator_plugin(0), "sim") == 0)
+        OK(yoke_configure(
+            engine, "devices={ cpu = { plugin = \"sim\"; host_memory = true; bandwidth = 1e6; }; "
+                    "one = { bandwidth = 2e6; }; two = { bandwidth = 3e6; slowdown = 2; }; }"));
+    return engine;
+}
+
 static yoke_engine *alone(int seed)
 {
     yoke_engine *engine = engine_without_cpu(NULL);
@@ -69,7 +90,18 @@ static void under_random_placement_and_tight_memory(void **state)
 {
     (void)state;
     check_programs(10000, at_random);
-    check_programs(20000, at_random);
+}
+
+static void under_shares_that_change_with_each_call(void **state)
+{
+    (void)state;
+    check_programs(20000, in_any_shares);
+}
+
+static void under_auto_greedy_and_fixed_shares(void **state)
+{
+    (void)state;
+    check_programs(60000, by_costs_or_fixed_shares);
 }
 
 static void under_round_robin(void **state)
@@ -94,6 +126,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(under_random_placement_and_tight_memory),
+        cmocka_unit_test(under_shares_that_change_with_each_call),
+        cmocka_unit_test(under_auto_greedy_and_fixed_shares),
         cmocka_unit_test(under_round_robin),
         cmocka_unit_test(under_rules),
         cmocka_unit_test(on_one_accelerator_with_tight_memory),

@@ -53,7 +53,8 @@ static yoke_status ask_policy(struct dispatcher *dispatcher, void *context)
 {
     struct explanation *explanation = context;
     yoke_placement placement = site_placement(&explanation->outlook.sites[dispatcher->number]);
-    YOKE_TRY(placement_ask(dispatcher, explanation->state, &placement));
+    YOKE_TRY_IN(placement_ask(dispatcher, explanation->state, &placement),
+                &dispatcher->step.engine->error, "loop '%s'", dispatcher->loop.name);
     return take(explanation, dispatcher, &placement);
 }
 
