@@ -56,7 +56,7 @@ NEEDS_test-gpu    := test
 NEEDS_lint        := lint gpu
 NEEDS_format      := lint
 NEEDS_bench       := bench
-NEEDS_bench-gpu   := bench
+NEEDS_bench-gpu   := bench-gpu
 NEEDS_portability := portability
 
 setup: ## install what is missing (Debian or Ubuntu), or list it
@@ -76,7 +76,7 @@ $(CORE) $(KIT):
 $(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c)
 	$(LINK) -shared $(WITH_OTHERS)
 
-$(YOKE): $(call objects,cli/*.c cli/case/*.c) $(LIBRARY) | $(PLUGINS)
+$(YOKE): $(call objects,cli/*.c cli/*/*.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs jansson libpng) -lm
 
 $(BUILD)/bin/airfoil-mesh: $(call objects,examples/airfoil/mesh.c)
@@ -97,7 +97,7 @@ demo: all ## solve the flow past a wing section, and draw it
 
 SOURCES  = $(shell find api bench cli core examples plugins scheduler tests -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 # Kernels get their constants from a case file, so they can't be analysed alone.
-ANALYSED = $(filter-out %kernels.c,$(filter %.c,$(SOURCES)))
+ANALYSED = $(filter-out %kernels.c $(UNANALYSED),$(filter %.c,$(SOURCES)))
 LINTERS := $(BUILD)/linters/bin
 
 format: lint-needs ## format the sources

@@ -5,7 +5,24 @@ $(BUILD)/obj/bench/plain/%.o: OWN_FLAGS := -O3 -march=native -fno-math-errno -ff
 $(BUILD)/bench/plain-%: $(BUILD)/obj/bench/plain/%.o $(LIBRARY)
 	$(LINK) $(WITH_YOKE) -lm
 
-bench: all $(PLAIN) ## time Yoke beside plain serial loops (BENCH='--help' for choices)
+$(BUILD)/bench/yoke-launch: $(BUILD)/obj/bench/yoke_launch.o $(LIBRARY)
+	$(LINK) $(WITH_YOKE)
+
+# StarPU brings OpenCL and more with it, so `bench` and `lint` go without it where it is missing.
+STARPU ?= starpu-1.3
+export STARPU
+HAS_STARPU := $(shell $(PKG_CONFIG) --exists $(STARPU) 2>/dev/null && echo yes)
+UNANALYSED := $(if $(HAS_STARPU),,bench/starpu_task.c)
+
+$(BUILD)/obj/bench/starpu_task.o $(BUILD)/tidy/bench/starpu_task.c.ok: \
+    OWN_FLAGS = $$($(PKG_CONFIG) --cflags $(STARPU) | sed 's/\(^\| \)-I/ -isystem /g')
+
+$(BUILD)/bench/starpu-task: $(BUILD)/obj/bench/starpu_task.o
+	$(LINK) $$($(PKG_CONFIG) --libs $(STARPU))
+
+# StarPU is asked for again, since `setup` may just have installed it.
+bench: all $(PLAIN) $(BUILD)/bench/yoke-launch ## time Yoke beside plain serial loops and StarPU (BENCH='--help' for choices)
+	@! $(PKG_CONFIG) --exists $(STARPU) || $(MAKE) --silent $(BUILD)/bench/starpu-task
 	@$(PYTHON) bench/run.py --build $(BUILD) $(BENCH)
 
 CUDA_ARCH ?= native
@@ -29,9 +46,6 @@ $(BUILD)/bench/cuda-%: $(BUILD)/obj/bench/gpu/%.cu.o
 	    -lcudart_static -lstdc++ -lm -ldl -lrt -pthread
 
 $(BUILD)/bench/plain-airfoil $(BUILD)/bench/cuda-airfoil: $(BUILD)/obj/bench/mesh.o $(LIBRARY)
-
-$(BUILD)/bench/yoke-launch: $(BUILD)/obj/bench/gpu/yoke_launch.o $(LIBRARY)
-	$(LINK) $(WITH_YOKE)
 
 bench-gpu-programs: all $(PLAIN_CUDA) $(BUILD)/bench/yoke-launch
 

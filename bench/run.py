@@ -20,6 +20,7 @@ from jobs import (
     airfoil_mesh,
     check,
 )
+from overhead import OverheadBench
 from problems import Problem, airfoil, spread, wave
 from ranks import RankBench
 
@@ -146,6 +147,9 @@ class Bench:
     def halos(self) -> None:
         RankBench(self.build, self.rounds).halos()
 
+    def overhead(self) -> None:
+        OverheadBench(self.build, self.rounds, self.cores).run()
+
     def residual(self) -> None:
         result = self.yoke(airfoil(self.mesh(400, 600), 1000), self.cores)
         check("Airfoil's published residual", result.answer, PUBLISHED_RESIDUAL, 1e-7)
@@ -155,7 +159,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["airfoil", "heat", "wave", "setup", "residual", "ranks", "memory", "halos"]
+    parts = ["airfoil", "heat", "wave", "overhead", "setup", "residual", "ranks", "memory", "halos"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts, help=f"any of {', '.join(parts)}")
     parser.add_argument("--build", type=Path, default=Path("build"))

@@ -1,6 +1,6 @@
 /* What it costs to launch an empty kernel. */
-#include "bench/gpu/launches.h"
 #include "bench/gpu/plain.cuh"
+#include "bench/launches.h"
 
 __global__ void nothing()
 {

@@ -85,7 +85,8 @@ class Runs:
         return {"seconds": seconds / problem.steps, **figures}
 
     def yoke_launch(self) -> Figures:
-        figures = self.program("yoke-launch", *self.settings)
+        figures = self.program("yoke-launch", "32", "repeat", *self.settings)
+        del figures["device"]
         check("the share of launches that took effect", float(figures.pop("answer")), 1, 0)
         return figures
 

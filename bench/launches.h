@@ -1,6 +1,6 @@
-/* Times launches in one way for Yoke and for plain CUDA. */
-#ifndef BENCH_GPU_LAUNCHES_H
-#define BENCH_GPU_LAUNCHES_H
+/* Times launches in one way for Yoke, for plain CUDA and for StarPU. */
+#ifndef BENCH_LAUNCHES_H
+#define BENCH_LAUNCHES_H
 
 #include <stdio.h>
 #include <stdlib.h>
