@@ -6,9 +6,18 @@
 const char usage[] =
     "Yoke runs the loops of a simulation from case files.\n"
     "\n"
-    "  yoke run FILE... [--report OUT.json] [--show]\n"
-    "      Runs the program. --report writes the timings as JSON, and --show draws\n"
-    "      the last plot in the terminal.\n"
+    "  yoke run FILE... [--report OUT.json] [--trace OUT.json] [--show]\n"
+    "      Runs the program. --report writes the timings as JSON, --trace a timeline\n"
+    "      that Perfetto opens, and --show draws the last plot in the terminal.\n"
+    "  yoke plan FILE...\n"
+    "      Prints where each loop would run, its predicted time, and why.\n"
+    "  yoke compare FILE... --variants A,B,... [--rounds N] [--tolerance T]\n"
+    "                       [--csv OUT.csv] [--html OUT.html] [--with-files]\n"
+    "      Runs the case under each variant, checks that they print the same, and\n"
+    "      writes compare.csv and compare.html. A variant is a policy, a policy's .so,\n"
+    "      a .cfg file, a device for every loop, or several joined by +:\n"
+    "        yoke compare case.cfg pcie.cfg --variants auto,gpu,coupled.cfg+greedy\n"
+    "      Save and plot steps are left out, unless --with-files is given.\n"
     "  yoke emit FILE... --plugin NAME [--loop NAME]\n"
     "      Prints the generated source.\n"
     "  yoke compile FILE... --plugin NAME [--arch ARCH] [--ranks N]\n"
@@ -28,25 +37,45 @@ enum {
     A_FILE = 1, /* as getopt calls what is no option */
     SET = 256,
     REPORT,
+    TRACE,
     SHOW,
     PLUGIN,
     LOOP,
     ARCH,
     RANKS,
+    VARIANTS,
+    ROUNDS,
+    TOLERANCE,
+    CSV,
+    HTML,
+    WITH_FILES,
     UNSUPPORTED
 };
 
 enum {
-    MOST_RANKS = 1 << 24
+    MOST_RANKS = 1 << 24,
+    USUAL_ROUNDS = 3
 };
 
 static const struct option known[] = {
-    {"set", required_argument, NULL, SET},     {"report", required_argument, NULL, REPORT},
-    {"show", no_argument, NULL, SHOW},         {"plugin", required_argument, NULL, PLUGIN},
-    {"loop", required_argument, NULL, LOOP},   {"arch", required_argument, NULL, ARCH},
-    {"ranks", required_argument, NULL, RANKS}, {"trace", required_argument, NULL, UNSUPPORTED},
-    {"check", no_argument, NULL, UNSUPPORTED}, {"restart", required_argument, NULL, UNSUPPORTED},
-    {"help", no_argument, NULL, 'h'},          {0},
+    {"set", required_argument, NULL, SET},
+    {"report", required_argument, NULL, REPORT},
+    {"show", no_argument, NULL, SHOW},
+    {"plugin", required_argument, NULL, PLUGIN},
+    {"loop", required_argument, NULL, LOOP},
+    {"arch", required_argument, NULL, ARCH},
+    {"ranks", required_argument, NULL, RANKS},
+    {"trace", required_argument, NULL, TRACE},
+    {"variants", required_argument, NULL, VARIANTS},
+    {"rounds", required_argument, NULL, ROUNDS},
+    {"tolerance", required_argument, NULL, TOLERANCE},
+    {"csv", required_argument, NULL, CSV},
+    {"html", required_argument, NULL, HTML},
+    {"with-files", no_argument, NULL, WITH_FILES},
+    {"check", no_argument, NULL, UNSUPPORTED},
+    {"restart", required_argument, NULL, UNSUPPORTED},
+    {"help", no_argument, NULL, 'h'},
+    {0},
 };
 
 static yoke_status find_command(const char *word, enum command *command, yoke_error *error)
@@ -55,15 +84,17 @@ static yoke_status find_command(const char *word, enum command *command, yoke_er
         const char *word;
         enum command command;
     } commands[] = {
-        {"run", COMMAND_RUN},         {"emit", COMMAND_EMIT},       {"compile", COMMAND_COMPILE},
-        {"convert", COMMAND_CONVERT}, {"devices", COMMAND_DEVICES}, {"help", COMMAND_HELP},
-        {"--help", COMMAND_HELP},     {"-h", COMMAND_HELP},         {"--version", COMMAND_VERSION}};
+        {"run", COMMAND_RUN},         {"plan", COMMAND_PLAN},        {"compare", COMMAND_COMPARE},
+        {"emit", COMMAND_EMIT},       {"compile", COMMAND_COMPILE},  {"convert", COMMAND_CONVERT},
+        {"devices", COMMAND_DEVICES}, {"help", COMMAND_HELP},        {"--help", COMMAND_HELP},
+        {"-h", COMMAND_HELP},         {"--version", COMMAND_VERSION}};
     for (size_t i = 0; word && i < sizeof commands / sizeof *commands; i++)
         if (strcmp(word, commands[i].word) == 0) {
             *command = commands[i].command;
             return YOKE_OK;
         }
-    yoke_error_set(error, "give a command: run, emit, compile, convert, devices or help");
+    yoke_error_set(error,
+                   "give a command: run, plan, compare, emit, compile, convert, devices or help");
     if (word)
         yoke_error_prefix(error, "Yoke %s has no command '%s'", yoke_version(), word);
     return YOKE_INVALID;
@@ -77,7 +108,15 @@ static bool goes_with(int option, enum command command)
     case REPORT:
         return command == COMMAND_RUN || command == COMMAND_COMPILE;
     case SHOW:
+    case TRACE:
         return command == COMMAND_RUN;
+    case VARIANTS:
+    case ROUNDS:
+    case TOLERANCE:
+    case CSV:
+    case HTML:
+    case WITH_FILES:
+        return command == COMMAND_COMPARE;
     case PLUGIN:
     case LOOP:
         return command == COMMAND_EMIT || command == COMMAND_COMPILE;
@@ -96,8 +135,36 @@ static void append(const char **list, const char *item)
     *list = item;
 }
 
-static void take(struct options *options, int option, const char *value)
+static yoke_status read_count(const char *option, const char *text, int most, int *count,
+                              yoke_error *error)
 {
+    char *end;
+    const long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > most)
+        return YOKE_FAIL(error, YOKE_INVALID, "%s takes a number from 1 to %d, not '%s'", option,
+                         most, text);
+    *count = (int)number;
+    return YOKE_OK;
+}
+
+static yoke_status read_tolerance(const char *text, double *tolerance, yoke_error *error)
+{
+    char *end;
+    *tolerance = strtod(text, &end);
+    if (*end || end == text || !(*tolerance >= 0 && *tolerance < 1))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "--tolerance takes a number from 0 to below 1, such as 1e-6, not '%s'",
+                         text);
+    return YOKE_OK;
+}
+
+static yoke_status take(struct options *options, int option, const char *value, yoke_error *error)
+{
+    const char **const texts[UNSUPPORTED] = {
+        [REPORT] = &options->report.path, [TRACE] = &options->trace.path,
+        [CSV] = &options->csv.path,       [HTML] = &options->html.path,
+        [PLUGIN] = &options->plugin,      [LOOP] = &options->loop,
+        [ARCH] = &options->arch};
     switch (option) {
     case A_FILE:
         append(options->files, value);
@@ -105,34 +172,24 @@ static void take(struct options *options, int option, const char *value)
     case SET:
         append(options->assignments, value);
         break;
+    case VARIANTS:
+        append(options->variant_lists, value);
+        break;
     case SHOW:
         options->shows_picture = true;
         break;
-    case REPORT:
-        options->report = value;
+    case WITH_FILES:
+        options->writes_case_files = true;
         break;
-    case PLUGIN:
-        options->plugin = value;
-        break;
-    case LOOP:
-        options->loop = value;
-        break;
-    case ARCH:
-        options->arch = value;
-        break;
+    case RANKS:
+        return read_count("--ranks", value, MOST_RANKS, &options->ranks, error);
+    case ROUNDS:
+        return read_count("--rounds", value, MOST_ROUNDS, &options->rounds, error);
+    case TOLERANCE:
+        return read_tolerance(value, &options->tolerance, error);
     default:
-        break;
+        *texts[option] = value;
     }
-}
-
-static yoke_status read_ranks(const char *text, int *ranks, yoke_error *error)
-{
-    char *end;
-    const long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > MOST_RANKS)
-        return YOKE_FAIL(error, YOKE_INVALID, "--ranks takes a number from 1 to %d, not '%s'",
-                         MOST_RANKS, text);
-    *ranks = (int)count;
     return YOKE_OK;
 }
 
@@ -159,20 +216,25 @@ static yoke_status read_options(int argc, char **argv, struct options *options, 
             return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` takes no %s%s; see `yoke help`",
                              argv[0], option == A_FILE ? "file" : "--",
                              option == A_FILE ? "" : known[index].name);
-        if (option == RANKS)
-            YOKE_TRY(read_ranks(optarg, &options->ranks, error));
-        take(options, option, optarg);
+        YOKE_TRY(take(options, option, optarg, error));
     }
     while (optind < argc)
-        take(options, A_FILE, argv[optind++]);
+        append(options->files, argv[optind++]);
     return YOKE_OK;
 }
 
 yoke_status options_parse(int argc, char **argv, struct options *options, yoke_error *error)
 {
     *options = (struct options){.files = calloc(argc + 1, sizeof(char *)),
-                                .assignments = calloc(argc + 1, sizeof(char *))};
-    if (!options->files || !options->assignments)
+                                .assignments = calloc(argc + 1, sizeof(char *)),
+                                .variant_lists = calloc(argc + 1, sizeof(char *)),
+                                .report = {NULL, "--report", "a JSON", "the report"},
+                                .trace = {NULL, "--trace", "a JSON", "the trace"},
+                                .csv = {"compare.csv", "--csv", "a CSV", "the table"},
+                                .html = {"compare.html", "--html", "an HTML", "the page"},
+                                .rounds = USUAL_ROUNDS,
+                                .tolerance = -1};
+    if (!options->files || !options->assignments || !options->variant_lists)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory");
     YOKE_TRY(find_command(argv[1], &options->command, error));
     if (options->command != COMMAND_HELP)
@@ -181,6 +243,9 @@ yoke_status options_parse(int argc, char **argv, struct options *options, yoke_e
         return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs a case file", argv[1]);
     if (options->command == COMMAND_CONVERT && (!options->files[1] || options->files[2]))
         return YOKE_FAIL(error, YOKE_INVALID, "`yoke convert` takes two files: MESH OUT.h5");
+    if (options->command == COMMAND_COMPARE && !options->variant_lists[0])
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "`yoke compare` needs --variants A,B,..., such as auto,greedy");
     if (goes_with(PLUGIN, options->command) && !options->plugin)
         return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs --plugin NAME, such as cpu",
                          argv[1]);
@@ -191,4 +256,5 @@ void options_free(struct options *options)
 {
     free(options->files);
     free(options->assignments);
+    free(options->variant_lists);
 }

@@ -2,10 +2,13 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "cli/output.h"
 #include "yoke.h"
 
 enum command {
     COMMAND_RUN,
+    COMMAND_PLAN,
+    COMMAND_COMPARE,
     COMMAND_EMIT,
     COMMAND_COMPILE,
     COMMAND_CONVERT,
@@ -14,12 +17,19 @@ enum command {
     COMMAND_VERSION
 };
 
+enum {
+    MOST_ROUNDS = 1000
+};
+
 struct options {
     enum command command;
-    const char **files, **assignments; /* each ends with NULL */
-    const char *report, *plugin, *loop, *arch;
+    const char **files, **assignments, **variant_lists; /* each ends with NULL */
+    struct output report, trace, csv, html;
+    const char *plugin, *loop, *arch;
     int ranks; /* 0 if it is not given */
-    bool shows_picture;
+    int rounds;
+    double tolerance; /* negative if it is not given */
+    bool shows_picture, writes_case_files;
 };
 
 extern const char usage[];

@@ -1,10 +1,6 @@
 #include "cli/report.h"
 
-#include <errno.h>
 #include <jansson.h>
-#include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Each gives the object for a row, NULL if memory runs out, and JSON's null past the last. */
 
@@ -79,60 +75,17 @@ static json_t *build(const yoke_engine *engine, struct timing timing)
     return NULL;
 }
 
-/* A file is written under another name first. A device or a pipe can only be written as it is. */
-static bool name_draft(const char *path, char draft[PATH_MAX + 32])
+static bool dump(const void *report, FILE *to)
 {
-    struct stat facts;
-    const bool is_file = lstat(path, &facts) != 0 || S_ISREG(facts.st_mode);
-    snprintf(draft, PATH_MAX + 32, "%s.%d.part", path, (int)getpid());
-    return is_file;
+    return report && json_dumpf(report, to, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
+           fputc('\n', to) != EOF;
 }
 
-static yoke_status cannot_write(const char *path, yoke_error *error)
+yoke_status report_write(const yoke_engine *engine, struct timing timing,
+                         const struct output *output, yoke_error *error)
 {
-    return YOKE_FAIL(error, YOKE_FAILED, "cannot write the report %s: %s", path, strerror(errno));
-}
-
-yoke_status report_check_path(const char *path, yoke_error *error)
-{
-    char draft[PATH_MAX + 32];
-    struct stat facts;
-    const char *extension = strrchr(path, '.');
-    if (!*path || strncmp(path, "--", 2) == 0 || (extension && strcmp(extension, ".cfg") == 0) ||
-        (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)))
-        return YOKE_FAIL(error, YOKE_INVALID,
-                         "--report takes the name of a JSON file to write, not '%s'", path);
-    if (!name_draft(path, draft))
-        return YOKE_OK;
-    FILE *file = fopen(draft, "we");
-    if (!file)
-        return cannot_write(path, error);
-    fclose(file);
-    unlink(draft);
-    return YOKE_OK;
-}
-
-static bool dump(const json_t *report, const char *path)
-{
-    FILE *file = report ? fopen(path, "we") : NULL;
-    if (!file)
-        return false;
-    const bool is_written =
-        json_dumpf(report, file, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
-        fputc('\n', file) != EOF;
-    return fclose(file) == 0 && is_written;
-}
-
-yoke_status report_write(const yoke_engine *engine, struct timing timing, const char *path,
-                         yoke_error *error)
-{
-    char draft[PATH_MAX + 32];
     json_t *report = build(engine, timing);
-    const bool is_written = name_draft(path, draft)
-                                ? dump(report, draft) && rename(draft, path) == 0
-                                : dump(report, path);
-    const yoke_status status = is_written ? YOKE_OK : cannot_write(path, error);
-    unlink(draft);
+    const yoke_status status = output_write(output, dump, report, error);
     json_decref(report);
     return status;
 }

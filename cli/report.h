@@ -2,6 +2,7 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
+#include "cli/output.h"
 #include "yoke.h"
 
 struct timing {
@@ -18,10 +19,7 @@ struct overall {
 struct overall report_add_up(const yoke_engine *engine);
 
 void report_print(const yoke_engine *engine, struct timing timing, FILE *to);
-
-/* Fails early, rather than after the run, if the report could not be written. */
-yoke_status report_check_path(const char *path, yoke_error *error);
-yoke_status report_write(const yoke_engine *engine, struct timing timing, const char *path,
-                         yoke_error *error);
+yoke_status report_write(const yoke_engine *engine, struct timing timing,
+                         const struct output *output, yoke_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cli/report.h"
+#include "cli/units.h"
 
 static int widest(int width, const char *text)
 {
@@ -30,28 +31,17 @@ static void print_loops(const yoke_engine *engine, double seconds, const char *t
     }
 }
 
-static const char *unit_for(double bytes)
-{
-    return bytes < 1e3 ? "bytes" : bytes < 1e6 ? "kB" : bytes < 1e9 ? "MB" : "GB";
-}
-
-static double scaled(double bytes)
-{
-    return bytes / (bytes < 1e3 ? 1 : bytes < 1e6 ? 1e3 : bytes < 1e9 ? 1e6 : 1e9);
-}
-
 static void print_moves(const yoke_engine *engine, FILE *to)
 {
     const yoke_copy_report *copy;
     for (int64_t i = 0; (copy = yoke_get_copy_report(engine, i)); i++)
-        fprintf(to, "copy %s to %s on %s: %s, %" PRId64 " call%s, %.4g %s\n", copy->from, copy->to,
+        fprintf(to, "copy %s to %s on %s: %s, %" PRId64 " call%s, %s\n", copy->from, copy->to,
                 copy->device, copy->way, copy->calls, copy->calls == 1 ? "" : "s",
-                scaled(copy->bytes), unit_for(copy->bytes));
+                as_bytes(copy->bytes).text);
     const yoke_transfer_report *link;
     for (int64_t i = 0; (link = yoke_get_transfer_report(engine, i)); i++)
-        fprintf(to, "moved %s to %s: %" PRId64 " transfer%s, %.4g %s\n", link->from, link->to,
-                link->count, link->count == 1 ? "" : "s", scaled(link->bytes),
-                unit_for(link->bytes));
+        fprintf(to, "moved %s to %s: %" PRId64 " transfer%s, %s\n", link->from, link->to,
+                link->count, link->count == 1 ? "" : "s", as_bytes(link->bytes).text);
 }
 
 #define ADD_UP(member)               \
@@ -86,9 +76,9 @@ static void print_ranks(const struct overall *all, FILE *to)
     fprintf(to, "%-12s %10.6f %10.6f  imbalance %.2f\n", "loops", sum->loop_seconds / count,
             most->loop_seconds,
             sum->loop_seconds > 0 ? most->loop_seconds * count / sum->loop_seconds : 1);
-    fprintf(to, "%-12s %10.6f %10.6f  %" PRId64 " message%s, %.4g %s in all\n", "halos",
+    fprintf(to, "%-12s %10.6f %10.6f  %" PRId64 " message%s, %s in all\n", "halos",
             sum->halo_seconds / count, most->halo_seconds, sum->halo_messages,
-            sum->halo_messages == 1 ? "" : "s", scaled(sum->halo_bytes), unit_for(sum->halo_bytes));
+            sum->halo_messages == 1 ? "" : "s", as_bytes(sum->halo_bytes).text);
     fprintf(to, "%-12s %10.6f %10.6f\n", "  waiting", sum->halo_wait_seconds / count,
             most->halo_wait_seconds);
     fprintf(to, "%-12s %10.6f %10.6f  %" PRId64 " round%s\n", "reductions",

@@ -30,10 +30,11 @@ void terminal_clear_bar(struct terminal *terminal)
     terminal->has_bar = false;
 }
 
-static void draw_bar(double done, void *context)
+void terminal_draw_bar(struct terminal *terminal, double done)
 {
     static const char full[] = "########################################";
-    struct terminal *terminal = context;
+    if (!terminal->wants_bar)
+        return;
     const double now = seconds_now();
     if (terminal->started == 0)
         terminal->started = terminal->drawn = now;
@@ -48,16 +49,26 @@ static void draw_bar(double done, void *context)
     terminal->has_bar = true;
 }
 
+static void draw_bar(double done, void *terminal)
+{
+    terminal_draw_bar(terminal, done);
+}
+
 static ssize_t write_out(void *terminal, const char *bytes, size_t size)
 {
     terminal_clear_bar(terminal);
     return fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0 ? (ssize_t)size : 0;
 }
 
-static void show_warning(const char *text, void *terminal)
+void terminal_warn(struct terminal *terminal, const char *text)
 {
     terminal_clear_bar(terminal);
     fprintf(stderr, "yoke: warning: %s\n", text);
+}
+
+static void show_warning(const char *text, void *terminal)
+{
+    terminal_warn(terminal, text);
 }
 
 static void note_file(const char *path, void *context)
@@ -97,6 +108,7 @@ yoke_status terminal_open(struct terminal *terminal, yoke_engine *engine, int ra
         terminal->out = stdout;
     } else {
         terminal->out = fopencookie(terminal, "w", (cookie_io_functions_t){.write = write_out});
+        terminal->wants_bar = true;
         yoke_on_progress(engine, draw_bar, terminal);
     }
     if (!terminal->out)

@@ -9,7 +9,7 @@
 
 struct terminal {
     FILE *out; /* standard output, which takes the bar away before each line */
-    bool has_bar;
+    bool wants_bar, has_bar;
     double started, drawn;
     int64_t files_written;
     char last_files[3][PATH_MAX], last_picture[PATH_MAX];
@@ -21,7 +21,11 @@ void terminal_listen(struct terminal *terminal, yoke_engine *engine);
 /* Opens `out`. On any rank but 0 it leads nowhere, and there is no bar. */
 yoke_status terminal_open(struct terminal *terminal, yoke_engine *engine, int rank,
                           yoke_error *error);
+
+/* Does nothing where there is to be no bar. */
+void terminal_draw_bar(struct terminal *terminal, double done);
 void terminal_clear_bar(struct terminal *terminal);
+void terminal_warn(struct terminal *terminal, const char *text);
 void terminal_list_files(const struct terminal *terminal);
 void terminal_close(struct terminal *terminal);
 

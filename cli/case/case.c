@@ -107,9 +107,10 @@ static yoke_status declare_all(struct reader *reader, yoke_step **program)
     return steps ? declare_program(reader, steps, program) : YOKE_OK;
 }
 
-yoke_status case_load(yoke_engine *engine, FILE *out, yoke_step **program, yoke_error *error)
+yoke_status case_load(yoke_engine *engine, struct case_outputs *outputs, yoke_step **program,
+                      yoke_error *error)
 {
-    struct reader reader = {.engine = engine, .out = out, .error = error};
+    struct reader reader = {.engine = engine, .outputs = outputs, .error = error};
     const yoke_status status = declare_all(&reader, program);
     reader_end(&reader);
     return status;

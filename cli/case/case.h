@@ -4,8 +4,15 @@
 
 #include "yoke.h"
 
-/* `program` is NULL if the case has none. Its print steps write to `out`. */
-yoke_status case_load(yoke_engine *engine, FILE *out, yoke_step **program, yoke_error *error);
+struct case_outputs {
+    FILE *prints;
+    bool omits_files; /* save and plot steps are checked, but left out of the program */
+    bool has_omitted; /* set if there were any */
+};
+
+/* `program` is NULL if the case has none. */
+yoke_status case_load(yoke_engine *engine, struct case_outputs *outputs, yoke_step **program,
+                      yoke_error *error);
 
 /* Checks the top level of the settings, which is quick. */
 yoke_status case_claim_keys(yoke_engine *engine);

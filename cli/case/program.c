@@ -107,7 +107,7 @@ static yoke_status read_action(struct reader *reader, const yoke_setting *step,
     YOKE_TRY(read_texts(reader, yoke_setting_member(step, action_keys[action][0]), &subject));
     switch (action) {
     case PRINT:
-        return blame(reader, step, yoke_add_print(engine, subject, reader->out, made));
+        return blame(reader, step, yoke_add_print(engine, subject, reader->outputs->prints, made));
     case SWAP:
         return blame(reader, step, yoke_add_swap(engine, subject, made));
     case COPY:
@@ -132,6 +132,11 @@ static yoke_status append_step(struct reader *reader, const yoke_setting *step,
         YOKE_TRY(read_action(reader, step, nest, &made));
     else
         return REFUSE(reader, step, "a step is a loop's name, or a group { }");
+    if (reader->outputs->omits_files &&
+        (yoke_setting_member(step, "save") || yoke_setting_member(step, "plot"))) {
+        reader->outputs->has_omitted = true;
+        return YOKE_OK;
+    }
     return blame(reader, step, yoke_append(sequence, made, every));
 }
 

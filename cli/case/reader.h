@@ -2,11 +2,12 @@
 #ifndef CLI_CASE_READER_H
 #define CLI_CASE_READER_H
 
+#include "cli/case/case.h"
 #include "yoke_settings.h"
 
 struct reader {
     yoke_engine *engine;
-    FILE *out;
+    struct case_outputs *outputs;
     yoke_error *error;
     void **scratch; /* freed when the case is loaded */
     int64_t scratch_count;
