@@ -45,8 +45,9 @@ static void put_row(const struct results *results, const struct variant *variant
     put_text("", variant->name, to);
     fprintf(to, ",%d,%.12g,%s,%.0f,", round + 1, sample->seconds, clock_name(sample->clock),
             sample->moved_bytes);
+    /* The bound rests on estimates, so more digits would say nothing. */
     if (bound > 0)
-        fprintf(to, "%.12g,%.6g", bound, sample->seconds / bound);
+        fprintf(to, "%.4g,%.4g", bound, sample->seconds / bound);
     else
         fputc(',', to);
     fprintf(to, ",%s", !sample->agrees ? "differ" : *results->printed ? "agree" : "unchecked");
