@@ -63,7 +63,8 @@ static void the_figures_are_those_of_the_model(void **state)
                                      "\"gpu\",1,3.5,simulated,32,2,1.75,agree,0,0.714286\r\n"
                                      "\"gpu\",2,3.5,simulated,32,2,1.75,agree,0,0.714286\r\n");
     free(csv);
-    /* The whole runs are drawn at 100 units a second, and the zoom holds two passes of the cpu. */
+    /* The whole runs are drawn at 100 units a second, and the zoom holds three passes of the cpu.
+     */
     assert_file_has(
         "compare.html",
         "x=\"225.0\" width=\"25.0\" height=\"20\"><title>grow: 250 ms, from 2.25 s, 64 bytes<");
@@ -71,7 +72,7 @@ static void the_figures_are_those_of_the_model(void **state)
         "compare.html",
         "x=\"250.0\" width=\"100.0\" height=\"20\"><title>download: 1 s, from 2.5 s, 32 bytes<");
     assert_file_has("compare.html",
-                    "x=\"500.0\" width=\"500.0\" height=\"20\"><title>grow: 1 s, from 7 s");
+                    "x=\"333.3\" width=\"333.3\" height=\"20\"><title>grow: 1 s, from 7 s");
 }
 
 static void a_variant_wins_over_files_and_set(void **state)
@@ -84,8 +85,7 @@ static void a_variant_wins_over_files_and_set(void **state)
                 "--variants", "hand.cfg,cpu+fast+.cfg", "--csv", "other.csv");
     assert_int_equal(outcome.status, 0);
     /* Each machine has its own bound: 10 launches at 3 a second, and at 20. */
-    assert_file_has("other.csv",
-                    "\"hand.cfg\",1,6,simulated,32,3.333,1.8,agree,0,0.833333,\r\n");
+    assert_file_has("other.csv", "\"hand.cfg\",1,6,simulated,32,3.333,1.8,agree,0,0.833333,\r\n");
     assert_file_has("other.csv", "\"cpu+fast+.cfg\",1,10,simulated,0,0.5,20,agree,1,0,0\r\n");
 }
 

@@ -166,9 +166,9 @@ static void draw_label(const struct variant *variant, int lane, FILE *to)
     html_text(device->description, to);
     fprintf(to, "\">%s", ways[track]);
     html_text(device->name, to);
-    fputs(device->is_simulated && variant->median.clock != SIMULATED ? " (simulated)</div>"
-                                                                     : "</div>",
-          to);
+    if (track == YOKE_TRACK_DEVICE && device->is_simulated && variant->median.clock != SIMULATED)
+        fputs(" (simulated)", to);
+    fputs("</div>", to);
 }
 
 /* A device has a lane even if it is idle. */
@@ -181,12 +181,16 @@ static bool has_lane(const struct variant *variant, int lane)
     return is_wanted;
 }
 
-void gantt_lanes(const struct variant *variant, const struct palette *palette, double start,
+void gantt_lanes(const struct variant *variant, const struct palette *palette, bool is_zoom,
                  double seconds, FILE *to)
 {
     for (int lane = 0; lane <= variant->device_count * LANES_A_DEVICE; lane++) {
         if (!has_lane(variant, lane))
             continue;
+        const int number = lane / LANES_A_DEVICE;
+        const bool is_simulated =
+            number < variant->device_count && variant->devices[number].is_simulated;
+        const double start = is_zoom ? variant->timeline.rhythms[is_simulated].steady_start : 0;
         const struct view view = {&variant->timeline, palette, lane, start, seconds};
         struct layer layers[COLOURS] = {0};
         draw_label(variant, lane, to);

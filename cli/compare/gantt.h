@@ -24,8 +24,8 @@ struct palette gantt_palette(const struct activities *activities);
 
 void gantt_legend(const struct palette *palette, FILE *to);
 
-/* Draws the variant's lanes, from `start` for so many seconds. */
-void gantt_lanes(const struct variant *variant, const struct palette *palette, double start,
+/* Draws the variant's lanes, for so many seconds from the start, or from the steady state. */
+void gantt_lanes(const struct variant *variant, const struct palette *palette, bool is_zoom,
                  double seconds, FILE *to);
 
 #endif

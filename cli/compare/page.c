@@ -23,7 +23,7 @@ static void put_heading(const struct results *results, FILE *to)
         fputc(' ', to);
     }
     for (const char **assignment = options->assignments; *assignment; assignment++) {
-        fputs("--set&nbsp;", to);
+        fputs("--set ", to);
         html_text(*assignment, to);
         fputc(' ', to);
     }
@@ -93,18 +93,24 @@ static void put_bars(const struct results *results, FILE *to)
     fputs("</section>\n", to);
 }
 
+static void put_row(char *const *cells, const char *sides, const char *element, FILE *to)
+{
+    fputs("<tr>", to);
+    for (int column = 0; sides[column]; column++) {
+        fprintf(to, "<%s class=\"%c\">", element, sides[column]);
+        html_text(cells[column], to);
+        fprintf(to, "</%s>", element);
+    }
+    fputs("</tr>\n", to);
+}
+
 static bool put_table(const struct results *results, FILE *to)
 {
     struct table table = show_figures(results);
     const size_t columns = strlen(table.sides);
     fputs("<section><h2>Figures</h2>\n<div class=\"scrolls\"><table>\n", to);
-    for (size_t i = 0; i < table.count; i++) {
-        const char *cell = i < columns ? "th" : "td";
-        fprintf(to, "%s<%s class=\"%c\">", i % columns ? "" : "<tr>", cell,
-                table.sides[i % columns]);
-        html_text(table.cells[i], to);
-        fprintf(to, "</%s>%s", cell, (i + 1) % columns ? "" : "</tr>\n");
-    }
+    for (size_t first = 0; first + columns <= table.count; first += columns)
+        put_row(table.cells + first, table.sides, first == 0 ? "th" : "td", to);
     fputs("</table></div>\n<p class=\"note\">", to);
     show_notes(results, "", " ", to);
     fputs("Use is a device's time in loops, over the time of the run. The bound is the time with "
@@ -114,36 +120,35 @@ static bool put_table(const struct results *results, FILE *to)
     return !table.lacks_memory;
 }
 
-/* A few passes of the fastest, and two of the slowest unless that leaves the fastest a blur. It is
+/* Six passes of the fastest, and three of the slowest unless that leaves the fastest a blur. It is
  * 0 if nothing repeats. */
 static double zoom_seconds(const struct results *results)
 {
     double fastest = INFINITY, slowest = 0;
-    for (EACH_VARIANT(variant, results))
-        if (variant->timeline.pass_seconds > 0) {
-            fastest = fmin(fastest, variant->timeline.pass_seconds);
-            slowest = fmax(slowest, variant->timeline.pass_seconds);
-        }
-    return slowest > 0 ? fmin(fmax(4 * fastest, 2 * slowest), 16 * fastest) : 0;
+    for (EACH_VARIANT(variant, results)) {
+        const double pass = timeline_rhythm(&variant->timeline)->pass_seconds;
+        fastest = pass > 0 ? fmin(fastest, pass) : fastest;
+        slowest = fmax(slowest, pass);
+    }
+    return slowest > 0 ? fmin(fmax(6 * fastest, 3 * slowest), 16 * fastest) : 0;
 }
 
 static void put_gantt(const struct variant *variant, const struct palette *palette, bool is_zoom,
                       double seconds, FILE *to)
 {
     const struct timeline *timeline = &variant->timeline;
-    const double start = is_zoom ? timeline->steady_start : 0;
     fputs("<h3>", to);
     html_text(variant->name, to);
     fprintf(to, " <small>%s time", clock_name(variant->median.clock));
     if (is_zoom)
-        fprintf(to, ", from %s on", as_seconds(start).text);
+        fprintf(to, ", from %s on", as_seconds(timeline_rhythm(timeline)->steady_start).text);
     if (variant->median.clock == MIXED)
         fputs("; real and simulated lanes each have their own clock", to);
     if (timeline->is_cut && !is_zoom)
         fprintf(to, "; the trace was full after %s", as_seconds(timeline->end).text);
     fputs("</small></h3>\n", to);
     html_begin_chart("gantt", seconds, to);
-    gantt_lanes(variant, palette, start, seconds, to);
+    gantt_lanes(variant, palette, is_zoom, seconds, to);
     html_end_chart(seconds, to);
 }
 

@@ -27,39 +27,42 @@ static int lane_of(const yoke_engine *engine, const yoke_event *event)
     return number * LANES_A_DEVICE;
 }
 
-/* The beat is the loop that one device launches most often in the run's second half, by when a
- * policy's trials should be over. */
-static const struct bar *find_beat(const struct timeline *timeline, const struct activities *all,
-                                   int64_t *counts)
+/* In the run's second half, by when a policy's trials should be over. */
+static bool is_late(const struct timeline *timeline, const struct bar *bar)
 {
-    const struct bar *beat = NULL;
-    int64_t most = 1;
+    return bar->start >= timeline->rhythms[bar->is_simulated].end / 2;
+}
+
+/* A clock's beat is the loop that one of its devices launches most often. */
+static void find_beats(const struct timeline *timeline, const struct activities *all,
+                       int64_t *counts, const struct bar *beats[2])
+{
+    int64_t most[2] = {1, 1};
     for (const struct bar *bar = timeline->bars; bar < timeline->bars + timeline->count; bar++) {
-        if (bar->start < timeline->end / 2 || all->items[bar->activity].track != YOKE_TRACK_DEVICE)
+        if (!is_late(timeline, bar) || all->items[bar->activity].track != YOKE_TRACK_DEVICE)
             continue;
         int64_t *count = &counts[bar->lane / LANES_A_DEVICE * all->count + bar->activity];
-        if (++*count > most) {
-            most = *count;
-            beat = bar;
+        if (++*count > most[bar->is_simulated]) {
+            most[bar->is_simulated] = *count;
+            beats[bar->is_simulated] = bar;
         }
     }
-    return beat;
 }
 
 static void measure_passes(struct timeline *timeline, const struct bar *beat)
 {
+    struct rhythm *rhythm = &timeline->rhythms[beat->is_simulated];
     double first = INFINITY, last = 0;
     int64_t count = 0;
     for (const struct bar *bar = timeline->bars; bar < timeline->bars + timeline->count; bar++) {
-        if (bar->lane != beat->lane || bar->activity != beat->activity ||
-            bar->start < timeline->end / 2)
+        if (bar->lane != beat->lane || bar->activity != beat->activity || !is_late(timeline, bar))
             continue;
         first = fmin(first, bar->start);
         last = fmax(last, bar->start);
-        if (count++ == 0 || bar->start <= timeline->end * 2 / 3)
-            timeline->steady_start = bar->start;
+        if (count++ == 0 || bar->start <= rhythm->end * 2 / 3)
+            rhythm->steady_start = bar->start;
     }
-    timeline->pass_seconds = (last - first) / (double)(count - 1);
+    rhythm->pass_seconds = (last - first) / (double)(count - 1);
 }
 
 static bool find_steady_state(struct timeline *timeline, const yoke_engine *engine,
@@ -71,9 +74,11 @@ static bool find_steady_state(struct timeline *timeline, const yoke_engine *engi
     int64_t *counts = calloc(devices * all->count + 1, sizeof *counts);
     if (!counts)
         return false;
-    const struct bar *beat = find_beat(timeline, all, counts);
-    if (beat)
-        measure_passes(timeline, beat);
+    const struct bar *beats[2] = {0};
+    find_beats(timeline, all, counts, beats);
+    for (int clock = 0; clock < 2; clock++)
+        if (beats[clock])
+            measure_passes(timeline, beats[clock]);
     free(counts);
     return true;
 }
@@ -97,12 +102,20 @@ bool timeline_take(struct timeline *timeline, const yoke_engine *engine, double 
         if (activity < 0)
             return false;
         timeline->bars[timeline->count++] =
-            (struct bar){start, event->seconds, event->bytes, lane_of(engine, event), activity};
-        timeline->end = fmax(timeline->end, start + event->seconds);
+            (struct bar){start,    event->seconds,     event->bytes, lane_of(engine, event),
+                         activity, event->is_simulated};
+        struct rhythm *rhythm = &timeline->rhythms[event->is_simulated];
+        rhythm->end = fmax(rhythm->end, start + event->seconds);
+        timeline->end = fmax(timeline->end, rhythm->end);
     }
     for (const struct bar *bar = timeline->bars; bar < timeline->bars + timeline->count; bar++)
         activities->items[bar->activity].weight += bar->seconds / timeline->end;
     return find_steady_state(timeline, engine, activities);
+}
+
+const struct rhythm *timeline_rhythm(const struct timeline *timeline)
+{
+    return &timeline->rhythms[timeline->rhythms[true].pass_seconds > 0];
 }
 
 void activities_free(struct activities *activities)

@@ -19,6 +19,7 @@ struct activities {
 struct bar {
     double start, seconds, bytes;
     int lane, activity;
+    bool is_simulated;
 };
 
 enum {
@@ -26,18 +27,27 @@ enum {
     TRACE_LIMIT = 1000000
 };
 
+/* The events on one clock. */
+struct rhythm {
+    double end;
+    double steady_start, pass_seconds; /* both 0 if nothing repeats */
+};
+
 struct timeline {
     struct bar *bars;
     int64_t count;
     double end;
-    bool is_cut;                       /* the trace was full before the run ended */
-    double steady_start, pass_seconds; /* both 0 if nothing repeats */
+    bool is_cut;              /* the trace was full before the run ended */
+    struct rhythm rhythms[2]; /* real, and simulated */
 };
 
 /* Real times count from `origin`, in seconds since the trace was started. The host's events are
  * real, so they are wanted only beside real devices. Gives false if memory runs out. */
 bool timeline_take(struct timeline *timeline, const yoke_engine *engine, double origin,
                    bool wants_host, struct activities *activities);
+
+/* The simulated one if it repeats: simulating sets the pace of any real device beside it. */
+const struct rhythm *timeline_rhythm(const struct timeline *timeline);
 
 void activities_free(struct activities *activities);
 
