@@ -47,8 +47,7 @@ static yoke_status start_streams(yoke_device *device, yoke_error *error)
     snprintf(device->description, sizeof device->description, "%s, %.32s, %.3g GiB",
              device->facts.name, device->arch.text, (double)total / 0x1p30);
     YOKE_TRY(streams_create(device, error));
-    YOKE_TRY(gpu_pin_staging(device, error));
-    return timers_create(device, error);
+    return gpu_pin_staging(device, error);
 }
 
 static yoke_status start(yoke_device *device, int index, yoke_error *error)
@@ -89,8 +88,15 @@ yoke_status gpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     yoke_device *device = calloc(1, sizeof *device);
     if (!device)
         return YOKE_OUT_OF_MEMORY(error);
-    device->info = (yoke_device_info){
-        .description = device->description, .workers = 1, .has_own_kernels = true};
+    /* The latencies and the link are those of a usual card on PCIe 4. */
+    device->info = (yoke_device_info){.description = device->description,
+                                      .workers = 1,
+                                      .has_own_kernels = true,
+                                      .latency = 5e-6,
+                                      .link_bandwidth = 20e9,
+                                      .link_latency = 10e-6,
+                                      .tells_timings = true};
+    device->observer = request->observer;
     const yoke_status status = set_up(device, request, error);
     if (status == YOKE_OK)
         *opened = device;

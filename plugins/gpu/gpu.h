@@ -15,8 +15,7 @@ enum lane {
 
 enum {
     MARKS = 16,
-    SLOTS = 8,
-    TIMERS = 32
+    SLOTS = 8
 };
 
 /* A stream numbers its operations from 1. An event marks the end of some of them. */
@@ -42,12 +41,29 @@ struct staging {
     int oldest;
 };
 
+/* An event whose time on the host's clock is known. */
+struct epoch {
+    gpu_event event;
+    double seconds;
+    int users; /* timers that will be read against it */
+};
+
+struct epochs {
+    gpu_stream stream; /* has no other work, so it reaches an event at once */
+    struct epoch both[2];
+    int latest;
+};
+
 struct timers {
-    struct timer {
-        gpu_event start, stop;
-        yoke_plan *plan;
-    } all[TIMERS];
-    int oldest, running;
+    /* A stream's timers end in the order in which they started. */
+    struct running {
+        struct timer *oldest, *newest;
+        int count;
+    } running[LANES];
+    struct timer *spare;
+    int64_t transfers[LANES];
+    int until_poll;
+    struct epochs epochs;
 };
 
 struct yoke_device {
@@ -58,6 +74,7 @@ struct yoke_device {
     char *flags;
     struct compiler compiler;
     bool has_compiler;
+    const yoke_observer *observer; /* or NULL */
 
     struct driver driver;
     struct facts facts;
@@ -80,6 +97,11 @@ struct yoke_buffer {
     /* For how many more launches that use it, or write it, a transfer is expected to wait. */
     int watched_uses, watched_writes;
 };
+
+static inline int64_t buffer_bytes(const yoke_buffer *buffer, const yoke_region *region)
+{
+    return yoke_volume(region->count) * buffer->dim * buffer->value_size;
+}
 
 struct compiled_arg {
     bool writes;
@@ -129,7 +151,7 @@ struct yoke_plan {
 
     double *seconds;
     int64_t launches, samples;
-    double sampled, first_sample, reported;
+    double sampled, first_sample, last_sample, reported;
     yoke_plan *next;
 };
 
@@ -168,6 +190,10 @@ yoke_status gpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_
 yoke_status gpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                        const void *values, yoke_error *error);
 yoke_status gpu_collect(yoke_device *device, yoke_error *error);
+
+/* As gpu_unpack, for the plugin's own ends, so the observer is not told. */
+yoke_status gpu_unpack_untimed(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                               const void *values, yoke_error *error);
 
 /* No values that are on their way down will arrive. */
 void gpu_drop_packed(yoke_device *device);

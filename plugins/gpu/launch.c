@@ -77,7 +77,7 @@ yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
         YOKE_TRY(pass_all(&call, launch, piece));
         /* Only now, so that waiting for transfers is not counted. */
         if (piece == plan->pieces)
-            YOKE_TRY(timer_start(device, plan, &is_timed, error));
+            YOKE_TRY(timer_start_launch(device, launch, &is_timed, error));
         const yoke_status status = shape_launch(device, WORK, piece->loop->function, &piece->shape,
                                                 plan->parameters, error);
         if (status == YOKE_NO_MEMORY)
@@ -88,8 +88,10 @@ yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     }
     plan->launches++;
     if (is_timed)
-        YOKE_TRY(timer_stop(device, plan, error));
-    return call.is_watched ? stream_mark(device, WORK, error) : YOKE_OK;
+        YOKE_TRY(timer_stop(device, error));
+    if (call.is_watched)
+        YOKE_TRY(stream_mark(device, WORK, error));
+    return timers_poll_now_and_then(device, error);
 }
 
 yoke_status gpu_wait(yoke_device *device, yoke_error *error)

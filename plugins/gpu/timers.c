@@ -1,76 +1,199 @@
 #include "plugins/gpu/timers.h"
 
+#include <stdlib.h>
+
+#include "plugins/gpu/epochs.h"
+
 enum {
     FIRST_SAMPLES = 4,
-    SAMPLE_GAP = 37 /* a prime, so as not to keep time with a program's repeats */
+    SAMPLE_GAP = 37, /* a prime, so as not to keep time with a program's repeats */
+    POLL_GAP = 8,
+    MOST_RUNNING = 256 /* on a stream, besides first samples */
 };
 
-yoke_status timers_create(yoke_device *device, yoke_error *error)
-{
-    for (struct timer *timer = device->timers.all; timer < device->timers.all + TIMERS; timer++) {
-        GPU_TRY(&device->driver, event_create, &timer->start, 0);
-        GPU_TRY(&device->driver, event_create, &timer->stop, 0);
-    }
-    return YOKE_OK;
-}
+/* Beside work of this many seconds, two events cost little. */
+#define LONG_WORK 200e-6
 
-void timers_destroy(yoke_device *device)
+struct timer {
+    gpu_event start, stop;
+    enum lane lane;
+    yoke_timing timing;
+    yoke_plan *plan;     /* of a launch, until it is forgotten */
+    struct epoch *epoch; /* NULL unless the start matters */
+    struct timer *next;
+};
+
+static void destroy_all(yoke_device *device, struct timer *timer)
 {
-    for (struct timer *timer = device->timers.all; timer < device->timers.all + TIMERS; timer++) {
+    for (struct timer *next; timer; timer = next) {
+        next = timer->next;
         if (timer->start)
             (void)device->driver.event_destroy.call(timer->start);
         if (timer->stop)
             (void)device->driver.event_destroy.call(timer->stop);
+        free(timer);
     }
 }
 
-static yoke_status read_oldest(yoke_device *device, yoke_error *error)
+void timers_destroy(yoke_device *device)
 {
-    struct timers *timers = &device->timers;
-    const struct timer *timer = &timers->all[timers->oldest];
+    for (enum lane lane = WORK; lane < LANES; lane++)
+        destroy_all(device, device->timers.running[lane].oldest);
+    destroy_all(device, device->timers.spare);
+    epochs_destroy(device);
+}
+
+static void announce(const yoke_device *device, const struct timer *timer)
+{
+    yoke_plan *plan = timer->plan;
+    if (plan) {
+        plan->last_sample = timer->timing.seconds;
+        plan->sampled += plan->last_sample;
+        if (plan->samples++ == 0)
+            plan->first_sample = plan->last_sample;
+    }
+    if (device->observer && (plan || timer->timing.activity != YOKE_LAUNCH))
+        device->observer->tell(device->observer, &timer->timing);
+}
+
+/* It must have ended. */
+static yoke_status read_oldest(yoke_device *device, struct running *running, yoke_error *error)
+{
+    struct timer *timer = running->oldest;
     float milliseconds;
-    GPU_TRY(&device->driver, event_synchronize, timer->stop);
     GPU_TRY(&device->driver, event_elapsed, &milliseconds, timer->start, timer->stop);
-    timers->oldest = (timers->oldest + 1) % TIMERS;
-    timers->running--;
-    if (timer->plan) {
-        timer->plan->sampled += 1e-3 * milliseconds;
-        if (timer->plan->samples++ == 0)
-            timer->plan->first_sample = timer->plan->sampled;
+    timer->timing.seconds = 1e-3 * milliseconds;
+    if (timer->epoch) {
+        YOKE_TRY(epoch_place(device, timer->epoch, timer->start, &timer->timing.start, error));
+        timer->epoch->users--;
+    }
+    running->oldest = timer->next;
+    running->count--;
+    timer->next = device->timers.spare;
+    device->timers.spare = timer;
+    announce(device, timer);
+    return YOKE_OK;
+}
+
+static yoke_status await_oldest(yoke_device *device, struct running *running, yoke_error *error)
+{
+    GPU_TRY(&device->driver, event_synchronize, running->oldest->stop);
+    return read_oldest(device, running, error);
+}
+
+yoke_status timers_poll(yoke_device *device, yoke_error *error)
+{
+    const struct driver *driver = &device->driver;
+    for (enum lane lane = WORK; lane < LANES; lane++) {
+        struct running *running = &device->timers.running[lane];
+        while (running->oldest) {
+            const gpu_result result = driver->event_query.call(running->oldest->stop);
+            if (result == GPU_NOT_READY)
+                break;
+            YOKE_TRY(driver_check(driver, result, driver->event_query.name, error));
+            YOKE_TRY(read_oldest(device, running, error));
+        }
     }
     return YOKE_OK;
 }
 
-static struct timer *next_timer(struct timers *timers)
+yoke_status timers_poll_now_and_then(yoke_device *device, yoke_error *error)
 {
-    return &timers->all[(timers->oldest + timers->running) % TIMERS];
+    if (--device->timers.until_poll > 0)
+        return YOKE_OK;
+    device->timers.until_poll = POLL_GAP;
+    return timers_poll(device, error);
 }
 
-yoke_status timer_start(yoke_device *device, yoke_plan *plan, bool *has_started, yoke_error *error)
+static bool wants_all(const yoke_device *device)
+{
+    return device->observer && device->observer->wants_all;
+}
+
+static yoke_status provide_spare(yoke_device *device, yoke_error *error)
 {
     struct timers *timers = &device->timers;
-    const int64_t launch = plan->launches;
-    *has_started = false;
-    if (launch >= FIRST_SAMPLES && launch % SAMPLE_GAP != 0)
-        return YOKE_OK;
-    if (timers->running == TIMERS) {
-        /* Only a plan's first sample is worth a wait. Any other failure shows in reading. */
-        if (launch > 0 &&
-            device->driver.event_query.call(timers->all[timers->oldest].stop) == GPU_NOT_READY)
-            return YOKE_OK;
-        YOKE_TRY(read_oldest(device, error));
-    }
-    GPU_TRY(&device->driver, event_record, next_timer(timers)->start, device->streams[WORK].handle);
-    *has_started = true;
+    if (!timers->spare && !(timers->spare = calloc(1, sizeof *timers->spare)))
+        return YOKE_OUT_OF_MEMORY(error);
+    if (!timers->spare->start)
+        GPU_TRY(&device->driver, event_create, &timers->spare->start, 0);
+    if (!timers->spare->stop)
+        GPU_TRY(&device->driver, event_create, &timers->spare->stop, 0);
     return YOKE_OK;
 }
 
-yoke_status timer_stop(yoke_device *device, yoke_plan *plan, yoke_error *error)
+static yoke_status prepare_to_place(yoke_device *device, enum lane lane, struct epoch **epoch,
+                                    yoke_error *error)
 {
-    struct timer *timer = next_timer(&device->timers);
-    GPU_TRY(&device->driver, event_record, timer->stop, device->streams[WORK].handle);
-    timer->plan = plan;
-    device->timers.running++;
+    if (device->timers.running[lane].count >= MOST_RUNNING)
+        YOKE_TRY(await_oldest(device, &device->timers.running[lane], error));
+    if (epoch_is_due(device))
+        YOKE_TRY(timers_poll(device, error));
+    return epoch_latest(device, epoch, error);
+}
+
+/* The timer stays the first spare one until it is stopped, so a failure between loses nothing. */
+static yoke_status start(yoke_device *device, enum lane lane, yoke_timing timing, yoke_plan *plan,
+                         yoke_error *error)
+{
+    struct epoch *epoch = NULL;
+    if (wants_all(device))
+        YOKE_TRY(prepare_to_place(device, lane, &epoch, error));
+    YOKE_TRY(provide_spare(device, error));
+    struct timer *timer = device->timers.spare;
+    *timer = (struct timer){timer->start, timer->stop, lane, timing, plan, epoch, timer->next};
+    return GPU_CALL(&device->driver, event_record, timer->start, device->streams[lane].handle);
+}
+
+/* `turn` counts from 0. A plan's seconds need its first sample, however many timers are running. */
+static bool is_sampled(const yoke_device *device, enum lane lane, int64_t turn, double seconds)
+{
+    if (turn == 0 || wants_all(device))
+        return true;
+    return (turn < FIRST_SAMPLES || turn % SAMPLE_GAP == 0 || seconds > LONG_WORK) &&
+           device->timers.running[lane].count < MOST_RUNNING;
+}
+
+yoke_status timer_start_launch(yoke_device *device, const yoke_launch *launch, bool *has_started,
+                               yoke_error *error)
+{
+    *has_started = is_sampled(device, WORK, launch->plan->launches, launch->plan->last_sample);
+    if (!*has_started)
+        return YOKE_OK;
+    const yoke_timing timing = {YOKE_LAUNCH, launch->work, .bytes = launch->work->bytes};
+    return start(device, WORK, timing, launch->plan, error);
+}
+
+yoke_status timer_start_copy(yoke_device *device, int64_t bytes, bool *has_started,
+                             yoke_error *error)
+{
+    *has_started = wants_all(device);
+    if (!*has_started)
+        return YOKE_OK;
+    return start(device, WORK, (yoke_timing){YOKE_COPY, .bytes = (double)bytes}, NULL, error);
+}
+
+yoke_status timer_start_transfer(yoke_device *device, enum lane lane, int64_t bytes,
+                                 bool *has_started, yoke_error *error)
+{
+    const yoke_timing timing = {lane == UP ? YOKE_UPLOAD : YOKE_DOWNLOAD, .bytes = (double)bytes};
+    *has_started = device->observer && is_sampled(device, lane, device->timers.transfers[lane]++,
+                                                  timing.bytes / device->info.link_bandwidth);
+    return *has_started ? start(device, lane, timing, NULL, error) : YOKE_OK;
+}
+
+yoke_status timer_stop(yoke_device *device, yoke_error *error)
+{
+    struct timer *timer = device->timers.spare;
+    struct running *running = &device->timers.running[timer->lane];
+    GPU_TRY(&device->driver, event_record, timer->stop, device->streams[timer->lane].handle);
+    device->timers.spare = timer->next;
+    timer->next = NULL;
+    *(running->oldest ? &running->newest->next : &running->oldest) = timer;
+    running->newest = timer;
+    running->count++;
+    if (timer->epoch)
+        timer->epoch->users++;
     return YOKE_OK;
 }
 
@@ -85,8 +208,9 @@ static double estimate(const yoke_plan *plan)
 
 yoke_status timers_report(yoke_device *device, yoke_error *error)
 {
-    while (device->timers.running > 0)
-        YOKE_TRY(read_oldest(device, error));
+    for (enum lane lane = WORK; lane < LANES; lane++)
+        while (device->timers.running[lane].oldest)
+            YOKE_TRY(await_oldest(device, &device->timers.running[lane], error));
     for (yoke_plan *plan = device->plans; plan; plan = plan->next) {
         *plan->seconds += estimate(plan) - plan->reported;
         plan->reported = estimate(plan);
@@ -96,6 +220,6 @@ yoke_status timers_report(yoke_device *device, yoke_error *error)
 
 void timers_forget(yoke_device *device, const yoke_plan *plan)
 {
-    for (struct timer *timer = device->timers.all; timer < device->timers.all + TIMERS; timer++)
+    for (struct timer *timer = device->timers.running[WORK].oldest; timer; timer = timer->next)
         timer->plan = timer->plan == plan ? NULL : timer->plan;
 }

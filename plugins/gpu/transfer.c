@@ -2,6 +2,7 @@
  * memory, so the host fills or empties one while the link works on another. */
 #include "plugins/gpu/move.h"
 #include "plugins/gpu/streams.h"
+#include "plugins/gpu/timers.h"
 
 enum {
     SLOT_SIZE = 1 << 20
@@ -46,7 +47,26 @@ struct transfer {
     yoke_buffer *buffer;
     char *values; /* of the next part */
     yoke_error *error;
+    bool may_be_timed, is_timed;
+    int64_t bytes, issued_bytes;
 };
+
+/* The timer starts after the wait for other streams. It stops before the last mark, so that
+ * whoever has waited for the values can read it. */
+static yoke_status issue_part(struct transfer *transfer, struct move *move, int64_t bytes)
+{
+    yoke_device *device = transfer->device;
+    const enum lane lane = transfer->lane;
+    yoke_error *error = transfer->error;
+    YOKE_TRY(stream_use(device, lane, transfer->buffer, lane == UP, error));
+    if (transfer->may_be_timed && transfer->issued_bytes == 0)
+        YOKE_TRY(timer_start_transfer(device, lane, transfer->bytes, &transfer->is_timed, error));
+    YOKE_TRY(move_issue(device, move, error));
+    transfer->issued_bytes += bytes;
+    if (transfer->is_timed && transfer->issued_bytes == transfer->bytes)
+        YOKE_TRY(timer_stop(device, error));
+    return stream_mark(device, lane, error);
+}
 
 /* Values lie at the start of the slot, and a list at its end. Kernels reach both where they are. */
 static yoke_status cross_part(struct transfer *transfer, const yoke_region *part)
@@ -58,7 +78,7 @@ static yoke_status cross_part(struct transfer *transfer, const yoke_region *part
     YOKE_TRY(take_slot(device, lane, &slot, transfer->error));
     char *memory = memory_of(&device->staging[lane], slot);
     *slot = (struct slot){stream_begin(device, lane), lane == DOWN ? transfer->values : NULL,
-                          yoke_volume(count) * dim * transfer->buffer->value_size};
+                          buffer_bytes(transfer->buffer, part)};
     if (lane == UP)
         memcpy(memory, transfer->values, slot->size);
     transfer->values += slot->size;
@@ -74,9 +94,7 @@ static yoke_status cross_part(struct transfer *transfer, const yoke_region *part
                            .stride = {count[1] * count[2], count[2], 1},
                            .tile = dim,
                            .component = 1};
-    YOKE_TRY(stream_use(device, lane, transfer->buffer, lane == UP, transfer->error));
-    YOKE_TRY(move_issue(device, &move, transfer->error));
-    return stream_mark(device, lane, transfer->error);
+    return issue_part(transfer, &move, (int64_t)slot->size);
 }
 
 /* Cuts along `axis` into parts of at most `room` positions. The axes before it have length 1. */
@@ -98,22 +116,34 @@ static yoke_status cross(struct transfer transfer, const yoke_region *region)
 {
     const yoke_buffer *buffer = transfer.buffer;
     const int64_t each = buffer->dim * buffer->value_size + (region->list ? 8 : 0);
+    transfer.bytes = buffer_bytes(buffer, region);
     RANGE_BEGIN(transfer.lane == UP ? "yoke unpack" : "yoke pack");
     const yoke_status status = cross_parts(&transfer, *region, 0, SLOT_SIZE / each);
     RANGE_END();
-    return status;
+    return status == YOKE_OK ? timers_poll_now_and_then(transfer.device, transfer.error) : status;
 }
 
 yoke_status gpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
                      void *values, yoke_error *error)
 {
-    return cross((struct transfer){device, DOWN, (yoke_buffer *)buffer, values, error}, region);
+    return cross(
+        (struct transfer){device, DOWN, (yoke_buffer *)buffer, values, error, .may_be_timed = true},
+        region);
 }
 
 yoke_status gpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                        const void *values, yoke_error *error)
 {
-    return cross((struct transfer){device, UP, buffer, (char *)values, error}, region);
+    return cross((struct transfer){device, UP, buffer, (char *)values, error, .may_be_timed = true},
+                 region);
+}
+
+yoke_status gpu_unpack_untimed(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                               const void *values, yoke_error *error)
+{
+    return cross(
+        (struct transfer){device, UP, buffer, (char *)values, error, .may_be_timed = false},
+        region);
 }
 
 yoke_status gpu_collect(yoke_device *device, yoke_error *error)
@@ -121,7 +151,7 @@ yoke_status gpu_collect(yoke_device *device, yoke_error *error)
     struct staging *staging = &device->staging[DOWN];
     for (int age = 0; age < SLOTS; age++)
         YOKE_TRY(empty_slot(device, DOWN, &staging->slots[(staging->oldest + age) % SLOTS], error));
-    return YOKE_OK;
+    return timers_poll(device, error);
 }
 
 void gpu_drop_packed(yoke_device *device)

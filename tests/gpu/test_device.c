@@ -1,6 +1,8 @@
 /* What is particular to GPUs, and shows on a real one and on the test double alike. */
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "core/base/clock.h"
 #include "tests/support/gpu.h"
 
 static const char counting[] =
@@ -119,6 +121,61 @@ static void large_fields_cross_in_parts(void **state)
     yoke_close(engine);
 }
 
+/* The events from `*row` on, which must lie between these times, give or take a millisecond. */
+static const char *list_events(yoke_engine *engine, int64_t *row, double from, double to)
+{
+    double bytes[YOKE_TRACK_RANK] = {0};
+    int counts[YOKE_TRACK_RANK] = {0};
+    for (const yoke_event *event; (event = yoke_get_event(engine, *row)); ++*row) {
+        if (event->track == YOKE_TRACK_RANK)
+            continue;
+        assert_true(event->seconds > 0 && !event->is_simulated);
+        assert_true(event->start > from - 1e-3 && event->start + event->seconds < to + 1e-3);
+        counts[event->track]++;
+        bytes[event->track] += event->bytes;
+    }
+    return text("work %d %.0f, up %d %.0f, down %d %.0f", counts[0], bytes[0], counts[1], bytes[1],
+                counts[2], bytes[2]);
+}
+
+/* Each round has more launches than there are timers, transfers in several parts, and a new tie to
+ * the host's clock. The start value of v is no upload. */
+static void a_trace_has_all_work_on_the_hosts_clock(void **state)
+{
+    (void)state;
+    enum {
+        SIZE = 100000
+    };
+    yoke_engine *engine =
+        gpu_engine("", "void turn(double u[3]) { const double t = u[0]; u[0] = u[2]; u[2] = t; }");
+    double *values = random_values(&(uint64_t){1}, 3 * SIZE);
+    yoke_step *turn, *copy;
+    yoke_field *u, *v;
+    OK(yoke_add_grid(engine, "g", 1, (int64_t[]){SIZE}, NULL, NULL, NULL));
+    OK(yoke_add_field(engine, "u", "g", YOKE_DOUBLE, 3, &u));
+    OK(yoke_add_field(engine, "v", "g", YOKE_DOUBLE, 3, &v));
+    OK(yoke_add_loop(engine, "turn", "g[:10]", NULL, "update v", &turn));
+    OK(yoke_add_copy(engine, "u", "v", &copy));
+    const double before = clock_seconds();
+    OK(yoke_start_trace(engine));
+    const double after = clock_seconds();
+    int64_t row = 0;
+    for (int round = 0; round < 3; round++) {
+        usleep(round ? 110000 : 0);
+        const double from = clock_seconds() - after;
+        OK(yoke_write(u, YOKE_DOUBLE, 3 * SIZE, values));
+        for (int i = 0; i < 300; i++)
+            OK(yoke_run(turn));
+        OK(yoke_run(copy));
+        OK(yoke_read(v, YOKE_DOUBLE, 3 * SIZE, values));
+        OK(yoke_wait(engine));
+        assert_string_equal(list_events(engine, &row, from, clock_seconds() - before),
+                            "work 301 4944000, up 1 2400000, down 1 2400000");
+    }
+    free(values);
+    yoke_close(engine);
+}
+
 static void a_device_fault_ends_the_run_with_a_message(void **state)
 {
     (void)state;
@@ -164,6 +221,7 @@ int main(void)
         cmocka_unit_test(no_box_is_too_long_for_a_launch),
         cmocka_unit_test(each_copy_goes_its_own_way),
         cmocka_unit_test(large_fields_cross_in_parts),
+        cmocka_unit_test(a_trace_has_all_work_on_the_hosts_clock),
         SCRATCH_TEST(a_device_fault_ends_the_run_with_a_message),
         SCRATCH_TEST(a_changed_header_is_compiled_again),
     };

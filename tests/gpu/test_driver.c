@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/run/engine.h"
 #include "tests/support/examples.h"
 #include "tests/support/gpu.h"
 #include "tests/support/launcher.h"
@@ -78,6 +79,7 @@ static void any_call_may_fail(void **state)
         setenv("YOKE_DOUBLE_FAIL", text("any:%d", call), 1);
         yoke_engine *engine = small_engine("");
         double sum = 0;
+        OK(yoke_start_trace(engine)); /* which adds calls, and spares none */
         const yoke_status status = run_all_kinds(engine, &sum);
         if (status == YOKE_OK)
             assert_near(sum, 150 * 5 + 150 * 2, 0);
@@ -250,6 +252,61 @@ static void the_cpu_waits_only_for_the_launch_that_it_reads_from(void **state)
     yoke_close(engine);
 }
 
+static int heard[YOKE_DOWNLOAD + 1];
+
+static void count_timing(const yoke_observer *observer, const yoke_timing *timing)
+{
+    (void)observer;
+    heard[timing->activity]++;
+}
+
+static void listen_to(yoke_engine *engine)
+{
+    OK(yoke_start_devices(engine));
+    machine_device(&engine->machine, 0)->observer.tell = count_timing;
+    memset(heard, 0, sizeof heard);
+}
+
+/* The double runs only what a wait needs, so a wait for a timer would show as launches that ran. */
+static void samples_cost_no_wait(void **state)
+{
+    (void)state;
+    yoke_engine *engine = small_engine("");
+    listen_to(engine);
+    yoke_step *raise = add_loop(engine, "raise", NULL, "update u");
+    setenv("YOKE_DOUBLE_LOG", "log", 1);
+    for (int i = 0; i < 100; i++)
+        OK(yoke_run(raise));
+    OK(queue_flush(&engine->queue));
+    assert_int_equal(count_in_log("queued stream=1 launch yoke_0_raise"), 100);
+    assert_int_equal(count_in_log("ran stream=1 launch yoke_0_raise"), 0);
+    OK(yoke_wait(engine));
+    assert_int_equal(heard[YOKE_LAUNCH], 6); /* 0 to 3, 37 and 74 */
+    assert_int_equal(heard[YOKE_UPLOAD], 0); /* a start value is no transfer */
+    yoke_close(engine);
+}
+
+/* The test double takes milliseconds over this many threads. */
+static void long_launches_are_all_told_as_their_results_are_collected(void **state)
+{
+    (void)state;
+    yoke_engine *engine = gpu_engine("", source);
+    OK(yoke_add_set(engine, "g", 125000));
+    add_field(engine, "u", "g", YOKE_DOUBLE, 2, NULL);
+    add_global(engine, "sum", YOKE_DOUBLE, 1, 0);
+    listen_to(engine);
+    yoke_step *add = add_loop(engine, "add", NULL, "read u, sum sum"), *repeat;
+    OK(yoke_add_repeat(engine, 7, NULL, "sum < 0", &repeat));
+    OK(yoke_append(repeat, add, 1));
+    OK(yoke_prepare(repeat));
+    setenv("YOKE_DOUBLE_LOG", "log", 1);
+    OK(yoke_run(repeat));
+    assert_int_equal(heard[YOKE_LAUNCH], 7);
+    assert_int_equal(heard[YOKE_DOWNLOAD], 4); /* small ones are only sampled */
+    assert_int_equal(count_in_log(" for-stream"), 0);
+    yoke_close(engine);
+}
+
 #define DOUBLE_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_enter, leave)
 
 int main(void)
@@ -264,6 +321,8 @@ int main(void)
         DOUBLE_TEST(a_loop_leaves_a_device_that_others_have_filled),
         DOUBLE_TEST(compiling_ahead_serves_a_mixed_run),
         DOUBLE_TEST(cg_waits_only_for_its_condition),
+        DOUBLE_TEST(samples_cost_no_wait),
+        DOUBLE_TEST(long_launches_are_all_told_as_their_results_are_collected),
         DOUBLE_TEST(any_call_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
