@@ -330,6 +330,8 @@ typedef struct yoke_plugin {
     /* Long rows of a grid are to start on a multiple of this many bytes, a power of two up to 512.
      * Default: 16 values. */
     int row_alignment;
+    /* sizeof(yoke_device_info). Default: what `describe` gives ends with `identity`. */
+    size_t info_size;
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);

@@ -45,8 +45,13 @@ static void an_optional_device_may_be_missing_and_an_older_table_runs(void **sta
     OK(yoke_configure(engine, "devices.gpu={ plugin = \"abacus\"; optional = true; }"));
     OK(yoke_add_set(engine, "all", 77));
     add_global(engine, "n", YOKE_LONG, 1, 0);
+    OK(yoke_start_trace(engine));
     run_loop(engine, "count", "all", "sum n");
     assert_near(read_number(engine, "n"), 77, 0);
+    int launches = 0;
+    for (int64_t row = 0; yoke_get_event(engine, row); row++)
+        launches += yoke_get_event(engine, row)->track == YOKE_TRACK_DEVICE;
+    assert_int_equal(launches, 1);
     yoke_close(engine);
 }
 

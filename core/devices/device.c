@@ -27,6 +27,16 @@ static void ignore_timing(const yoke_observer *observer, const yoke_timing *timi
     (void)timing;
 }
 
+/* What an older plugin's description lacks reads as 0. */
+static void describe(struct device *device)
+{
+    const size_t given = device->table->info_size;
+    const size_t size = given ? given : offsetof(yoke_device_info, latency);
+    device->info = device->table->describe(device->handle);
+    if (size < sizeof *device->info)
+        device->info = memcpy(&device->padded_info, device->info, size);
+}
+
 yoke_status device_open(struct device *device, const struct plugin *plugin,
                         const yoke_setting *settings, yoke_request request, yoke_error *error)
 {
@@ -44,7 +54,7 @@ yoke_status device_open(struct device *device, const struct plugin *plugin,
         status = table->open(&request, &device->handle, error);
     arena_free(&arena);
     if (status == YOKE_OK)
-        device->info = table->describe(device->handle);
+        describe(device);
     else if (settings)
         yoke_setting_blame(settings, error);
     return status;

@@ -17,6 +17,7 @@ struct device {
     yoke_observer observer;
     void *listener; /* for the observer's `tell`, which ignores all until someone replaces it */
     yoke_device_report report;
+    yoke_device_info padded_info; /* what `info` points at if the plugin's is shorter */
 };
 
 /* The settings, which may be NULL, give the request its options and may override its index. */

@@ -24,6 +24,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .launch = cpu_launch,
         .available = cpu_available,
         .fill = cpu_fill,
+        .info_size = sizeof(yoke_device_info),
     };
     return &table;
 }

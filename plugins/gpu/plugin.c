@@ -142,6 +142,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .plan = plan,
         .forget = forget,
         .row_alignment = 128, /* a warp's floats then lie in one cache line */
+        .info_size = sizeof(yoke_device_info),
     };
     return &table;
 }

@@ -28,6 +28,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .fill = sim_fill,
         .plan = sim_plan,
         .forget = sim_forget,
+        .info_size = sizeof(yoke_device_info),
     };
     return &table;
 }
