@@ -29,6 +29,7 @@ typedef struct yoke_machine {
     int device_count;
     const char *const *names;
     const yoke_device_info *const *devices;
+    int64_t waits; /* the times so far that the host has waited until all were idle */
 } yoke_machine;
 
 /* What a loop touches of a field, a global or a map. */

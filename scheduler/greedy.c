@@ -10,6 +10,7 @@ struct greedy {
     double now, free_at[YOKE_DEVICE_LIMIT];
     double *written_at; /* by the number of the data */
     int known;
+    int64_t waits;
 };
 
 static yoke_status open_greedy(const yoke_machine *machine, void **state, yoke_error *error)
@@ -41,6 +42,15 @@ static yoke_status meet(struct greedy *greedy, int data, yoke_error *error)
     return YOKE_OK;
 }
 
+static void catch_up(struct greedy *greedy)
+{
+    for (int device = 0;
+         device < greedy->machine->device_count && greedy->waits != greedy->machine->waits;
+         device++)
+        greedy->now = fmax(greedy->now, greedy->free_at[device]);
+    greedy->waits = greedy->machine->waits;
+}
+
 static void book(struct greedy *greedy, const yoke_loop *loop, int device, double end)
 {
     greedy->free_at[device] = end;
@@ -56,6 +66,7 @@ static yoke_status place(void *state, const yoke_loop *loop, yoke_placement *pla
                          yoke_error *error)
 {
     struct greedy *greedy = state;
+    catch_up(greedy);
     double ready = greedy->now, best = INFINITY;
     for (const yoke_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
         YOKE_TRY(meet(greedy, use->data, error));

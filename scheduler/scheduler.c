@@ -109,7 +109,7 @@ static yoke_status describe_machine(struct scheduler *scheduler, const struct ma
                     scheduler->loads_costs ? &scheduler->cache : NULL);
     }
     scheduler->machine = machine;
-    scheduler->view = (yoke_machine){scheduler->view.schedule, count, names, devices};
+    scheduler->view = (yoke_machine){scheduler->view.schedule, count, names, devices, 0};
     return YOKE_OK;
 }
 

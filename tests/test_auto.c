@@ -105,17 +105,18 @@ static void greedy_counts_transfers_and_dependencies(void **state)
     yoke_engine *engine =
         ENGINE("schedule.policy=greedy", "devices.gpu.link=1000", "devices.gpu.link_latency=1");
     assert_near(RUN(50, "u"), 2 + 50 * 7, 1e-6);
-    RUN(300, "v", "w");
-    assert_in_range(CALLS("v", "cpu") + CALLS("w", "cpu"), 100, 200);
+    /* After the wait the GPU would end these at 7, 14, 21 and 28 s, and the idle CPU any at 21. */
+    RUN(1, "u", "u", "v", "w");
+    assert_true(CALLS("u", "gpu") == 52 && CALLS("v", "gpu") + CALLS("w", "gpu") == 1);
     yoke_close(engine);
 }
 
-/* Four loops on the GPU take 28 s, which hides one on the CPU. */
+/* Four loops on the GPU take 28 s, which hides one on the CPU. Trials may add 4%. */
 static void independent_work_overlaps(void **state)
 {
     (void)state;
     yoke_engine *engine = ENGINE(WHOLE);
-    assert_near(RUN(1000, "u", "u", "v", "v", "w"), 28000, 200);
+    assert_in_range(RUN(1000, "u", "u", "v", "v", "w"), 28000, 28000 * 1.04);
     assert_int_equal(CALLS("w", "cpu"), 1000);
     yoke_close(engine);
 }

@@ -11,7 +11,7 @@ static void settle(struct shadow *shadow, const struct store *global)
     for (const struct partials *each = shadow->memory->model->partials; each; each = each->next) {
         const int parts = shadow->held[each->global->number].parts;
         for (int part = 0; part < parts; part++)
-            shadow_read(shadow, each->parts[part]);
+            shadow_read(shadow, each->parts[part], 1);
         if (parts > 0)
             shadow_write(shadow, each->global);
     }
@@ -158,23 +158,34 @@ static void play_copy(struct shadow *shadow, struct need needs[2])
 void rehearse_read(struct shadow *shadow, const struct store *store)
 {
     settle(shadow, store);
-    shadow_read(shadow, store);
+    shadow_read(shadow, store, 1);
+}
+
+static void play_output(struct shadow *shadow, const yoke_step *step)
+{
+    timeline_wait(shadow);
+    for (int i = 0; i < step->field_count; i++) {
+        settle(shadow, step->fields[i]->store);
+        shadow_read(shadow, step->fields[i]->store, 1 - step->unread);
+    }
+}
+
+static void play_swap(struct shadow *shadow, const yoke_step *step)
+{
+    for (int i = 0; i < step->field_count; i++)
+        settle(shadow, step->fields[i]->store);
+    for (int i = 1; i < step->field_count; i++)
+        shadow_swap(shadow, step->fields[i - 1]->store, step->fields[i]->store);
 }
 
 void rehearse_action(struct shadow *shadow, const yoke_step *step)
 {
-    yoke_field *const *fields = step->fields;
-    if (step->kind == STEP_COPY && step->needs)
-        play_copy(shadow, step->needs);
-    if (step->kind == STEP_WRITE)
-        shadow_write(shadow, fields[0]->store);
     if (step->kind == STEP_OUTPUT)
-        timeline_wait(shadow);
-    for (int i = 0; i < step->field_count; i++)
-        if (step->kind == STEP_OUTPUT)
-            rehearse_read(shadow, fields[i]->store);
-        else if (step->kind == STEP_SWAP)
-            settle(shadow, fields[i]->store);
-    for (int i = 1; i < step->field_count && step->kind == STEP_SWAP; i++)
-        shadow_swap(shadow, fields[i - 1]->store, fields[i]->store);
+        play_output(shadow, step);
+    else if (step->kind == STEP_SWAP)
+        play_swap(shadow, step);
+    else if (step->kind == STEP_WRITE)
+        shadow_write(shadow, step->fields[0]->store);
+    else if (step->needs)
+        play_copy(shadow, step->needs);
 }

@@ -283,7 +283,7 @@ int64_t shadow_held(struct shadow *shadow, int device, struct need *need)
         need->store->set);
 }
 
-void shadow_read(struct shadow *shadow, const struct store *store)
+void shadow_read(struct shadow *shadow, const struct store *store, double fraction)
 {
     const struct area *lacking = without(shadow, AREA_ALL, shadow->held[store->number].on_host);
     for (int is_near = 1; is_near >= 0; is_near--)
@@ -292,7 +292,7 @@ void shadow_read(struct shadow *shadow, const struct store *store)
                 within(shadow, lacking, replica_of(shadow, store, from)->valid);
             if (part == AREA_NONE || is_host(shadow, from) != is_near)
                 continue;
-            timeline_download(shadow, from, store, bytes_of(store, part));
+            timeline_download(shadow, from, store, fraction * bytes_of(store, part));
             timeline_collect(shadow, from);
             lacking = without(shadow, lacking, part);
         }

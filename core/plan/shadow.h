@@ -65,7 +65,7 @@ void shadow_start_fetch(struct shadow *shadow, int device, struct need *needs, i
 void shadow_finish_fetch(struct shadow *shadow);
 void shadow_claim(struct shadow *shadow, int device, struct need *needs, int count);
 int64_t shadow_held(struct shadow *shadow, int device, struct need *need);
-void shadow_read(struct shadow *shadow, const struct store *store);
+void shadow_read(struct shadow *shadow, const struct store *store, double fraction);
 void shadow_write(struct shadow *shadow, const struct store *store);
 void shadow_swap(struct shadow *shadow, const struct store *a, const struct store *b);
 

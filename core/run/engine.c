@@ -63,7 +63,7 @@ static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *erro
     if (setting && (setting->kind != YOKE_SETTING_BOOL || setting->integer))
         return SETTING_FAIL(setting, error,
                             "not supported by Yoke %s, which repeats its bits only on the same "
-                            "numbers of ranks and CPU threads; remove this key",
+                            "placement, ranks and CPU threads; remove this key",
                             YOKE_VERSION);
     return YOKE_OK;
 }
@@ -185,5 +185,6 @@ yoke_status engine_wait(yoke_engine *engine)
     YOKE_TRY(queue_flush(&engine->queue));
     for (int number = 0; number < engine->machine.devices.count; number++)
         YOKE_TRY(device_wait(machine_device(&engine->machine, number), &engine->error));
+    engine->scheduler.view.waits++;
     return YOKE_OK;
 }

@@ -30,6 +30,7 @@ struct yoke_step {
     /* Those that it puts out or changes, besides a loop's arguments. */
     yoke_field **fields;
     int field_count;
+    double unread;      /* the part of them that an output leaves out */
     struct need *needs; /* a copy's source and target, once it is prepared; NULL if it is empty */
     const char *output; /* the name of the file that it writes, or NULL */
 

@@ -90,7 +90,12 @@ static yoke_status move(const struct copy *copy, const struct device *device, in
                        .target = &regions[to],
                        .avoids_kernels = engine->avoids_copy_kernels,
                        .way = "copy"};
+    const double start = trace_clock(&engine->trace);
     YOKE_TRY(device->table->copy(device->handle, &order, &engine->error));
+    trace_slot(&engine->trace, device, YOKE_COPY,
+               2 * (double)yoke_volume(regions[to].count) *
+                   (double)store_element_size(copy->needs[to].store),
+               start);
     /* Of a temporary's two moves, the report tells of one that needed a kernel. */
     if (!*way || strcmp(*way, "kernel") != 0)
         *way = order.way;

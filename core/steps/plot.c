@@ -127,6 +127,8 @@ yoke_status plot_create(yoke_engine *engine, const char *what, const char *to, c
     plot->step.fields = &plot->subject.field;
     plot->view = (struct plot_view){.has_window = window != NULL, .has_range = range != NULL};
     YOKE_TRY_IN(parse_subject(&engine->model, what, &plot->subject), error, "\"%s\"", what);
+    plot->step.unread = 1 - (double)yoke_volume(plot->subject.slice.count) /
+                                fmax((double)plot->subject.field->store->set->total, 1);
     YOKE_TRY(take_intervals("window", window, 4, plot->view.window, error));
     YOKE_TRY(take_intervals("range", range, 2, plot->view.range, error));
     YOKE_TRY(arena_copy(&engine->model.arena, what, &plot->view.title, error));
