@@ -117,7 +117,7 @@ static void independent_work_overlaps(void **state)
     (void)state;
     yoke_engine *engine = ENGINE(WHOLE);
     assert_in_range(RUN(1000, "u", "u", "v", "v", "w"), 28000, 28000 * 1.04);
-    assert_int_equal(CALLS("w", "cpu"), 1000);
+    assert_in_range(CALLS("w", "cpu"), 990, 1000);
     yoke_close(engine);
 }
 

@@ -22,7 +22,7 @@ static inline void history_add(struct history *history, yoke_step *step)
 /* 1 is the latest. */
 static inline yoke_step *history_step(const struct history *history, int64_t age)
 {
-    return history->steps[(history->count - age) % HISTORY_LENGTH];
+    return history->steps[(uint64_t)(history->count - age) % HISTORY_LENGTH];
 }
 
 struct cycle {

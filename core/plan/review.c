@@ -59,13 +59,18 @@ yoke_status review_start(yoke_step *step, struct dispatcher *const *loops, int64
     return status;
 }
 
+static bool is_review_due(const yoke_engine *engine)
+{
+    const struct planner *planner = &engine->planner;
+    return planner->adapts && engine->scheduler.has_news &&
+           (planner->is_modelled ||
+            planner->spent <= REVIEW_GRACE + REVIEW_PART * (clock_seconds() - planner->started));
+}
+
 static yoke_status review(yoke_engine *engine, const struct frame *frame)
 {
     struct planner *planner = &engine->planner;
     const double start = clock_seconds();
-    if (!planner->is_modelled &&
-        planner->spent > REVIEW_GRACE + REVIEW_PART * (start - planner->started))
-        return YOKE_OK;
     struct outlook outlook;
     engine->scheduler.has_news = false;
     yoke_status status = outlook_open(&outlook, engine, frame, NULL, 0);
@@ -106,8 +111,13 @@ yoke_status review_before_run(yoke_step *step)
     /* Launching would make the ranks meet at the end of the run. */
     if (engine->ranks.size == 1)
         YOKE_TRY(queue_flush(&engine->queue));
-    if (!engine->planner.adapts || !engine->scheduler.has_news || !history_cycle(history).period)
+    if (!is_review_due(engine))
         return YOKE_OK;
+    /* One call is too short a view to plan by, and the next doubling will bring the news again. */
+    if (!history_cycle(history).period) {
+        engine->scheduler.has_news &= step->first != NULL;
+        return YOKE_OK;
+    }
     return review(engine, &(struct frame){&(struct child){step, 1, NULL}, .pass = 1});
 }
 
@@ -122,7 +132,7 @@ yoke_status review_after_pass(const struct frame *frame)
     if (!is_time_to_look(engine))
         return YOKE_OK;
     YOKE_TRY(queue_flush(&engine->queue));
-    return engine->planner.adapts && engine->scheduler.has_news ? review(engine, frame) : YOKE_OK;
+    return is_review_due(engine) ? review(engine, frame) : YOKE_OK;
 }
 
 void review_note_visit(yoke_field *field, bool writes)

@@ -103,7 +103,7 @@ static yoke_status run_children(const yoke_step *step, int64_t pass, struct shar
             child->step->weight * (double)child->step->passes / (double)child->every;
         share.start += share.length;
         share.length = weight > 0 ? whole.length * weight / step->weight : 0;
-        if (pass % child->every == 0)
+        if (child->every == 1 || pass % child->every == 0)
             YOKE_TRY(
                 run(child->step, pass, share, &(struct frame){child->next, NULL, pass, outer}));
     }

@@ -78,6 +78,9 @@ struct yoke_kernel {
     int64_t total_count;        /* of one worker */
     int64_t element_bytes;      /* of contiguous data */
     double seconds_per_element; /* as last measured; 0 until then */
+    /* The last launch that was timed, and how many more like it may go untimed. */
+    double timed_elements, timed_seconds;
+    int untimed_left;
 };
 
 /* Totals are kept wide, whatever the global's type. */

@@ -11,7 +11,11 @@
 
 #define PATIENCE 0.5
 
+/* Seconds below which reading the clock is a large part of a launch. */
+#define WORTH_TIMING 1e-6
+
 enum {
+    UNTIMED_LAUNCHES = 15,
     FEWEST_ROWS = 8 /* in a block; with fewer, its rim costs more than the block saves */
 };
 
@@ -215,29 +219,49 @@ static void learn_toll(yoke_device *device, double seconds, double busy)
     device->thread_toll = fmax(device->thread_toll + change, 0);
 }
 
-yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
+/* Returns the time that threads were busy, or 0 if it ran on this one alone. */
+static double run_all(const struct run *run, const yoke_launch *launch, bool is_parallel)
+{
+    const double busy = is_parallel ? run_in_parallel(run) : 0;
+    const float_state callers = float_state_enter(run->work->kernel->keeps_denormals);
+    if (!is_parallel)
+        run_alone(run);
+    totals_finish(launch, totals_of(run, 0), run->stride);
+    float_state_leave(callers);
+    return busy;
+}
+
+static void run_timed(yoke_device *device, const struct run *run, const yoke_launch *launch,
+                      double elements)
 {
     yoke_kernel *kernel = launch->work->kernel;
     const int workers = launch->work->schedule->workers;
-    const double start = omp_get_wtime(), elements = count_elements(launch->work->schedule);
-    const struct run run = {device, launch->work, launch->bindings, scratch_stride(kernel),
-                            reach_of(device, elements * (double)kernel->element_bytes)};
-    YOKE_TRY(
-        reserve_scratch(device, workers * (run.stride * sizeof(union total) + CACHE_LINE), error));
-
-    const double expected = kernel->seconds_per_element * elements;
-    const bool is_parallel =
-        workers > 1 && (expected == 0 || expected > WORTH_THREADS + device->thread_toll);
-    const double busy = is_parallel ? run_in_parallel(&run) : 0;
-    const float_state callers = float_state_enter(kernel->keeps_denormals);
-    if (!is_parallel)
-        run_alone(&run);
-    totals_finish(launch, totals_of(&run, 0), run.stride);
-    float_state_leave(callers);
+    const double start = omp_get_wtime(), expected = kernel->seconds_per_element * elements;
+    const double busy =
+        run_all(run, launch,
+                workers > 1 && (expected == 0 || expected > WORTH_THREADS + device->thread_toll));
     const double seconds = omp_get_wtime() - start;
     if (workers > 1)
         kernel->seconds_per_element = (busy > 0 ? busy : seconds) / elements;
     learn_toll(device, seconds, busy);
-    *launch->work->seconds += seconds;
+    kernel->timed_elements = elements;
+    kernel->timed_seconds = seconds;
+    kernel->untimed_left = seconds < WORTH_TIMING ? UNTIMED_LAUNCHES : 0;
+}
+
+yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error)
+{
+    yoke_kernel *kernel = launch->work->kernel;
+    const double elements = count_elements(launch->work->schedule);
+    const struct run run = {device, launch->work, launch->bindings, scratch_stride(kernel),
+                            reach_of(device, elements * (double)kernel->element_bytes)};
+    YOKE_TRY(reserve_scratch(
+        device, launch->work->schedule->workers * (run.stride * sizeof(union total) + CACHE_LINE),
+        error));
+    if (kernel->timed_elements == elements && kernel->untimed_left-- > 0)
+        run_all(&run, launch, false);
+    else
+        run_timed(device, &run, launch, elements);
+    *launch->work->seconds += kernel->timed_seconds;
     return YOKE_OK;
 }
