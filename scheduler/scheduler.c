@@ -71,15 +71,12 @@ static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting
                     : YOKE_OK;
 }
 
-static yoke_status read_costs(struct scheduler *scheduler, const yoke_setting *costs,
+static yoke_status read_costs(struct scheduler *scheduler, const yoke_setting *cache,
                               yoke_error *error)
 {
-    static const char *const keys[] = {"load", "save", NULL};
     const yoke_setting *load, *save;
-    if (costs)
-        YOKE_TRY(yoke_setting_check_keys(costs, keys, error));
-    YOKE_TRY(setting_optional(costs, "load", YOKE_SETTING_BOOL, &load, error));
-    YOKE_TRY(setting_optional(costs, "save", YOKE_SETTING_BOOL, &save, error));
+    YOKE_TRY(setting_optional(cache, "load_costs", YOKE_SETTING_BOOL, &load, error));
+    YOKE_TRY(setting_optional(cache, "save_costs", YOKE_SETTING_BOOL, &save, error));
     scheduler->loads_costs = !load || load->integer;
     scheduler->saves_costs = !save || save->integer;
     cache_init(&scheduler->cache, "cost");
@@ -90,7 +87,7 @@ yoke_status scheduler_read(struct scheduler *scheduler, const yoke_setting *root
 {
     scheduler_stop(scheduler);
     YOKE_TRY(read_schedule(scheduler, yoke_setting_member(root, "schedule"), error));
-    return read_costs(scheduler, yoke_setting_member(root, "costs"), error);
+    return read_costs(scheduler, yoke_setting_member(root, "cache"), error);
 }
 
 static yoke_status describe_machine(struct scheduler *scheduler, const struct machine *machine)
@@ -167,7 +164,7 @@ void scheduler_save_costs(const struct scheduler *scheduler)
         if (ledger_save(&scheduler->ledgers[number], &scheduler->cache, &error) != YOKE_OK &&
             count > 1) {
             warn_user(scheduler->machine->warnings,
-                      "measured costs cannot be kept (costs.save=false does without): %s",
+                      "measured costs cannot be kept (cache.save_costs=false does without): %s",
                       error.message);
             return;
         }

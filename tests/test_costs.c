@@ -90,20 +90,20 @@ static size_t spoil_stored_costs(void)
 }
 
 #define LENGTHS(...) ((const double[]){__VA_ARGS__, 0})
-#define KEEPS "costs.save=true"
+#define KEEPS "cache.save_costs=true"
 
 /* The margins are wide, since these are real times: a spoilt cost would be 100 ms. */
 static void real_costs_are_kept_without_a_first_launch_or_an_outlier(void **state)
 {
     (void)state;
     setenv("YOKE_CACHE_DIR", "cache", 1);
-    assert_false(plan_and_run("costs.save=false", LENGTHS(0.2, 0.2, 0.2, 0.2)).is_measured);
+    assert_false(plan_and_run("cache.save_costs=false", LENGTHS(0.2, 0.2, 0.2, 0.2)).is_measured);
     assert_false(plan_and_run("devices.cpu.plugin=sim", LENGTHS(0.2, 0.2, 0.2, 0.2)).is_measured);
     assert_int_equal(spoil_stored_costs(), 0);
     assert_false(plan_and_run(KEEPS, LENGTHS(100, 0.2, 0.2, 0.2, 100)).is_measured);
     const yoke_plan_report kept = plan_and_run(KEEPS, LENGTHS(0));
     assert_true(kept.is_measured && kept.seconds > 0.1e-3 && kept.seconds < 90e-3);
-    assert_false(plan_and_run("costs.load=false", LENGTHS(0)).is_measured);
+    assert_false(plan_and_run("cache.load_costs=false", LENGTHS(0)).is_measured);
     assert_false(plan_and_run("devices.cpu.threads=3", LENGTHS(0)).is_measured);
     assert_int_equal(spoil_stored_costs(), 1);
     assert_false(plan_and_run(KEEPS, LENGTHS(0)).is_measured);

@@ -15,7 +15,7 @@ static yoke_engine *engine_under(const char *schedule)
                     "schedule = { %s };\n",
                     schedule));
     OK(yoke_configure_file(engine, "machine.cfg"));
-    OK(yoke_configure(engine, "costs={ load = false; save = false; }"));
+    OK(yoke_configure(engine, "cache={ load_costs = false; save_costs = false; }"));
     static const char *const names[] = {"wall", "wall_top", "flux", "medium", "large"};
     static const int sizes[] = {1, 1, 1, 20, 30};
     for (int i = 0; i < LENGTH(names); i++) {
@@ -268,8 +268,8 @@ static void other_wrong_settings_are_refused(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"schedule=random", "schedule: expected a group"},
-        {"costs.keep=false", "unknown key 'keep'"},
-        {"costs.save=1", "costs.save: expected"},
+        {"cache.save_cost=false", "did you mean 'save_costs'?"},
+        {"cache.save_costs=1", "cache.save_costs: expected"},
         {"copies.implicit_kernel=false", "did you mean 'implicit_kernels'?"},
         {"copies.implicit_kernels=0", "copies.implicit_kernels: expected"},
         {"devices.a.memory=lots", "devices.a.memory: expected a size"},

@@ -119,7 +119,7 @@ static yoke_status apply(const char *name, const struct session *session, bool p
     for (struct part part = {.rest = name}; next_part(&part);)
         if (part.kind != SETTINGS)
             YOKE_TRY(apply_part(&part, session, places));
-    YOKE_TRY(assign(session, "costs.save=false"));
+    YOKE_TRY(assign(session, "cache.save_costs=false"));
     return checked(session, case_claim_keys(session->engine));
 }
 
@@ -178,7 +178,7 @@ char *variant_problem(const yoke_engine *engine)
     if (!to)
         return NULL;
     for (const yoke_setting *key = yoke_settings(engine)->first; key; key = key->next)
-        if (strcmp(key->name, "schedule") != 0 && strcmp(key->name, "costs") != 0)
+        if (strcmp(key->name, "schedule") != 0 && strcmp(key->name, "cache") != 0)
             put_setting(key, to);
     fclose(to);
     return text;

@@ -70,9 +70,8 @@ static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *erro
 
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
-    static const char *const own_keys[] = {"devices",  "denormals", "cache",
-                                           "schedule", "copies",    "reproducible",
-                                           "mpi",      "costs",     NULL};
+    static const char *const own_keys[] = {"devices", "denormals",    "cache", "schedule",
+                                           "copies",  "reproducible", "mpi",   NULL};
     YOKE_TRY(refuse_unsupported(&engine->settings.root, &engine->error));
     YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
     engine->has_claimed_settings = true;
@@ -94,7 +93,7 @@ static yoke_status read_denormals(yoke_engine *engine)
 
 static yoke_status read_cache(yoke_engine *engine)
 {
-    static const char *const keys[] = {"limit", NULL};
+    static const char *const keys[] = {"limit", "load_costs", "save_costs", NULL};
     const yoke_setting *cache = yoke_setting_member(&engine->settings.root, "cache");
     if (cache)
         YOKE_TRY(yoke_setting_check_keys(cache, keys, &engine->error));

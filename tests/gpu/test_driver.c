@@ -236,7 +236,8 @@ static void the_cpu_waits_only_for_the_launch_that_it_reads_from(void **state)
     (void)state;
     yoke_engine *engine = small_engine("");
     OK(yoke_configure(engine, "devices.cpu={}"));
-    OK(yoke_configure(engine, "schedule.rules=({ loops = \"add\"; on = \"cpu\"; })"));
+    OK(yoke_configure(engine, "schedule.rules=({ loops = \"add\"; on = \"cpu\"; },"
+                              "{ loops = \"*\"; on = \"gpu\"; })"));
     yoke_step *steps[] = {add_loop(engine, "raise", NULL, "update u"),
                           add_loop(engine, "other", "raise", "update v"),
                           add_loop(engine, "add", NULL, "read u, sum sum")},

@@ -25,7 +25,8 @@ static void the_examples_are_right_when_shared_with_the_cpu(void **state)
     (void)state;
     const char *cpu = "devices.cpu.plugin=cpu";
     run_example("airfoil", "case", cpu,
-                "schedule.rules=({ loops = [\"wall\", \"farfield\"]; on = \"cpu\"; })");
+                "schedule.rules=({ loops = [\"wall\", \"farfield\"]; on = \"cpu\"; },"
+                "{ loops = \"*\"; on = \"gpu\"; })");
     run_example("cg", "case", cpu, "schedule.policy=random");
     run_example("wave", "double", cpu, "schedule.policy=round_robin");
 }
