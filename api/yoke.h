@@ -305,6 +305,7 @@ typedef struct yoke_rank_report {
     double loop_seconds; /* over its loop reports */
     int64_t kernels_compiled, kernels_cached;
     double compile_seconds;
+    double simulated_seconds; /* as in yoke_report; waiting for other ranks is not modelled */
 } yoke_rank_report;
 
 /* A device that has started. */

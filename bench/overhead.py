@@ -7,7 +7,12 @@ from pathlib import Path
 from jobs import Command, Job, check
 
 TARGET_SECONDS = 0.5e-6
-CPU = ("devices.cpu.plugin=cpu", "schedule.policy=auto", "cache.load_costs=false", "cache.save_costs=false")
+CPU = (
+    "devices.cpu.plugin=cpu",
+    "schedule.policy=auto",
+    "cache.load_costs=false",
+    "cache.save_costs=false",
+)
 SIM = 'devices.sim={ plugin = "sim"; latency = "5 us"; link_latency = "10 us"; }'
 
 

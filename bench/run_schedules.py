@@ -51,11 +51,15 @@ class Case:
 def airfoil(build: Path, i: int, j: int, steps: int) -> Case:
     loops = ("keep", "radius", "flux", "wall", "farfield", "advance")
     size = f"mesh.file={airfoil_mesh(build, i, j)}"
-    return Case(f"Airfoil, {3 * i * j:,} cells", example_files("airfoil"), size, steps, "rms", loops)
+    return Case(
+        f"Airfoil, {3 * i * j:,} cells", example_files("airfoil"), size, steps, "rms", loops
+    )
 
 
 def heat(n: int, steps: int) -> Case:
-    return Case(f"heat, {n}^3", example_files("heat"), f"constants.n={n}", steps, "energy", ("diffuse",))
+    return Case(
+        f"heat, {n}^3", example_files("heat"), f"constants.n={n}", steps, "energy", ("diffuse",)
+    )
 
 
 def cg(n: int, steps: int) -> Case:
@@ -77,8 +81,17 @@ def hand_placements(case: Case) -> list[str]:
 
 def judge_against_hands(build: Path) -> None:
     machine = (*NODE, "devices.gpu.slowdown.wall=100.0")
-    cases = [airfoil(build, 20, 30, 1000), airfoil(build, 60, 90, 200), airfoil(build, 100, 150, 200),
-             heat(12, 37), heat(45, 37), heat(128, 100), cg(60, 100), cg(100, 200), cg(512, 200)]
+    cases = [
+        airfoil(build, 20, 30, 1000),
+        airfoil(build, 60, 90, 200),
+        airfoil(build, 100, 150, 200),
+        heat(12, 37),
+        heat(45, 37),
+        heat(128, 100),
+        cg(60, 100),
+        cg(100, 200),
+        cg(512, 200),
+    ]
     print("| case | steps | best by hand, simulated ms | auto / best | greedy / best |")
     for case in cases:
         scout = replace(case, steps=SCOUTING_STEPS)
@@ -102,26 +115,30 @@ def judge_random_sequences(build: Path) -> None:
         print(f"| {policy} | {statistics.mean(ratios):.4f} | {max(ratios):.4f} |", flush=True)
 
 
-def passes_to_follow(case: Case, events: Sequence[dict[str, Any]], when: float) -> tuple[int, float]:
-    """After the slowdown: the passes until the slow GPU's share of a loop stays within 0.02 of its
-    last one, and that share."""
-    loop = "advance" if "advance" in case.repeated else case.repeated[0]
+def passes_to_follow(
+    case: Case, events: Sequence[dict[str, Any]], when: float
+) -> tuple[int, float]:
+    """After the slowdown: the passes until the slow GPU's share of a time step's first loop stays
+    within 0.02 of its last one, and that share."""
     tracks = {(e["pid"], e["tid"]): e["args"]["name"] for e in events if e["name"] == "thread_name"}
-    calls: list[dict[str, float]] = []
-    for event in events:
-        if event["name"] != loop or event["ts"] < 1e6 * when:
-            continue
-        track = tracks[event["pid"], event["tid"]].split()[0]
-        if not calls or (len(calls[-1]) > 1 and event["args"]["bytes"] > max(calls[-1].values()) / 10):
-            calls.append({})
-        calls[-1][track] = calls[-1].get(track, 0) + event["args"]["bytes"]
-    shares = [call.get("gpu2", 0) / sum(call.values()) for call in calls]
+    launches = [e for e in events if e["name"] == case.repeated[0]]
+    # The seam's launches are small, and come beside the large ones.
+    whole = 2 * max(e["args"]["bytes"] for e in launches if e["ts"] < 1e6 * when)
+    shares = [
+        e["args"]["bytes"] / whole
+        for e in sorted(launches, key=lambda e: e["ts"])
+        if tracks[e["pid"], e["tid"]].startswith("gpu2")
+        and e["ts"] >= 1e6 * when
+        and e["args"]["bytes"] > whole / 20
+    ]
     astray = [i for i, share in enumerate(shares) if abs(share - shares[-1]) > 0.02]
-    return -(-(max(astray, default=-1) + 1) // (2 if loop == "advance" else 1)), shares[-1]
+    return max(astray, default=-1) + 1, shares[-1]
 
 
 def judge_splitting(build: Path) -> None:
-    print("| case | steps | one GPU, simulated ms | speed-up on two | passes to follow | slow share |")
+    print(
+        "| case | steps | one GPU, simulated ms | speed-up on two | passes to follow | slow share |"
+    )
     for case in (heat(512, 150), airfoil(build, 800, 1200, 150)):
         one = case.run(build, *NODE, 'schedule.rules=({ loops = "*"; on = "gpu"; })')
         two = case.run(build, *NODE, SECOND_GPU)
@@ -131,7 +148,10 @@ def judge_splitting(build: Path) -> None:
         for split in (two, slowed):
             check(case.title, split.answer, one.answer, 1e-9)
         passes, share = passes_to_follow(case, slowed.events, when)
-        print(f"| {case.title} | {case.steps} | {1e3 * one.seconds:.4g} | {one.seconds / two.seconds:.3f} | {passes} | {share:.3f} |", flush=True)
+        print(
+            f"| {case.title} | {case.steps} | {1e3 * one.seconds:.4g} | {one.seconds / two.seconds:.3f} | {passes} | {share:.3f} |",
+            flush=True,
+        )
 
 
 PARTS: dict[str, Callable[[Path], None]] = {

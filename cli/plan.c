@@ -44,7 +44,7 @@ static void print_total(const yoke_engine *engine, FILE *to)
         moved += loop->moved_bytes;
     }
     const char *kind = simulated == rows ? " simulated" : " partly simulated";
-    fprintf(to, "\npredicted total: %s%s, with %s moved\n",
+    fprintf(to, "\npredicted total: %s%s, with %s fetched by loops\n",
             as_seconds(yoke_get_report(engine)->planned_seconds).text, simulated ? kind : "",
             as_bytes(moved).text);
 }

@@ -61,8 +61,8 @@ static json_t *list_rows(const yoke_engine *engine, json_t *(*make)(const yoke_e
 static json_t *build(const yoke_engine *engine, struct timing timing)
 {
     const yoke_report *report = yoke_get_report(engine);
-    json_t *simulated = report->is_simulated ? json_real(report->simulated_seconds) : json_null();
     const struct overall all = report_add_up(engine);
+    json_t *simulated = report->is_simulated ? json_real(all.most.simulated_seconds) : json_null();
     json_t *whole = json_pack(
         "{si s{sf sf sf so} s{sI sI} so so so}", "ranks", all.ranks, "seconds", "setup",
         timing.setup, "compile", report->compile_seconds, "program", timing.program, "simulated",

@@ -60,6 +60,7 @@ struct overall report_add_up(const yoke_engine *engine)
         ADD_UP(reductions);
         ADD_UP(reduction_seconds);
         ADD_UP(loop_seconds);
+        ADD_UP(simulated_seconds);
         ADD_UP(kernels_compiled);
         ADD_UP(kernels_cached);
     }
@@ -73,9 +74,10 @@ static void print_ranks(const struct overall *all, FILE *to)
     char title[32];
     snprintf(title, sizeof title, "%d ranks", all->ranks);
     fprintf(to, "\n%-12s %10s %10s\n", title, "mean s", "most s");
-    fprintf(to, "%-12s %10.6f %10.6f  imbalance %.2f\n", "loops", sum->loop_seconds / count,
+    fprintf(to, "%-12s %10.6f %10.6f  imbalance %.2f%s\n", "loops", sum->loop_seconds / count,
             most->loop_seconds,
-            sum->loop_seconds > 0 ? most->loop_seconds * count / sum->loop_seconds : 1);
+            sum->loop_seconds > 0 ? most->loop_seconds * count / sum->loop_seconds : 1,
+            most->simulated_seconds > 0 ? ", with simulated times" : "");
     fprintf(to, "%-12s %10.6f %10.6f  %" PRId64 " message%s, %s in all\n", "halos",
             sum->halo_seconds / count, most->halo_seconds, sum->halo_messages,
             sum->halo_messages == 1 ? "" : "s", as_bytes(sum->halo_bytes).text);
@@ -100,6 +102,6 @@ void report_print(const yoke_engine *engine, struct timing timing, FILE *to)
     if (timing.program > 0)
         fprintf(to, ", program %.2f s", timing.program);
     if (report->is_simulated)
-        fprintf(to, ", simulated %.6g s", report->simulated_seconds);
+        fprintf(to, ", simulated %.6g s", all.most.simulated_seconds);
     fputc('\n', to);
 }

@@ -46,16 +46,30 @@ static double stated_seconds(const struct cost *cost, double bytes)
     return cost->latency + bytes / cost->rate;
 }
 
-double cost_seconds(const struct cost *cost, double bytes)
+/* That of the nearest size which has one. */
+static double ratio_for(const struct cost *cost, int size)
 {
-    const int size = size_of(bytes);
     double ratio = 1;
     for (int i = 0, nearest = INT_MAX; i < COST_SIZES; i++)
         if (cost->beliefs[i].ratio > 0 && abs(cost->samples[i].size - size) < nearest) {
             nearest = abs(cost->samples[i].size - size);
             ratio = cost->beliefs[i].ratio;
         }
-    return ratio * stated_seconds(cost, bytes);
+    return ratio;
+}
+
+double cost_seconds(const struct cost *cost, double bytes)
+{
+    return ratio_for(cost, size_of(bytes)) * stated_seconds(cost, bytes);
+}
+
+double cost_hoped_seconds(const struct cost *cost, double bytes, double hope)
+{
+    const double expected = cost_seconds(cost, bytes);
+    if (hope <= 0 || cost->is_measured)
+        return expected;
+    const double seconds = fmin(expected, stated_seconds(cost, bytes));
+    return seconds - fmin(hope, 1) * fmax(seconds - cost->latency, 0);
 }
 
 bool cost_is_known(const struct cost *cost)
@@ -112,37 +126,42 @@ static void outdate_others(struct cost *cost, int place)
             clear(cost, i);
 }
 
-static bool believe(struct cost *cost, int place)
+/* `expected` is the ratio that this size had from others, if it has had none of its own. */
+static enum news believe(struct cost *cost, int place, double expected)
 {
     struct belief *belief = &cost->beliefs[place];
     const int enough = cost->is_modelled ? 1 : COST_SAMPLES / 2 + 1;
-    const bool is_confirmed = belief->fresh < enough && ++belief->fresh == enough;
-    const double before = belief->announced;
-    belief->ratio = median(cost, &cost->samples[place]);
+    const bool is_confirmed = belief->fresh < enough && ++belief->fresh == enough,
+               is_new = belief->announced == 0;
     cost->is_measured |= is_confirmed;
+    belief->ratio = median(cost, &cost->samples[place]);
+    if (belief->ratio == 0)
+        return NO_NEWS;
+    belief->announced = is_new ? expected : belief->announced;
     const double change =
-        before > 0 ? fmax(belief->ratio / before, before / belief->ratio) : INFINITY;
-    if (belief->ratio == 0 || change < (cost->is_modelled ? MODELLED_NEWS : NEWS))
-        return is_confirmed;
-    if (before > 0 && change > UPHEAVAL)
+        fmax(belief->ratio / belief->announced, belief->announced / belief->ratio);
+    if (change < (cost->is_modelled ? MODELLED_NEWS : NEWS))
+        return is_confirmed ? CONFIRMED : NO_NEWS;
+    if (!is_new && change > UPHEAVAL)
         outdate_others(cost, place);
     belief->announced = belief->ratio;
     cost->has_changed = true;
-    return true;
+    return CHANGED;
 }
 
-bool cost_learn(struct cost *cost, double bytes, double seconds)
+enum news cost_learn(struct cost *cost, double bytes, double seconds)
 {
     const float ratio = (float)(seconds / stated_seconds(cost, bytes));
     if (!(ratio > 0 && isfinite(ratio)))
-        return false;
+        return NO_NEWS;
+    const double expected = ratio_for(cost, size_of(bytes));
     const int place = place_of(cost, size_of(bytes));
     struct samples *samples = &cost->samples[place];
     memmove(samples->ratios + 1, samples->ratios, (COST_SAMPLES - 1) * sizeof *samples->ratios);
     samples->ratios[0] = ratio;
     cost->has_changed |= samples->count < COST_SAMPLES;
     samples->count += samples->count < COST_SAMPLES;
-    return believe(cost, place);
+    return believe(cost, place, expected);
 }
 
 void cost_recall(struct cost *cost, const struct samples samples[COST_SIZES])

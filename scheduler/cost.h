@@ -40,11 +40,20 @@ struct cost cost_of_transfer(const yoke_device_info *device);
 
 double cost_seconds(const struct cost *cost, double bytes);
 
+/* The same if hope came true. An earlier run's timings may have been a bad day's, or of other
+ * constants, so it starts from what the device states if that is less. */
+double cost_hoped_seconds(const struct cost *cost, double bytes, double hope);
+
 /* Whether any timings correct it, from this run or an earlier one. */
 bool cost_is_known(const struct cost *cost);
 
-/* Returns whether that is news: it is now measured, or has changed enough to plan again. */
-bool cost_learn(struct cost *cost, double bytes, double seconds);
+enum news {
+    NO_NEWS,
+    CONFIRMED, /* it is now measured, and as it was thought to be */
+    CHANGED    /* enough to plan again */
+};
+
+enum news cost_learn(struct cost *cost, double bytes, double seconds);
 
 /* Takes the samples of an earlier run. */
 void cost_recall(struct cost *cost, const struct samples samples[COST_SIZES]);

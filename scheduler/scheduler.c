@@ -53,6 +53,16 @@ static yoke_status find_policy(struct scheduler *scheduler, const yoke_setting *
     return YOKE_INVALID;
 }
 
+/* The keys that are left from it are then not known. */
+static bool overrides_own_policy(const yoke_setting *name)
+{
+    for (const yoke_setting *old = name && !plugin_is_path(name->text) ? name->replaced : NULL; old;
+         old = old->replaced)
+        if (old->kind == YOKE_SETTING_TEXT && plugin_is_path(old->text))
+            return true;
+    return false;
+}
+
 static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting *schedule,
                                  yoke_error *error)
 {
@@ -66,9 +76,10 @@ static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting
         yoke_setting_blame(name, error);
         return YOKE_INVALID;
     }
-    return schedule ? setting_check_keys(schedule, keys,
-                                         scheduler->library ? scheduler->policy.keys : NULL, error)
-                    : YOKE_OK;
+    return schedule && !overrides_own_policy(name)
+               ? setting_check_keys(schedule, keys,
+                                    scheduler->library ? scheduler->policy.keys : NULL, error)
+               : YOKE_OK;
 }
 
 static yoke_status read_costs(struct scheduler *scheduler, const yoke_setting *cache,
@@ -127,11 +138,24 @@ yoke_status scheduler_start(struct scheduler *scheduler, const struct machine *m
 
 yoke_status scheduler_open_policy(const struct scheduler *scheduler, void **state)
 {
-    yoke_error *error = scheduler->machine->error;
+    yoke_error fault = {""};
     *state = NULL;
-    yoke_error_set(error, "the policy '%s' cannot start", scheduler->policy.name);
-    return scheduler->policy.open ? scheduler->policy.open(&scheduler->view, state, error)
-                                  : YOKE_OK;
+    const yoke_status status =
+        scheduler->policy.open ? scheduler->policy.open(&scheduler->view, state, &fault) : YOKE_OK;
+    if (status == YOKE_OK || !*fault.message)
+        return scheduler_check(scheduler, status, &fault);
+    *scheduler->machine->error = fault; /* it names a setting, and so its own place */
+    return status;
+}
+
+yoke_status scheduler_check(const struct scheduler *scheduler, yoke_status status,
+                            const yoke_error *fault)
+{
+    if (status == YOKE_OK)
+        return YOKE_OK;
+    return YOKE_FAIL(scheduler->machine->error, status, "the policy '%s': %s",
+                     scheduler->policy.name,
+                     *fault->message ? fault->message : "it failed, and left no message");
 }
 
 void scheduler_close_policy(const struct scheduler *scheduler, void *state)

@@ -18,7 +18,7 @@ struct scheduler {
     void *state;
     bool is_open;
     struct ledger *ledgers; /* by device number */
-    bool has_news;          /* of costs, since the policy last planned */
+    enum news news;         /* the weightiest since the policy last planned */
     struct arena arena;
 };
 
@@ -31,6 +31,15 @@ yoke_status scheduler_start(struct scheduler *scheduler, const struct machine *m
 /* Another instance of the policy, whose decisions leave no trace in the first. */
 yoke_status scheduler_open_policy(const struct scheduler *scheduler, void **state);
 void scheduler_close_policy(const struct scheduler *scheduler, void *state);
+
+/* Passes on the status of a slot, with the message that it left in `fault`, which began empty. */
+yoke_status scheduler_check(const struct scheduler *scheduler, yoke_status status,
+                            const yoke_error *fault);
+
+static inline void scheduler_tell(struct scheduler *scheduler, enum news news)
+{
+    scheduler->news = news > scheduler->news ? news : scheduler->news;
+}
 
 /* The devices that will do most of the work; never none. */
 device_set scheduler_working(const struct scheduler *scheduler);

@@ -176,6 +176,43 @@ static void the_hosts_own_loop_is_planned_like_a_repeat(void **state)
     }
 }
 
+/* It has no period, and makes steps as it goes. */
+static void a_ragged_loop_of_the_hosts_is_planned_too(void **state)
+{
+    (void)state;
+    yoke_engine *engine = ENGINE(WHOLE, "devices.gpu.link=1");
+    uint64_t seed = 1;
+    for (int pass = 0; pass < 600; pass++) {
+        yoke_step *swap;
+        OK(yoke_run(loop_named(engine, random_below(&seed, 3) ? "u" : "uv")));
+        OK(yoke_add_swap(engine, "u, v", &swap));
+        OK(yoke_run(swap));
+    }
+    seconds_of(engine, NULL);
+    assert_in_range(CALLS("u", "gpu") + CALLS("uv", "gpu"), 300, 600);
+    yoke_close(engine);
+}
+
+/* A hundred passes would pay for the trips that the host's reads make, but it needs only one. */
+static void a_repeat_is_expected_to_end_as_it_has_before(void **state)
+{
+    (void)state;
+    yoke_engine *engine = ENGINE(WHOLE);
+    yoke_step *solve;
+    yoke_field *u;
+    double values[SIZE];
+    add_global(engine, "residual", YOKE_DOUBLE, 1, 0);
+    OK(yoke_find_field(engine, "u", &u));
+    OK(yoke_add_repeat(engine, 1000, NULL, "residual < 1", &solve));
+    OK(yoke_append(solve, loop_named(engine, "u"), 1));
+    for (int pass = 0; pass < 100; pass++) {
+        OK(yoke_run(solve));
+        OK(yoke_read(u, YOKE_DOUBLE, SIZE, values));
+    }
+    assert_in_range(CALLS("u", "cpu"), 90, 100);
+    yoke_close(engine);
+}
+
 /* The field is 100 times as large: 5 + 200 s on one GPU, and 10 + 4,000 s to move. */
 static yoke_engine *engine_with_two_gpus(const char *setting)
 {
@@ -187,7 +224,11 @@ static void a_loop_is_split_where_that_wins(void **state)
 {
     (void)state;
     yoke_engine *engine = engine_with_two_gpus("schedule.policy=auto");
-    assert_near(RUN(100, "u"), 2010 + 100 * 105, 1e-6);
+    yoke_step *repeat = repeat_of(engine, 100, LIST("u"));
+    OK(yoke_explain_plan(repeat));
+    assert_near(yoke_get_plan_report(engine, 1)->share, 0.5, 0);
+    assert_near(yoke_get_report(engine)->planned_seconds, 2010 + 100 * 105, 1e-6);
+    assert_near(seconds_of(engine, repeat), 2010 + 100 * 105, 1e-6);
     yoke_close(engine);
     engine = engine_with_two_gpus(WHOLE);
     assert_near(RUN(100, "u"), 4010 + 100 * 205, 1e-6);
@@ -280,6 +321,8 @@ int main(void)
         cmocka_unit_test(a_device_that_is_better_than_it_says_is_found_only_if_there_is_time),
         cmocka_unit_test(a_small_memory_gets_what_it_can_keep),
         cmocka_unit_test(the_hosts_own_loop_is_planned_like_a_repeat),
+        cmocka_unit_test(a_ragged_loop_of_the_hosts_is_planned_too),
+        cmocka_unit_test(a_repeat_is_expected_to_end_as_it_has_before),
         cmocka_unit_test(a_loop_is_split_where_that_wins),
         cmocka_unit_test(shares_follow_a_device_that_slows_down),
         cmocka_unit_test(a_plan_is_explained_without_running),

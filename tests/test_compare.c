@@ -101,7 +101,7 @@ static void rounding_is_no_difference(void **state)
     struct outcome outcome =
         compare_with("globals = { x = [100.0000009, 9e-7]; residual = 5e-11; };", NULL);
     assert_int_equal(outcome.status, 0);
-    assert_contains(outcome.out, "Of those, 1 agree only as values near zero, to within 1e-10.");
+    assert_contains(outcome.out, "Of those, 1 agrees only by being near zero, to within 1e-10.");
     outcome = compare_with(
         "globals = { x = [100.02, 0.0]; f = { type = \"float\"; value = 0.0; }; };", NULL);
     assert_int_equal(outcome.status, 0);

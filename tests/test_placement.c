@@ -187,6 +187,10 @@ static void a_policy_can_be_a_shared_object_with_keys_of_its_own(void **state)
     assert_string_equal(devices_of(THRESHOLD, "wml"), "ccc");
     assert_string_equal(devices_of(THRESHOLD "least_bytes = 100;", "wml"), "cbc");
     assert_string_equal(devices_of(THRESHOLD "least_bytes = 16;", "wml"), "abc");
+    yoke_engine *engine = engine_under(THRESHOLD "least_bytes = 16;");
+    OK(yoke_configure(engine, "schedule.policy=greedy"));
+    OK(yoke_start_devices(engine));
+    yoke_close(engine);
 }
 
 static void a_policys_mistake_is_an_error_that_names_it_and_the_loop(void **state)
@@ -198,6 +202,7 @@ static void a_policys_mistake_is_an_error_that_names_it_and_the_loop(void **stat
         {"null", "splits it, but gives no shares"},
         {"nan", "gives a share of nan"},
         {"zero", "gives shares that add up to 0"},
+        {"mute", ": it failed, and left no message"},
         {"fail", ": it gave up"}};
     for (int i = 0; i < LENGTH(cases); i++) {
         yoke_engine *engine = engine_under(

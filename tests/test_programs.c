@@ -68,9 +68,9 @@ static yoke_engine *in_any_shares(int seed)
 /* Ranks get different policies. The CPU is made to look slow, so that costs favour the others. */
 static yoke_engine *by_costs_or_fixed_shares(int seed)
 {
-    static const char *const schedules[] = {"policy = \"auto\";", "policy = \"greedy\";",
-                                            "policy = \"rules\"; rules = ({ loops = \"*\"; split = "
-                                            "{ cpu = 2; one = 3; two = 1; }; });"};
+    static const char shares[] =
+        "policy = \"rules\"; rules = ({ loops = \"*\"; split = { cpu = 2; one = 3; two = 1; }; });";
+    static const char *const schedules[] = {"policy = \"auto\";", "policy = \"greedy\";", shares};
     yoke_engine *engine = three_devices(seed, schedules[(seed + own_rank()) % LENGTH(schedules)]);
     if (strcmp(accelerator_plugin(0), "sim") == 0)
         OK(yoke_configure(

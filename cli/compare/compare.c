@@ -81,8 +81,8 @@ static yoke_status present(const struct session *session, struct results *result
         return OUT_OF_MEMORY(session->error);
     fflush(session->terminal->out);
     if (!results->printed || !*results->printed)
-        terminal_warn(session->terminal, "the case prints nothing, so no result was checked; give "
-                                         "its program a print step");
+        terminal_warn(session->terminal, "the case prints nothing, so no result was checked; it "
+                                         "needs a print step that comes due");
     YOKE_TRY(output_write(&options->csv, show_csv, results, session->error));
     YOKE_TRY(output_write(&options->html, show_page, results, session->error));
     fprintf(stderr, "wrote %s, %s\n", options->csv.path, options->html.path);

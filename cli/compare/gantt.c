@@ -195,7 +195,8 @@ void gantt_lanes(const struct variant *variant, const struct palette *palette, b
         struct layer layers[COLOURS] = {0};
         draw_label(variant, lane, to);
         html_begin_lane(to);
-        if (fill_layers(&view, layers) > MOST_BARS)
+        /* In a whole run brief bars would be drawn far wider than they are. */
+        if (fill_layers(&view, layers) > (is_zoom ? MOST_BARS : MOST_BARS / 10))
             draw_layers(&view, layers, to);
         else
             draw_bars(&view, to);

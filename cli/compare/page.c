@@ -37,7 +37,7 @@ static void put_heading(const struct results *results, FILE *to)
             fputs("</p>\n", to);
         }
     if (!*results->printed)
-        fputs("<p class=\"alarm\">The case prints nothing, so no result was checked.</p>\n", to);
+        fputs("<p class=\"alarm\">Nothing was printed, so no result was checked.</p>\n", to);
 }
 
 static void put_time(const struct variant *variant, FILE *to)
@@ -76,19 +76,24 @@ static void put_bar(const struct variant *variant, double seconds, bool is_best,
 
 static void put_bars(const struct results *results, FILE *to)
 {
-    double longest = 1e-9, best = INFINITY;
+    double longest = 1e-9, best[MIXED + 1]; /* by clock, since those don't compare */
+    for (int clock = 0; clock <= MIXED; clock++)
+        best[clock] = INFINITY;
     for (EACH_VARIANT(variant, results)) {
         longest = fmax(longest, 1.01 * variant->most);
-        best = variant->difference ? best : fmin(best, variant->median.seconds);
+        if (!variant->difference)
+            best[variant->median.clock] =
+                fmin(best[variant->median.clock], variant->median.seconds);
     }
     fputs(
-        "<section><h2>Time</h2>\n<ul class=\"legend\"><li><i class=\"best\"></i>fastest</li>"
+        "<section><h2>Time</h2>\n<ul class=\"legend\"><li><i class=\"best\"></i>fastest on its "
+        "clock</li>"
         "<li><i class=\"time\"></i>median</li><li><i class=\"spread\"></i>range of the rounds</li>"
         "<li><i class=\"bound\"></i>lower bound</li></ul>\n",
         to);
     html_begin_chart("bars", longest, to);
     for (EACH_VARIANT(variant, results))
-        put_bar(variant, longest, variant->median.seconds == best, to);
+        put_bar(variant, longest, variant->median.seconds == best[variant->median.clock], to);
     html_end_chart(longest, to);
     fputs("</section>\n", to);
 }

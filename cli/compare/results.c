@@ -1,5 +1,6 @@
 #include "cli/compare/results.h"
 
+#include "cli/report.h"
 #include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -79,7 +80,7 @@ struct sample results_sample(const yoke_engine *engine, double wall_seconds)
     sample.clock = sample.clock ? sample.clock : WALL;
     sample.seconds = sample.clock == WALL
                          ? wall_seconds
-                         : yoke_get_report(engine)->simulated_seconds + real_seconds;
+                         : report_add_up(engine).most.simulated_seconds + real_seconds;
     const yoke_transfer_report *link;
     for (int64_t i = 0; (link = yoke_get_transfer_report(engine, i)); i++)
         sample.moved_bytes += link->bytes;

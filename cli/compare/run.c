@@ -101,6 +101,7 @@ static yoke_status record(const struct attempt *attempt, double seconds, double 
 {
     const struct run *run = attempt->run;
     const yoke_engine *engine = attempt->session.engine;
+    YOKE_TRY(checked(&attempt->session, yoke_gather_reports(attempt->session.engine)));
     struct sample sample = results_sample(engine, seconds);
     YOKE_TRY(check_printed(attempt, &sample.agrees));
     if (run->round > 0)

@@ -83,8 +83,9 @@ void show_notes(const struct results *results, const char *before, const char *a
                 "%sPrinted values were checked against the first run's, with a tolerance of %g.%s",
                 before, agreement->tolerance, after);
     if (agreement->near_zero > 0)
-        fprintf(to, "%sOf those, %" PRId64 " agree only as values near zero, to within %g.%s",
-                before, agreement->near_zero, agreement->tolerance * LEAST_SCALE, after);
+        fprintf(to, "%sOf those, %" PRId64 " agree%s only by being near zero, to within %g.%s",
+                before, agreement->near_zero, agreement->near_zero == 1 ? "s" : "",
+                agreement->tolerance * LEAST_SCALE, after);
     if (results->has_omitted_files)
         fprintf(to, "%sThe case's save and plot steps were left out; --with-files runs them.%s",
                 before, after);

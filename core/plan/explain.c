@@ -123,7 +123,7 @@ yoke_status explain_plan(yoke_step *step, struct dispatcher *const *loops, int64
     engine->planner.report_count = 0;
     arena_free(&engine->planner.report_texts);
     YOKE_TRY(scheduler_open_policy(&engine->scheduler, &explanation.state));
-    yoke_status status = outlook_open(&explanation.outlook, engine, &frame, loops, count);
+    yoke_status status = outlook_open(&explanation.outlook, engine, &frame, false, loops, count);
     if (status == YOKE_OK)
         status = explain(&explanation);
     outlook_close(&explanation.outlook);

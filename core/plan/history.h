@@ -11,7 +11,8 @@ enum {
 
 struct history {
     yoke_step *steps[HISTORY_LENGTH]; /* a ring */
-    int64_t count;                    /* since it was last cleared */
+    int64_t count;                    /* under the present layout */
+    int64_t layout;
 };
 
 static inline void history_add(struct history *history, yoke_step *step)
@@ -19,17 +20,12 @@ static inline void history_add(struct history *history, yoke_step *step)
     history->steps[history->count++ % HISTORY_LENGTH] = step;
 }
 
-/* 1 is the latest. */
-static inline yoke_step *history_step(const struct history *history, int64_t age)
-{
-    return history->steps[(uint64_t)(history->count - age) % HISTORY_LENGTH];
-}
-
 struct cycle {
-    int period; /* 0 if there is none */
+    int length; /* 0 if nothing repeats */
     int64_t passes;
 };
 
-struct cycle history_cycle(const struct history *history);
+/* `steps` gets those of one pass, beginning with the one that is expected next. */
+struct cycle history_cycle(const struct history *history, yoke_step *steps[HISTORY_LENGTH]);
 
 #endif

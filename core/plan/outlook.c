@@ -2,19 +2,28 @@
 
 #include "core/memory/replica.h"
 #include "core/plan/sites.h"
+#include "core/run/prepare.h"
 
 #define SEARCH_PART 0.01    /* of a sequence's time, that its forecasts may take */
 #define STEP_SECONDS 0.4e-6 /* that a forecast takes over one step */
 #define MOST_STEPS 2e6
+#define MODELLED_STEPS 3e5 /* that are granted besides, since they take no modelled time */
+#define HOST_RATE 1e9
 
 enum {
     UNTIL_PASSES = 100
 };
 
-/* A repeat with a condition is taken to be half done, but not to end at once. */
+int64_t outlook_usual_passes(const yoke_step *repeat)
+{
+    return repeat->ending.passes > 0 ? llround(repeat->ending.passes) : UNTIL_PASSES;
+}
+
+/* One that has a condition, and takes longer than usual, is taken to be half done. */
 int64_t outlook_passes(const yoke_step *repeat, int64_t done)
 {
-    const int64_t left = repeat->passes - done, guess = done > UNTIL_PASSES ? done : UNTIL_PASSES;
+    const int64_t left = repeat->passes - done, usual = outlook_usual_passes(repeat) - done;
+    const int64_t guess = done > usual ? done : usual;
     return repeat->until && guess < left ? guess : left;
 }
 
@@ -45,17 +54,20 @@ static void list_children(struct outlook *outlook, const struct child *first, in
     }
 }
 
+/* A repeat that has had steps added since it ran may hold loops that are not admitted yet. */
 static yoke_status find_cycle(struct outlook *outlook)
 {
-    const struct history *history = &outlook->engine->planner.history;
-    const struct cycle cycle = history_cycle(history);
-    struct child *children;
-    YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, children, cycle.period, &outlook->engine->error));
-    for (int i = 0; i < cycle.period; i++)
-        children[i] = (struct child){history_step(history, cycle.period - i), 1,
-                                     i + 1 < cycle.period ? &children[i + 1] : NULL};
-    outlook->cycle = (yoke_step){
-        .kind = STEP_REPEAT, .first = cycle.period ? children : NULL, .passes = cycle.passes};
+    yoke_step *steps[HISTORY_LENGTH];
+    const struct cycle cycle = history_cycle(&outlook->engine->planner.history, steps);
+    struct child *children, *first = NULL;
+    YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, children, cycle.length, &outlook->engine->error));
+    for (int i = cycle.length - 1; i >= 0; i--)
+        if (!steps[i]->first || step_is_ready(steps[i])) {
+            children[i] = (struct child){steps[i], 1, first};
+            first = &children[i];
+        }
+    outlook->cycle =
+        (yoke_step){.kind = STEP_REPEAT, .first = first, .passes = first ? cycle.passes : 0};
     return YOKE_OK;
 }
 
@@ -74,6 +86,15 @@ static double least_seconds(const struct outlook *outlook)
     return sum;
 }
 
+/* Roughly what the host takes to compute a modelled run's results. */
+static double simulating_seconds(const struct outlook *outlook)
+{
+    double bytes = 0;
+    for (int i = 0; i < outlook->sequence.loop_count; i++)
+        bytes += outlook->loops[i]->view.calls * outlook->loops[i]->view.bytes;
+    return bytes / HOST_RATE;
+}
+
 static yoke_status describe(struct outlook *outlook)
 {
     yoke_engine *engine = outlook->engine;
@@ -88,19 +109,19 @@ static yoke_status describe(struct outlook *outlook)
         outlook->placements[i] = site_placement(&outlook->loops[i]->site);
     }
     outlook->sequence.loops = views;
-    outlook->steps_left =
-        engine->planner.is_modelled
-            ? MOST_STEPS
-            : fmin(MOST_STEPS, SEARCH_PART * least_seconds(outlook) / STEP_SECONDS);
+    outlook->steps_left = fmin(
+        MOST_STEPS, engine->planner.is_modelled
+                        ? MODELLED_STEPS + SEARCH_PART * simulating_seconds(outlook) / STEP_SECONDS
+                        : SEARCH_PART * least_seconds(outlook) / STEP_SECONDS);
     return YOKE_OK;
 }
 
 yoke_status outlook_open(struct outlook *outlook, yoke_engine *engine, const struct frame *frame,
-                         struct dispatcher *const *others, int64_t count)
+                         bool has_cycle, struct dispatcher *const *others, int64_t count)
 {
     *outlook = (struct outlook){.engine = engine, .frame = frame};
     YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, outlook->loops, engine->loops.count, &engine->error));
-    if (!others)
+    if (has_cycle)
         YOKE_TRY(find_cycle(outlook));
     for (; frame; frame = frame->outer)
         if (frame->repeat)
@@ -109,7 +130,7 @@ yoke_status outlook_open(struct outlook *outlook, yoke_engine *engine, const str
         else
             list_children(outlook, frame->next, frame->pass, 1);
     list_children(outlook, outlook->cycle.first, 0, (double)outlook->cycle.passes);
-    for (int64_t i = 0; others && i < count; i++)
+    for (int64_t i = 0; i < count; i++)
         list_loop(outlook, others[i], 0);
     for (int device = 0; device < engine->machine.devices.count; device++)
         engine->planner.shadow.capacity[device] =
@@ -124,10 +145,11 @@ void outlook_close(struct outlook *outlook)
 
 yoke_status outlook_plan(struct outlook *outlook, void *state)
 {
-    yoke_error *error = &outlook->engine->error;
-    const yoke_policy *policy = &outlook->engine->scheduler.policy;
-    if (policy->plan && outlook->sequence.loop_count > 0)
-        YOKE_TRY_IN(policy->plan(state, &outlook->sequence, outlook->placements, error), error,
-                    "the policy '%s'", policy->name);
-    return YOKE_OK;
+    const struct scheduler *scheduler = &outlook->engine->scheduler;
+    yoke_error fault = {""};
+    if (!scheduler->policy.plan || outlook->sequence.loop_count == 0)
+        return YOKE_OK;
+    return scheduler_check(
+        scheduler, scheduler->policy.plan(state, &outlook->sequence, outlook->placements, &fault),
+        &fault);
 }

@@ -28,11 +28,14 @@ struct outlook {
 /* The sequence has the loops that are ahead, and any `others`. Call outlook_close whatever happens.
  */
 yoke_status outlook_open(struct outlook *outlook, yoke_engine *engine, const struct frame *frame,
-                         struct dispatcher *const *others, int64_t count);
+                         bool has_cycle, struct dispatcher *const *others, int64_t count);
 void outlook_close(struct outlook *outlook);
 
 /* Has this instance of the policy fill the placements, if it plans. */
 yoke_status outlook_plan(struct outlook *outlook, void *state);
+
+/* How many passes a repeat with a condition is expected to need. */
+int64_t outlook_usual_passes(const yoke_step *repeat);
 
 /* How many more passes a repeat is expected to make. */
 int64_t outlook_passes(const yoke_step *repeat, int64_t done);

@@ -112,12 +112,12 @@ yoke_status placement_provide(yoke_engine *engine, struct dispatcher *const *loo
 
 yoke_status placement_ask(struct dispatcher *dispatcher, void *state, yoke_placement *placement)
 {
-    yoke_engine *engine = dispatcher->step.engine;
-    const yoke_policy *policy = &engine->scheduler.policy;
+    const struct scheduler *scheduler = &dispatcher->step.engine->scheduler;
+    yoke_error fault;
+    *fault.message = '\0'; /* clearing all of it would take longer than a launch */
     dispatcher_update_uses(dispatcher);
-    YOKE_TRY_IN(policy->place(state, &dispatcher->view, placement, &engine->error), &engine->error,
-                "the policy '%s'", policy->name);
-    return YOKE_OK;
+    return scheduler_check(
+        scheduler, scheduler->policy.place(state, &dispatcher->view, placement, &fault), &fault);
 }
 
 /* Launches are planned in order, so the last tells. */
@@ -164,7 +164,7 @@ static yoke_status leave(struct dispatcher *dispatcher, const struct device *ful
     if (status == YOKE_OK) {
         warn_user(&engine->warnings, "loop '%s' leaves its device: %s", dispatcher->loop.name,
                   cause.message);
-        engine->scheduler.has_news = true;
+        scheduler_tell(&engine->scheduler, CHANGED);
         return YOKE_OK;
     }
     dispatcher->view.fitting |= device_bit(full->number);

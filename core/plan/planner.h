@@ -13,6 +13,7 @@ struct planner {
     struct history history;
     struct shadow shadow;
     int64_t beats, watched_until; /* passes and runs; the last is that of a new plan */
+    int64_t reviewed;             /* the beat of the last review */
     double started, spent;        /* wall seconds; the second on reviews */
     yoke_plan_report *reports;
     int64_t report_count;

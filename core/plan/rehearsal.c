@@ -45,9 +45,7 @@ static void launch(struct shadow *shadow, const struct posting *posting,
 {
     const struct cost *cost = &posting->cost;
     const int device = posting->device->number;
-    double seconds = cost_seconds(cost, bytes);
-    if (!cost->is_measured && seconds > cost->latency)
-        seconds -= hope * (seconds - cost->latency);
+    const double seconds = cost_hoped_seconds(cost, bytes, hope);
     timeline_launch(shadow, device, needs->items, needs->count,
                     seconds + count_wraps(needs->loop) * cost->latency);
     if (shadow->payer)

@@ -25,6 +25,16 @@ yoke_status review_prepare(yoke_engine *engine)
     return YOKE_OK;
 }
 
+static void watch(struct dispatcher *dispatcher, const struct site *before)
+{
+    struct planner *planner = &dispatcher->step.engine->planner;
+    if (before->device == dispatcher->site.device && before->split == dispatcher->site.split)
+        return;
+    planner->watched_until = planner->beats + BEATS;
+    for (device_set left = site_devices(&dispatcher->site); left; left &= left - 1)
+        dispatcher->postings[first_device(left)].is_awaited = before->device != YOKE_UNPLACED;
+}
+
 static yoke_status replan(struct outlook *outlook)
 {
     yoke_engine *engine = outlook->engine;
@@ -35,8 +45,7 @@ static yoke_status replan(struct outlook *outlook)
         const struct site before = dispatcher->site;
         YOKE_TRY_IN(placement_adopt(dispatcher, &outlook->placements[i]), &engine->error,
                     "loop '%s'", dispatcher->loop.name);
-        if (before.device != dispatcher->site.device || before.split != dispatcher->site.split)
-            engine->planner.watched_until = engine->planner.beats + BEATS;
+        watch(dispatcher, &before);
     }
     trace_rank(&engine->trace, "planning", start);
     return YOKE_OK;
@@ -52,19 +61,23 @@ yoke_status review_start(yoke_step *step, struct dispatcher *const *loops, int64
         return YOKE_OK;
     const struct frame frame = {&(struct child){step, 1, NULL}, .pass = 1};
     struct outlook outlook;
-    yoke_status status = outlook_open(&outlook, engine, &frame, loops, count);
+    yoke_status status = outlook_open(&outlook, engine, &frame, true, loops, count);
     if (status == YOKE_OK)
         status = replan(&outlook);
     outlook_close(&outlook);
     return status;
 }
 
+/* That all is as expected opens the way to trials, which can wait until the run is twice as old. */
 static bool is_review_due(const yoke_engine *engine)
 {
     const struct planner *planner = &engine->planner;
-    return planner->adapts && engine->scheduler.has_news &&
-           (planner->is_modelled ||
-            planner->spent <= REVIEW_GRACE + REVIEW_PART * (clock_seconds() - planner->started));
+    const enum news news = engine->scheduler.news;
+    if (!planner->adapts || news == NO_NEWS ||
+        (news == CONFIRMED && planner->beats < 2 * planner->reviewed))
+        return false;
+    return planner->is_modelled ||
+           planner->spent <= REVIEW_GRACE + REVIEW_PART * (clock_seconds() - planner->started);
 }
 
 static yoke_status review(yoke_engine *engine, const struct frame *frame)
@@ -72,8 +85,9 @@ static yoke_status review(yoke_engine *engine, const struct frame *frame)
     struct planner *planner = &engine->planner;
     const double start = clock_seconds();
     struct outlook outlook;
-    engine->scheduler.has_news = false;
-    yoke_status status = outlook_open(&outlook, engine, frame, NULL, 0);
+    engine->scheduler.news = NO_NEWS;
+    planner->reviewed = planner->beats;
+    yoke_status status = outlook_open(&outlook, engine, frame, true, NULL, 0);
     if (status == YOKE_OK)
         status = replan(&outlook);
     planner->spent += clock_seconds() - start;
@@ -98,41 +112,63 @@ static bool has_doubled(int64_t count)
     return (count & (count - 1)) == 0;
 }
 
-yoke_status review_before_run(yoke_step *step)
+/* A sequence may be made anew each time, so it is its steps that count. */
+static void remember(yoke_step *step)
 {
     yoke_engine *engine = step->engine;
     struct history *history = &engine->planner.history;
+    if (step->kind == STEP_SEQUENCE) {
+        for (const struct child *child = step->first; child; child = child->next)
+            remember(child->step);
+        return;
+    }
+    history_add(history, step);
+    if (history->count > 2 && has_doubled(history->count))
+        scheduler_tell(&engine->scheduler, CHANGED);
+}
+
+yoke_status review_before_run(yoke_step *step)
+{
+    yoke_engine *engine = step->engine;
     if (!engine->planner.any_adapts)
         return YOKE_OK;
-    history_add(history, step);
-    engine->scheduler.has_news |= history->count > 1 && has_doubled(history->count);
+    remember(step);
     if (!is_time_to_look(engine))
         return YOKE_OK;
     /* Launching would make the ranks meet at the end of the run. */
     if (engine->ranks.size == 1)
         YOKE_TRY(queue_flush(&engine->queue));
-    if (!is_review_due(engine))
-        return YOKE_OK;
-    /* One call is too short a view to plan by, and the next doubling will bring the news again. */
-    if (!history_cycle(history).period) {
-        engine->scheduler.has_news &= step->first != NULL;
-        return YOKE_OK;
-    }
-    return review(engine, &(struct frame){&(struct child){step, 1, NULL}, .pass = 1});
+    return is_review_due(engine)
+               ? review(engine, &(struct frame){&(struct child){step, 1, NULL}, .pass = 1})
+               : YOKE_OK;
 }
 
 yoke_status review_after_pass(const struct frame *frame)
 {
-    yoke_engine *engine = frame->repeat->engine;
+    const yoke_step *repeat = frame->repeat;
+    yoke_engine *engine = repeat->engine;
     if (!engine->planner.any_adapts)
         return YOKE_OK;
-    engine->scheduler.has_news |= frame->repeat->until &&
-                                  outlook_passes(frame->repeat, frame->pass) == frame->pass &&
-                                  has_doubled(frame->pass);
+    if (repeat->until && frame->pass > 2 * outlook_usual_passes(repeat) && has_doubled(frame->pass))
+        scheduler_tell(&engine->scheduler, CHANGED);
     if (!is_time_to_look(engine))
         return YOKE_OK;
     YOKE_TRY(queue_flush(&engine->queue));
     return is_review_due(engine) ? review(engine, frame) : YOKE_OK;
+}
+
+/* A mean in which the latest count most. It is news when it has doubled or halved. */
+void review_note_end(yoke_step *repeat, int64_t passes)
+{
+    struct ending *ending = &repeat->ending;
+    if (ending->announced == 0)
+        ending->announced = (double)outlook_usual_passes(repeat);
+    ending->passes =
+        ending->passes > 0 ? 0.75 * ending->passes + 0.25 * (double)passes : (double)passes;
+    if (ending->passes < 2 * ending->announced && 2 * ending->passes > ending->announced)
+        return;
+    ending->announced = ending->passes;
+    scheduler_tell(&repeat->engine->scheduler, CHANGED);
 }
 
 void review_note_visit(yoke_field *field, bool writes)
@@ -154,8 +190,6 @@ void review_note_visit(yoke_field *field, bool writes)
                                 field};
         field->visits[writes] = &visit->step;
     }
-    if (!field->visits[writes])
-        return;
-    history_add(&engine->planner.history, field->visits[writes]);
-    engine->scheduler.has_news |= has_doubled(engine->planner.history.count);
+    if (field->visits[writes])
+        remember(field->visits[writes]);
 }

@@ -14,6 +14,9 @@ yoke_status review_start(yoke_step *step, struct dispatcher *const *loops, int64
 yoke_status review_before_run(yoke_step *step);
 yoke_status review_after_pass(const struct frame *frame);
 
+/* A repeat with a condition has ended after this many passes. */
+void review_note_end(yoke_step *repeat, int64_t passes);
+
 /* The host reads or writes a field, which its loops then have to allow for. */
 void review_note_visit(yoke_field *field, bool writes);
 

@@ -168,6 +168,7 @@ static struct rank_row own_row(const yoke_engine *engine)
     row.report.kernels_compiled = kernels->kernels_compiled;
     row.report.kernels_cached = kernels->kernels_cached;
     row.report.compile_seconds = kernels->compile_seconds;
+    row.report.simulated_seconds = kernels->simulated_seconds;
     if (engine_has_started(engine))
         snprintf(
             row.device, sizeof row.device, "%s",

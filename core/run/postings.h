@@ -10,6 +10,7 @@ struct posting {
     struct device *device;
     yoke_kernel *kernel, *split_kernel; /* NULL until they are needed */
     struct cost cost;
+    bool is_awaited; /* the loop has moved here, perhaps only to be measured */
     yoke_loop_report report;
     /* Launches whose time has yet to show in the report, if the device tells no timings. */
     struct backlog {

@@ -28,9 +28,10 @@ static yoke_status list_if_loop(yoke_step *step, void *context)
 yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_list *loops)
 {
     *loops = (struct loop_list){0};
-    /* Its steps may not hold under a new layout, and the host is on to something else. */
-    engine->planner.history.count = 0;
     YOKE_TRY(commit(engine));
+    /* Its steps have yet to follow a new layout. */
+    if (engine->planner.history.layout != engine->model.layout)
+        engine->planner.history = (struct history){.layout = engine->model.layout};
     YOKE_TRY(ALLOCATE(loops->items, engine->loops.count, &engine->error));
     if (step)
         return step_walk(step, list_if_loop, loops);
@@ -168,6 +169,18 @@ bool step_is_prepared(const yoke_step *step)
     return step->prepared == state_of(step->engine);
 }
 
+bool step_is_ready(const yoke_step *step)
+{
+    return step->ready == state_of(step->engine);
+}
+
+static yoke_status mark_ready(yoke_step *step, void *context)
+{
+    (void)context;
+    step->ready = state_of(step->engine);
+    return YOKE_OK;
+}
+
 /* Does all that comes before placing. The caller frees the list's items, whatever happens. */
 static yoke_status admit(yoke_step *step, struct loop_list *loops)
 {
@@ -201,6 +214,8 @@ yoke_status prepare_step(yoke_step *step)
     yoke_status status = admit(step, &loops);
     if (status == YOKE_OK)
         status = provide(step, &loops);
+    if (status == YOKE_OK)
+        status = step_walk(step, mark_ready, NULL);
     if (status == YOKE_OK)
         step->prepared = state_of(engine);
     free(loops.items);

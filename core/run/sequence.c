@@ -141,6 +141,8 @@ static yoke_status run_repeat(struct repeat *repeat, struct share whole, const s
         YOKE_TRY(run_children(step, passed + 1, share, &frame));
         if (step->until)
             YOKE_TRY(is_done(repeat, passed + 1, &done));
+        if (step->until && (done || passed + 1 == step->passes))
+            review_note_end(step, passed + 1);
         if (!done)
             YOKE_TRY(review_after_pass(&frame));
     }

@@ -37,10 +37,14 @@ struct yoke_step {
     struct child *first, *last;
     int64_t passes;
     const struct condition *until; /* or NULL */
-    double weight;                 /* the work of one pass, in steps, for progress */
+    struct ending {
+        double passes, announced; /* that it has needed lately; 0 until it first ends */
+    } ending;
+    double weight; /* the work of one pass, in steps, for progress */
 
     int64_t walk;     /* the last that came by */
     int64_t prepared; /* the engine's state when it was */
+    int64_t ready;    /* the same, if only as a part of another step */
 };
 
 /* Allocates a kind of step, of `size` bytes, that begins as `common`. */

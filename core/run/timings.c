@@ -17,16 +17,10 @@ static void learn_launch(struct launch *launch, double bytes, double seconds)
     const int64_t earlier = launch->timings++;
     const bool is_sampled =
         seconds > BRIEF_SECONDS || earlier < BRIEF_GAP || earlier % BRIEF_GAP == 0;
-    if (posting->cost.is_modelled || (earlier > 0 && is_sampled))
-        engine->scheduler.has_news |= cost_learn(&posting->cost, bytes, seconds);
-}
-
-/* That a link is as it was thought to be is no reason to plan again. */
-static void learn_transfer(yoke_engine *engine, struct cost *link, const yoke_timing *timing)
-{
-    const double expected = cost_seconds(link, timing->bytes);
-    if (cost_learn(link, timing->bytes, timing->seconds))
-        engine->scheduler.has_news |= fabs(cost_seconds(link, timing->bytes) / expected - 1) > 0.1;
+    if (!posting->cost.is_modelled && (earlier == 0 || !is_sampled))
+        return;
+    const enum news news = cost_learn(&posting->cost, bytes, seconds);
+    scheduler_tell(&engine->scheduler, news == CONFIRMED && posting->is_awaited ? CHANGED : news);
 }
 
 static void hear(const yoke_observer *observer, const yoke_timing *timing)
@@ -35,12 +29,13 @@ static void hear(const yoke_observer *observer, const yoke_timing *timing)
         (const struct device *)((const char *)observer - offsetof(struct device, observer));
     yoke_engine *engine = device->listener;
     struct ledger *ledger = &engine->scheduler.ledgers[device->number];
+    struct cost *link = timing->activity == YOKE_UPLOAD ? &ledger->upload : &ledger->download;
     trace_timing(&engine->trace, device, timing);
     if (timing->activity == YOKE_LAUNCH)
         learn_launch((struct launch *)timing->work, timing->bytes, timing->seconds);
-    else if (timing->activity != YOKE_COPY)
-        learn_transfer(
-            engine, timing->activity == YOKE_UPLOAD ? &ledger->upload : &ledger->download, timing);
+    else if (timing->activity != YOKE_COPY &&
+             cost_learn(link, timing->bytes, timing->seconds) == CHANGED)
+        scheduler_tell(&engine->scheduler, CHANGED);
 }
 
 void timings_listen(yoke_engine *engine, struct device *device)
