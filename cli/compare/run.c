@@ -101,7 +101,6 @@ static yoke_status record(const struct attempt *attempt, double seconds, double 
 {
     const struct run *run = attempt->run;
     const yoke_engine *engine = attempt->session.engine;
-    YOKE_TRY(checked(&attempt->session, yoke_gather_reports(attempt->session.engine)));
     struct sample sample = results_sample(engine, seconds);
     YOKE_TRY(check_printed(attempt, &sample.agrees));
     if (run->round > 0)
@@ -131,6 +130,7 @@ static yoke_status perform(struct attempt *attempt)
     const double trace_origin = seconds_now() - trace_started;
     double seconds;
     YOKE_TRY(session_run(session, program, &seconds));
+    YOKE_TRY(checked(session, yoke_gather_reports(session->engine)));
     return session->rank == 0 ? record(attempt, seconds, trace_origin) : YOKE_OK;
 }
 
