@@ -148,10 +148,8 @@ def judge_splitting(build: Path) -> None:
         for split in (two, slowed):
             check(case.title, split.answer, one.answer, 1e-9)
         passes, share = passes_to_follow(case, slowed.events, when)
-        print(
-            f"| {case.title} | {case.steps} | {1e3 * one.seconds:.4g} | {one.seconds / two.seconds:.3f} | {passes} | {share:.3f} |",
-            flush=True,
-        )
+        times = f"{1e3 * one.seconds:.4g} | {one.seconds / two.seconds:.3f}"
+        print(f"| {case.title} | {case.steps} | {times} | {passes} | {share:.3f} |", flush=True)
 
 
 PARTS: dict[str, Callable[[Path], None]] = {

@@ -49,12 +49,13 @@ $(BUILD)/fixtures/%.so: tests/fixtures/broken_plugin.c api/yoke_plugin.h | test-
 $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 	@mkdir -p $(@D); $(CXX) -std=c++11 -Wall -Wextra -pedantic $(WERROR) $(SANITIZERS) -Iapi -Iplugins/kit -o $@ $< $(WITH_YOKE)
 
-# Any GPU is hidden, so that a case without a machine file runs the same everywhere.
+# Any GPU is hidden, so that a case without a machine file runs the same everywhere. Those on ranks
+# take longest, so they are given first.
 RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(BUILD))/cache" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
-    GOMP_SPINCOUNT=2000 tests/run $(filter-out $(ONLY_ON_RANKS),$(filter $(BUILD)/tests/%,$^))
+    GOMP_SPINCOUNT=2000 tests/run $(1) $(filter-out $(ONLY_ON_RANKS),$(filter $(BUILD)/tests/%,$^))
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
-	$(RUN_TESTS) $(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS)))
+	$(call RUN_TESTS,$(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS))))
 
 test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%)
 	$(RUN_TESTS)

@@ -49,6 +49,42 @@ static yoke_status identify(const struct batch *batch, struct cache_key *key)
     return status;
 }
 
+/* Whether it names no header but the standard ones that the manual allows, which nobody edits. */
+static bool stands_alone(const char *text)
+{
+    static const char *const headers[] = {"include <math.h>", "include <float.h>",
+                                          "include <stdint.h>"};
+    for (; (text = strstr(text, "include")); text++) {
+        bool is_standard = false;
+        for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+            is_standard |= strncmp(text, headers[i], strlen(headers[i])) == 0;
+        if (!is_standard)
+            return false;
+    }
+    return true;
+}
+
+/* Identifying may start a compiler, so a device's last answer is used again while the code is the
+ * same. An engine's code only ever grows. */
+static yoke_status recall_identity(const struct batch *batch, struct cache_key *key)
+{
+    const yoke_code *code = batch->jobs->order->unit.code;
+    struct identity *last = &batch->kernels->identities[batch->device->number];
+    bool is_known = batch->loads && last->sources == code->sources && code->source_count > 0 &&
+                    last->count == code->alias_count + code->constant_count + code->source_count;
+    for (int i = 0; i < code->source_count && is_known; i++)
+        is_known = stands_alone(code->sources[i]->text);
+    if (is_known) {
+        *key = last->key;
+        return YOKE_OK;
+    }
+    YOKE_TRY(identify(batch, key));
+    if (batch->loads)
+        *last = (struct identity){
+            code->sources, code->alias_count + code->constant_count + code->source_count, *key};
+    return YOKE_OK;
+}
+
 static yoke_status emit(const struct batch *batch, struct job *job)
 {
     const struct device *device = batch->device;
@@ -199,7 +235,7 @@ static yoke_status load(const struct batch *batch, const struct job *job)
 static yoke_status serve(const struct batch *batch)
 {
     struct cache_key identity;
-    YOKE_TRY(identify(batch, &identity));
+    YOKE_TRY(recall_identity(batch, &identity));
     YOKE_TRY(look_up(batch, identity));
     if (batch->kernels->shares_node && count_jobs(batch, JOB_MISSING) > 0)
         YOKE_TRY(share_compiling(batch, identity));
@@ -271,4 +307,5 @@ void kernels_free(struct kernels *kernels)
     free(kernels->loaded);
     kernels->loaded = NULL;
     kernels->count = kernels->capacity = 0;
+    memset(kernels->identities, 0, sizeof kernels->identities);
 }

@@ -5,12 +5,17 @@
 #include "core/base/warning.h"
 #include "core/devices/device.h"
 #include "core/kernels/cache.h"
-#include "yoke.h"
+#include "yoke_policy.h"
 
 struct kernels {
     struct cache cache;
     struct loaded *loaded;
     int64_t count, capacity;
+    struct identity {
+        const yoke_source *const *sources;
+        int count; /* of sources, constants and types */
+        struct cache_key key;
+    } identities[YOKE_DEVICE_LIMIT]; /* the last on each device */
     yoke_report report;
     bool shares_node; /* with other ranks, which may need the same kernels */
     bool has_warned;

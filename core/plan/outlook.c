@@ -7,7 +7,11 @@
 #define SEARCH_PART 0.01    /* of a sequence's time, that its forecasts may take */
 #define STEP_SECONDS 0.4e-6 /* that a forecast takes over one step */
 #define MOST_STEPS 2e6
-#define MODELLED_STEPS 3e5 /* that are granted besides, since they take no modelled time */
+
+/* For modelled machines: a grant that grows with the calls up to a limit, and the bytes a second at
+ * which the host works out their results. */
+#define STEPS_A_CALL 200
+#define MODELLED_STEPS 3e5
 #define HOST_RATE 1e9
 
 enum {
@@ -86,13 +90,16 @@ static double least_seconds(const struct outlook *outlook)
     return sum;
 }
 
-/* Roughly what the host takes to compute a modelled run's results. */
-static double simulating_seconds(const struct outlook *outlook)
+/* Forecasts take no modelled time, but someone is waiting for the results. */
+static double modelled_steps(const struct outlook *outlook)
 {
-    double bytes = 0;
-    for (int i = 0; i < outlook->sequence.loop_count; i++)
+    double calls = 0, bytes = 0;
+    for (int i = 0; i < outlook->sequence.loop_count; i++) {
+        calls += outlook->loops[i]->view.calls;
         bytes += outlook->loops[i]->view.calls * outlook->loops[i]->view.bytes;
-    return bytes / HOST_RATE;
+    }
+    return fmin(STEPS_A_CALL * calls, MODELLED_STEPS) +
+           SEARCH_PART * bytes / HOST_RATE / STEP_SECONDS;
 }
 
 static yoke_status describe(struct outlook *outlook)
@@ -109,10 +116,10 @@ static yoke_status describe(struct outlook *outlook)
         outlook->placements[i] = site_placement(&outlook->loops[i]->site);
     }
     outlook->sequence.loops = views;
-    outlook->steps_left = fmin(
-        MOST_STEPS, engine->planner.is_modelled
-                        ? MODELLED_STEPS + SEARCH_PART * simulating_seconds(outlook) / STEP_SECONDS
-                        : SEARCH_PART * least_seconds(outlook) / STEP_SECONDS);
+    outlook->steps_left =
+        fmin(MOST_STEPS, engine->planner.is_modelled
+                             ? modelled_steps(outlook)
+                             : SEARCH_PART * least_seconds(outlook) / STEP_SECONDS);
     return YOKE_OK;
 }
 
