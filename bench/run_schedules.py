@@ -10,7 +10,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from jobs import BENCH, EXAMPLES, Failure, Job, airfoil_mesh, check, example_files, yoke_run
+from jobs import (
+    BENCH,
+    EXAMPLES,
+    Command,
+    Failure,
+    Job,
+    airfoil_mesh,
+    check,
+    example_files,
+    yoke_run,
+)
 
 CPU = '{ plugin = "sim"; host_memory = true; bandwidth = "100 GB/s"; latency = "1 us"; }'
 GPU = (
@@ -107,7 +117,7 @@ def judge_against_hands(build: Path) -> None:
 
 
 def judge_random_sequences(build: Path) -> None:
-    command = [build / "bench/schedules", build / "bench/by_table.so", "1", "100"]
+    command: Command = [build / "bench/schedules", build / "bench/by_table.so", "1", "100"]
     rows = [[float(x) for x in row.split(",")] for row in Job(command).finish().values.values()]
     print(f"| {len(rows)} random sequences | mean / best | worst / best |")
     for column, policy in enumerate(("auto", "greedy"), 1):
