@@ -329,7 +329,7 @@ typedef enum yoke_track {
     YOKE_TRACK_DEVICE = 0,   /* loops and copies */
     YOKE_TRACK_UPLOAD = 1,   /* the link from the host to a device */
     YOKE_TRACK_DOWNLOAD = 2, /* and back */
-    YOKE_TRACK_RANK = 3      /* halos, totals, outputs, planning and compiling */
+    YOKE_TRACK_RANK = 3      /* halos, totals, planning and compiling */
 } yoke_track;
 
 /* Times are seconds since the trace was started: modelled ones if it is simulated. */

@@ -11,21 +11,16 @@ struct record {
     struct samples samples[COST_SIZES];
 };
 
-static struct cache_key key_of_text(struct cache_key base, const char *text)
-{
-    return cache_key_extend(base, text, text ? strlen(text) : 0);
-}
-
 /* The description has the model and the threads. Other flags make other code. */
 static struct cache_key key_of_file(const struct device *device)
 {
     static const char *const keys[] = {"compiler", "flags", "arch"};
-    struct cache_key key = key_of_text((struct cache_key){{FORMAT}}, device->table->name);
+    struct cache_key key = cache_key_extend_text((struct cache_key){{FORMAT}}, device->table->name);
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         const yoke_setting *setting = yoke_setting_member(device->settings, keys[i]);
-        key = key_of_text(key, setting ? setting->text : NULL);
+        key = cache_key_extend_text(key, setting ? setting->text : NULL);
     }
-    return key_of_text(key, device->info->description);
+    return cache_key_extend_text(key, device->info->description);
 }
 
 static const struct record *find(const struct contents *file, struct cache_key key)
@@ -53,8 +48,8 @@ void ledger_open(struct ledger *ledger, const struct device *device, const struc
     *ledger = (struct ledger){.device = device, .upload = transfer, .download = transfer};
     if (cache && !device->info->is_simulated)
         cache_read(cache, key_of_file(device), &ledger->stored);
-    add(ledger, key_of_text((struct cache_key){{0}}, "upload"), &ledger->upload);
-    add(ledger, key_of_text((struct cache_key){{0}}, "download"), &ledger->download);
+    add(ledger, cache_key_extend_text((struct cache_key){{0}}, "upload"), &ledger->upload);
+    add(ledger, cache_key_extend_text((struct cache_key){{0}}, "download"), &ledger->download);
 }
 
 void ledger_add_loop(struct ledger *ledger, struct cache_key key, struct cost *cost)

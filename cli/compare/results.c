@@ -46,7 +46,7 @@ yoke_status results_begin(struct results *results, const struct options *options
 bool results_note_devices(struct variant *variant, const yoke_engine *engine)
 {
     const yoke_device_report *report;
-    while (variant->device_count < MOST_DEVICES &&
+    while (variant->device_count < YOKE_DEVICE_LIMIT &&
            (report = yoke_get_device_report(engine, variant->device_count))) {
         struct device *device = &variant->devices[variant->device_count++];
         *device = (struct device){strdup(report->name), strdup(report->description),
@@ -85,7 +85,7 @@ struct sample results_sample(const yoke_engine *engine, double wall_seconds)
     for (int64_t i = 0; (link = yoke_get_transfer_report(engine, i)); i++)
         sample.moved_bytes += link->bytes;
     const yoke_device_report *device;
-    for (int i = 0; i < MOST_DEVICES && (device = yoke_get_device_report(engine, i)); i++)
+    for (int i = 0; i < YOKE_DEVICE_LIMIT && (device = yoke_get_device_report(engine, i)); i++)
         sample.use[i] =
             sample.seconds > 0 ? busy_seconds(engine, device->name) / sample.seconds : 0;
     return sample;

@@ -5,10 +5,7 @@
 #include "cli/compare/printed.h"
 #include "cli/compare/timeline.h"
 #include "cli/options.h"
-
-enum {
-    MOST_DEVICES = 64
-};
+#include "yoke_policy.h"
 
 /* A bit for each kind of device that ran loops. */
 enum clock {
@@ -21,7 +18,7 @@ enum clock {
 struct sample {
     enum clock clock;
     double seconds, moved_bytes, bound;
-    double use[MOST_DEVICES]; /* seconds in loops, over `seconds` */
+    double use[YOKE_DEVICE_LIMIT]; /* seconds in loops, over `seconds` */
     bool agrees;
 };
 
@@ -33,7 +30,7 @@ struct device {
 struct variant {
     char *name;
     char *problem; /* equal for those that share a bound */
-    struct device devices[MOST_DEVICES];
+    struct device devices[YOKE_DEVICE_LIMIT];
     int device_count;
     struct sample *samples; /* one a round */
     struct timeline timeline;

@@ -166,7 +166,8 @@ static yoke_status add_runs(const struct selection *selection, bool *is_chosen, 
     return YOKE_OK;
 }
 
-struct slice selection_slice(const struct selection *selection)
+/* The part of its slice that this rank owns, in the rank's coordinates. */
+static struct slice selection_slice(const struct selection *selection)
 {
     const struct set *set = selection->set;
     if (!set->share)

@@ -23,9 +23,6 @@ yoke_status selection_parse(struct model *model, const char *text, struct select
 /* Leaves an empty box out. */
 yoke_status boxes_add(struct boxes *boxes, yoke_box box, yoke_error *error);
 
-/* The part of its slice that this rank owns, in the rank's coordinates. */
-struct slice selection_slice(const struct selection *selection);
-
 /* Sets the flag of each element of the home block that it holds. */
 void selection_mark_home(const struct selection *selection, struct span home, bool *is_chosen);
 

@@ -45,6 +45,11 @@ struct cache_key cache_key_extend(struct cache_key base, const void *bytes, size
     return hash(parts, sizeof parts);
 }
 
+struct cache_key cache_key_extend_text(struct cache_key base, const char *text)
+{
+    return cache_key_extend(base, text, text ? strlen(text) : 0);
+}
+
 static void entry_path(const struct cache *cache, struct cache_key key, char path[PATH_SIZE])
 {
     path += sprintf(path, "%s/", cache->folder);

@@ -23,6 +23,8 @@ void cache_init(struct cache *cache, const char *kind);
 
 /* The key of the bytes, within the context that `base` stands for. */
 struct cache_key cache_key_extend(struct cache_key base, const void *bytes, size_t size);
+/* NULL counts as empty. */
+struct cache_key cache_key_extend_text(struct cache_key base, const char *text);
 
 bool cache_read(const struct cache *cache, struct cache_key key, struct contents *binary);
 yoke_status cache_write(const struct cache *cache, struct cache_key key,

@@ -49,6 +49,14 @@ static double bytes_of(const struct store *store, const yoke_region *region)
     return (double)yoke_volume(region->count) * (double)store_element_size(store);
 }
 
+yoke_status transfer_within(const struct store *store, const struct device *device, yoke_copy *copy)
+{
+    const double start = trace_clock(store->memory->trace);
+    YOKE_TRY(device->table->copy(device->handle, copy, store->memory->error));
+    trace_slot(store->memory->trace, device, YOKE_COPY, 2 * bytes_of(store, copy->target), start);
+    return YOKE_OK;
+}
+
 static yoke_status pack(const struct store *store, const struct replica *from,
                         const yoke_region *region, void *packed)
 {

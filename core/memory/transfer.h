@@ -25,6 +25,10 @@ yoke_status transfer_collect(const struct device *device, yoke_status status, yo
 yoke_status transfer_unpack(const struct store *store, const void *packed, struct replica *to,
                             const yoke_region *region);
 
+/* A copy into `store` that stays on the device. It marks nothing as up to date. */
+yoke_status transfer_within(const struct store *store, const struct device *device,
+                            yoke_copy *copy);
+
 /* Only starts the move, so that several can share one wait. */
 yoke_status transfer_across(const struct store *store, const struct replica *from,
                             struct replica *to, const struct area *area);

@@ -1,12 +1,12 @@
 #include "core/memory/wrap.h"
 
 #include "core/data/set.h"
+#include "core/memory/transfer.h"
 
 /* Fills the halo at both ends of an axis. One deeper than the axis is long takes several rounds. */
 static yoke_status wrap_axis(const struct store *store, const struct replica *replica,
                              yoke_region filled, int axis)
 {
-    const struct device *device = replica->device;
     const int64_t halo = store->set->halo, length = filled.count[axis],
                   stride = filled.stride[axis];
     for (int64_t done = 0; done < halo; done += length) {
@@ -21,11 +21,7 @@ static yoke_status wrap_axis(const struct store *store, const struct replica *re
                               .to = replica->buffer,
                               .source = &source,
                               .target = &target};
-            const double start = trace_clock(store->memory->trace);
-            YOKE_TRY(device->table->copy(device->handle, &copy, store->memory->error));
-            trace_slot(store->memory->trace, device, YOKE_COPY,
-                       2 * (double)yoke_volume(target.count) * (double)store_element_size(store),
-                       start);
+            YOKE_TRY(transfer_within(store, replica->device, &copy));
         }
     }
     return YOKE_OK;

@@ -1,21 +1,16 @@
 #include "core/run/postings.h"
 
-static struct cache_key extend(struct cache_key key, const char *text)
-{
-    return cache_key_extend(key, text, strlen(text));
-}
-
 /* Constants are left out, so that what was learnt at one size serves at another. */
 static struct cache_key key_of(const struct model *model, const struct loop *loop)
 {
-    struct cache_key key =
-        extend(extend((struct cache_key){{0}}, loop->name), loop->signature.kernel);
+    struct cache_key key = cache_key_extend_text((struct cache_key){{0}}, loop->name);
+    key = cache_key_extend_text(key, loop->signature.kernel);
     for (int64_t i = 0; i < model->sources.count; i++)
-        key = extend(key, ((const yoke_source *)model->sources.items[i])->text);
+        key = cache_key_extend_text(key, ((const yoke_source *)model->sources.items[i])->text);
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
         const int form[] = {arg->field ? (int)arg->data->array.type : -1,
                             arg->field ? arg->data->array.dim : 0};
-        key = cache_key_extend(extend(key, arg->text), form, sizeof form);
+        key = cache_key_extend(cache_key_extend_text(key, arg->text), form, sizeof form);
     }
     return key;
 }

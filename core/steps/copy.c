@@ -5,6 +5,7 @@
 #include "core/data/set.h"
 #include "core/data/share.h"
 #include "core/memory/store.h"
+#include "core/memory/transfer.h"
 #include "core/plan/sites.h"
 #include "core/spread/shipment.h"
 #include "core/spread/values.h"
@@ -90,12 +91,7 @@ static yoke_status move(const struct copy *copy, const struct device *device, in
                        .target = &regions[to],
                        .avoids_kernels = engine->avoids_copy_kernels,
                        .way = "copy"};
-    const double start = trace_clock(&engine->trace);
-    YOKE_TRY(device->table->copy(device->handle, &order, &engine->error));
-    trace_slot(&engine->trace, device, YOKE_COPY,
-               2 * (double)yoke_volume(regions[to].count) *
-                   (double)store_element_size(copy->needs[to].store),
-               start);
+    YOKE_TRY(transfer_within(copy->needs[to].store, device, &order));
     /* Of a temporary's two moves, the report tells of one that needed a kernel. */
     if (!*way || strcmp(*way, "kernel") != 0)
         *way = order.way;
