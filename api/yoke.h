@@ -275,6 +275,10 @@ typedef struct yoke_loop_report {
     double seconds;
     double bytes; /* in all calls: each value and map entry once, twice if read and written */
     bool is_simulated;
+    const char *why_scalar; /* why its kernel did not vectorise, or NULL */
+    /* Calls that shared a kernel with other loops, whose time is divided among them by their bytes,
+     * and calls that ran in tiles. */
+    int64_t fused_calls, tiled_calls;
 } yoke_loop_report;
 
 /* What has moved from one memory to another. Each is a device's, or "host". */

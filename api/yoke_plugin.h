@@ -111,6 +111,8 @@ typedef struct yoke_device_info {
     /* It tells the request's observer. Otherwise costs come from the works' `seconds`, and a trace
      * shows how long the slots took to return. */
     bool tells_timings;
+    /* Bytes of cache that a worker has to itself, and that all share. Tiles are sized by them. */
+    int64_t worker_cache, shared_cache;
 } yoke_device_info;
 
 /* Data */
@@ -206,7 +208,8 @@ typedef struct yoke_alias {
 
 /* Bits. */
 enum yoke_numerics {
-    YOKE_KEEP_DENORMALS = 1
+    YOKE_KEEP_DENORMALS = 1,
+    YOKE_REASSOCIATE = 2 /* arithmetic may be reordered; NaNs and infinities must still count */
 };
 
 /* The user's code, which all units share. */
@@ -265,6 +268,16 @@ typedef struct yoke_launch {
     yoke_plan *plan;              /* NULL if the plugin makes none */
     const yoke_binding *bindings; /* one per argument, loop after loop */
 } yoke_launch;
+
+/* Launches of one loop each that run interleaved, tile by tile. Between them the tasks cover each
+ * launch's elements once, and a task's `loop` is the number of its launch. No launch uses a total
+ * of another, but several may reduce into one global: they finish in order, after all tasks. */
+typedef struct yoke_chain {
+    int count;
+    const yoke_launch *launches;
+    const yoke_schedule *schedule; /* in place of the works' own */
+    double *seconds;               /* gets each launch's part of the time, and the works don't */
+} yoke_chain;
 
 /* The table. A device may return before its work is done, and overlap any work, as long as each
  * buffer sees its own in the order given. */
@@ -332,6 +345,11 @@ typedef struct yoke_plugin {
     int row_alignment;
     /* sizeof(yoke_device_info). Default: what `describe` gives ends with `identity`. */
     size_t info_size;
+    /* Returns when the chain is done. Default: loops are not tiled. */
+    yoke_status (*run_chain)(yoke_device *device, const yoke_chain *chain, yoke_error *error);
+    /* Why the kernel's loop did not vectorise, in a few words that live as long as the kernel. NULL
+     * if it did, or if that is unknown or beside the point. Default: NULL. */
+    const char *(*why_scalar)(yoke_device *device, const yoke_kernel *kernel);
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);
