@@ -32,6 +32,13 @@
 
 #define LINK_FLAGS "-shared -pipe -Wl,--gc-sections -Wl,-z,defs -lm"
 
+/* Compilers shun AVX-512's full width, lest a short loop lower the clock. Ours are long. */
+#if defined(__x86_64__)
+#define TARGET_FLAGS "-mprefer-vector-width=512 "
+#else
+#define TARGET_FLAGS ""
+#endif
+
 static void add_arch(struct command *command, const char *arch)
 {
 #if defined(__x86_64__)
@@ -55,7 +62,7 @@ static struct command compiler_with_flags(const yoke_device *device, const yoke_
                                           const char *more)
 {
     struct command command = compiler_alone(device);
-    command_add_words(&command, COMMON_FLAGS);
+    command_add_words(&command, COMMON_FLAGS TARGET_FLAGS);
     command_add_words(&command, more);
     add_arch(&command, device->arch);
     command_add_words(&command, device->flags);
@@ -119,7 +126,8 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     FILE *text = open_memstream(&identity, &size);
     if (!text)
         return YOKE_OUT_OF_MEMORY(error);
-    fprintf(text, "%s\n%s\n%s\n" COMMON_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS "\n",
+    fprintf(text,
+            "%s\n%s\n%s\n" COMMON_FLAGS TARGET_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS "\n",
             device->compiler, device->arch, device->flags);
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)

@@ -65,6 +65,8 @@ static void measure_caches(yoke_device *device)
 {
     device->core_cache = cache_size(_SC_LEVEL2_CACHE_SIZE, USUAL_L2_SIZE);
     device->shared_cache = cache_size(_SC_LEVEL3_CACHE_SIZE, USUAL_L3_SIZE);
+    device->info.worker_cache = device->core_cache;
+    device->info.shared_cache = device->shared_cache;
     /* Larger blocks make longer streams, which matter more than staying in the nearest cache. */
     device->block_bytes = (device->core_cache + device->shared_cache / device->info.workers) / 4;
 }
