@@ -1,9 +1,13 @@
 /* How much memory the system, a container or a batch job will really let us touch. */
 #include <limits.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
 #include "plugins/cpu/cpu.h"
+
+/* Asking reads a dozen files, and a planner asks for every loop. */
+#define ANSWER_LASTS 0.02 /* seconds */
 
 /* The number after the first line that starts with `key`. Unknown is `otherwise`. */
 static int64_t read_number(const char *folder, const char *name, const char *key, int64_t otherwise)
@@ -70,12 +74,21 @@ static int64_t left_in_address_space(void)
     return (int64_t)limit.rlim_cur - 1024 * read_number("/proc/self", "status", "VmSize:", 0);
 }
 
-int64_t cpu_available(yoke_device *device)
+static int64_t ask_system(void)
 {
-    (void)device;
     const int64_t kibibytes = read_number("/proc", "meminfo", "MemAvailable:", INT64_MAX / 4096) +
                               read_number("/proc", "meminfo", "SwapFree:", 0);
     const int64_t left =
         least(1024 * kibibytes, least(left_in_control_groups(), left_in_address_space()));
     return left > 0 ? left : 0;
+}
+
+int64_t cpu_available(yoke_device *device)
+{
+    const double now = omp_get_wtime();
+    if (now >= device->available_until) {
+        device->available = ask_system();
+        device->available_until = now + ANSWER_LASTS;
+    }
+    return device->available;
 }

@@ -16,8 +16,10 @@ struct yoke_device {
     int64_t core_cache, shared_cache; /* bytes: a core's own, and the last level */
     int64_t block_bytes;              /* of cache that one thread's stencil may count on */
     unsigned buffers_made;
-    double thread_toll; /* seconds that launches have lately lost by using threads */
-    void *scratch;      /* for the launch under way */
+    int64_t available;      /* bytes, when the system was last asked */
+    double available_until; /* when to ask again; 0 once a large buffer comes or goes */
+    double thread_toll;     /* seconds that launches have lately lost by using threads */
+    void *scratch;          /* for the launch under way */
     size_t scratch_size;
 };
 

@@ -52,6 +52,15 @@ static void allocate_large(yoke_device *device, yoke_buffer *buffer, size_t size
         touch_first(device, buffer->values + size / planes * plane, size / planes);
 }
 
+/* From a fresh answer, which the new buffer will outdate. */
+static bool has_room(yoke_device *device, double bytes)
+{
+    device->available_until = 0;
+    const bool fits = bytes <= (double)cpu_available(device);
+    device->available_until = 0;
+    return fits;
+}
+
 static void allocate_small(yoke_buffer *buffer, size_t size)
 {
     buffer->block = aligned_alloc(CACHE_LINE, round_up(size + 1, CACHE_LINE));
@@ -72,7 +81,7 @@ yoke_status cpu_allocate(yoke_device *device, const yoke_array *array, yoke_buff
                          array->dim * (double)buffer->value_size;
     if (bytes < LARGE)
         allocate_small(buffer, (size_t)bytes);
-    else if (bytes <= (double)cpu_available(device))
+    else if (has_room(device, bytes))
         allocate_large(device, buffer, (size_t)bytes, has_planes ? array->dim : 1);
     if (!buffer->values) {
         free(buffer);
@@ -86,10 +95,11 @@ yoke_status cpu_allocate(yoke_device *device, const yoke_array *array, yoke_buff
 
 void cpu_release(yoke_device *device, yoke_buffer *buffer)
 {
-    (void)device;
-    if (buffer->mapped)
+    if (buffer->mapped) {
         munmap(buffer->block, buffer->mapped);
-    else
+        device->available_until = 0;
+    } else {
         free(buffer->block);
+    }
     free(buffer);
 }
