@@ -1,5 +1,6 @@
 TESTS    ?= $(filter-out double,$(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)))
 MACHINE  ?=
+TEST_CACHE ?= $(BUILD)/cache
 MPIRUN   ?= mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet \
     --mca pml ob1 --mca btl self,vader --mca odls_base_sigkill_timeout 0
 export MPIRUN
@@ -51,7 +52,7 @@ $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 
 # Any GPU is hidden, so that a case without a machine file runs the same everywhere. Those on ranks
 # take longest, so they are given first.
-RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(BUILD))/cache" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
+RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(TEST_CACHE))" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
     GOMP_SPINCOUNT=2000 tests/run $(1) $(filter-out $(ONLY_ON_RANKS),$(filter $(BUILD)/tests/%,$^))
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
@@ -75,7 +76,7 @@ test-gpu: gpu-tests $(if $(and $(HAS_CUDA),$(HAS_HIP)),$(HIP_NVIDIA)) ## run tho
 $(LIBRARY): $(if $(findstring address,$(SANITIZE)),$(call objects,tests/fixtures/mpi_leaks.c))
 
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
-	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test BUILD=$(BUILD)/sanitized SANITIZE=address,undefined \
+	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test BUILD=$(BUILD)/sanitized TEST_CACHE=$(TEST_CACHE) SANITIZE=address,undefined \
 	    CFLAGS='-O1 -g1' MACHINE=tests/machines/sanitized.cfg RANK_TESTS='$(filter-out $(addsuffix :%,$(LOOP_TESTS)),$(RANK_TESTS))'
 
 ARM_ROOT := $(abspath $(BUILD))/arm64-root

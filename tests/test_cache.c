@@ -23,6 +23,7 @@ static int write_case(void **state)
                "void set(long *x) { *x = k + DEEP + FLAG; }\n");
     write_text("a/first.h", "#include \"b/second.h\"\n");
     write_text("a/b/second.h", "#define DEEP 10\n");
+    unsetenv("CC"); /* tests/recall must have no part in the keys */
     return setenv("YOKE_CACHE_DIR", "cache", 1);
 }
 
