@@ -2,6 +2,7 @@
 #include "api/entry.h"
 #include "core/config/text.h"
 #include "core/plan/bound.h"
+#include "core/run/bandwidth.h"
 
 const char *yoke_version(void)
 {
@@ -124,6 +125,19 @@ yoke_status yoke_wait(yoke_engine *engine)
 {
     COLLECTIVE(engine, true);
     return CONCLUDE(engine, engine_wait(engine));
+}
+
+static yoke_status measure_bandwidth(yoke_engine *engine)
+{
+    YOKE_TRY(engine_start(engine));
+    YOKE_TRY(engine_wait(engine));
+    return bandwidth_measure(engine);
+}
+
+yoke_status yoke_measure_bandwidth(yoke_engine *engine)
+{
+    COLLECTIVE(engine, true);
+    return CONCLUDE(engine, measure_bandwidth(engine));
 }
 
 const yoke_report *yoke_get_report(const yoke_engine *engine)

@@ -252,6 +252,11 @@ YOKE_API yoke_status yoke_start_trace(yoke_engine *engine);
  * path. The trace goes on, and a later file has all of it. */
 YOKE_API yoke_status yoke_write_trace(yoke_engine *engine, const char *path);
 
+/* Waits, and times copies within each real device whose report has no bandwidth yet. That takes
+ * about 0.1 s and, for that time, up to four times the last cache in memory. A device that has no
+ * room, or fails, is left without a figure. No other report, trace or cost shows the copies. */
+YOKE_API yoke_status yoke_measure_bandwidth(yoke_engine *engine);
+
 /* These need no device. They take the loops in `step`, or all loops if it is NULL. `arch` may be
  * NULL. An engine on one rank can compile for a run on `ranks` equal ones; 0 stands for its own. */
 YOKE_API yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to);
@@ -310,12 +315,16 @@ typedef struct yoke_rank_report {
     int64_t kernels_compiled, kernels_cached;
     double compile_seconds;
     double simulated_seconds; /* as in yoke_report; waiting for other ranks is not modelled */
+    double buffer_bytes;      /* that its devices hold now */
 } yoke_rank_report;
 
 /* A device that has started. */
 typedef struct yoke_device_report {
     const char *name, *description;
     bool is_simulated;
+    /* Of its memory, in bytes a second that count as a loop's do: modelled if it is simulated, and
+     * else from yoke_measure_bandwidth in this run or an earlier one. 0 if unknown. */
+    double bandwidth;
 } yoke_device_report;
 
 /* A loop on one device, as predicted for the whole of a step. */

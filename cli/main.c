@@ -25,12 +25,15 @@ static double setup_seconds(const struct session *session)
 static yoke_status sum_up(const struct session *session, struct timing timing)
 {
     YOKE_TRY(checked(session, yoke_gather_reports(session->engine)));
+    if (report_merits_measuring(session->engine))
+        YOKE_TRY(checked(session, yoke_measure_bandwidth(session->engine)));
     if (session->rank > 0)
         return YOKE_OK;
     terminal_clear_bar(session->terminal);
     if (session->options->shows_picture)
         picture_show(session->terminal->last_picture);
-    report_print(session->engine, timing, stderr);
+    if (!report_print(session->engine, timing, stderr))
+        return OUT_OF_MEMORY(session->error);
     terminal_list_files(session->terminal);
     const struct output *report = &session->options->report;
     return report->path ? report_write(session->engine, timing, report, session->error) : YOKE_OK;

@@ -9,9 +9,22 @@ static json_t *loop_row(const yoke_engine *engine, int64_t row)
     const yoke_loop_report *loop = yoke_get_loop_report(engine, row);
     if (!loop)
         return json_null();
-    return json_pack("{ss ss sI sf sf sb}", "name", loop->name, "device", loop->device, "calls",
-                     (json_int_t)loop->calls, "seconds", loop->seconds, "bytes", loop->bytes,
-                     "simulated", loop->is_simulated);
+    return json_pack("{ss ss sI sf sf sb sI sI so?}", "name", loop->name, "device", loop->device,
+                     "calls", (json_int_t)loop->calls, "seconds", loop->seconds, "bytes",
+                     loop->bytes, "simulated", loop->is_simulated, "fused_calls",
+                     (json_int_t)loop->fused_calls, "tiled_calls", (json_int_t)loop->tiled_calls,
+                     "why_scalar", json_string(loop->why_scalar));
+}
+
+static json_t *device_row(const yoke_engine *engine, int64_t row)
+{
+    const yoke_device_report *device = yoke_get_device_report(engine, row);
+    if (!device)
+        return json_null();
+    return json_pack("{ss so? so sb}", "name", device->name, "description",
+                     json_string(device->description), "bandwidth",
+                     device->bandwidth > 0 ? json_real(device->bandwidth) : json_null(),
+                     "simulated", device->is_simulated);
 }
 
 static json_t *transfer_row(const yoke_engine *engine, int64_t row)
@@ -64,11 +77,12 @@ static json_t *build(const yoke_engine *engine, struct timing timing)
     const struct overall all = report_add_up(engine);
     json_t *simulated = report->is_simulated ? json_real(all.most.simulated_seconds) : json_null();
     json_t *whole = json_pack(
-        "{si s{sf sf sf so} s{sI sI} so so so}", "ranks", all.ranks, "seconds", "setup",
+        "{si s{sf sf sf so} s{sI sI} so so so so}", "ranks", all.ranks, "seconds", "setup",
         timing.setup, "compile", report->compile_seconds, "program", timing.program, "simulated",
         simulated, "kernels", "compiled", (json_int_t)all.sum.kernels_compiled, "cached",
         (json_int_t)all.sum.kernels_cached, "loops", list_rows(engine, loop_row), "transfers",
-        list_rows(engine, transfer_row), "copies", list_rows(engine, copy_row));
+        list_rows(engine, transfer_row), "copies", list_rows(engine, copy_row), "devices",
+        list_rows(engine, device_row));
     if (all.ranks == 1 || json_object_set_new(whole, "by_rank", list_rows(engine, rank_row)) == 0)
         return whole;
     json_decref(whole);

@@ -18,7 +18,12 @@ struct overall {
 
 struct overall report_add_up(const yoke_engine *engine);
 
-void report_print(const yoke_engine *engine, struct timing timing, FILE *to);
+/* Whether the run was so large or so long that measuring the bandwidth won't be noticed. All ranks
+ * get the same answer. */
+bool report_merits_measuring(const yoke_engine *engine);
+
+/* Gives false if memory ran out. */
+bool report_print(const yoke_engine *engine, struct timing timing, FILE *to);
 yoke_status report_write(const yoke_engine *engine, struct timing timing,
                          const struct output *output, yoke_error *error);
 

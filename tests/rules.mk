@@ -4,7 +4,7 @@ TEST_CACHE ?= $(BUILD)/cache
 MPIRUN   ?= mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet \
     --mca pml ob1 --mca btl self,vader --mca odls_base_sigkill_timeout 0
 export MPIRUN
-FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so failing.so chaos.so host from_cpp)
+FIXTURES := $(addprefix $(BUILD)/fixtures/,no_entry.so no_slots.so wrong_version.so older.so failing.so gauged.so chaos.so host from_cpp)
 TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD))"' -DPYTHON='"$(PYTHON)"' \
     -DMPIRUN='"$(MPIRUN)"'
 
@@ -32,10 +32,12 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 
 $(BUILD)/tests/programs: $(call objects,tests/programs/*.c) | $(BUILD)/fixtures/chaos.so
 
+$(BUILD)/tests/bandwidth: private LDFLAGS += -rdynamic
+
 $(BUILD)/tests/gpu-%: $(BUILD)/obj/tests/gpu/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 
-$(BUILD)/fixtures/older.so $(BUILD)/fixtures/failing.so: $(BUILD)/fixtures/%.so: $(BUILD)/obj/tests/fixtures/%_plugin.o
+$(addprefix $(BUILD)/fixtures/,older.so failing.so gauged.so): $(BUILD)/fixtures/%.so: $(BUILD)/obj/tests/fixtures/%_plugin.o
 	$(LINK) -shared -ldl
 
 $(BUILD)/fixtures/chaos.so: $(BUILD)/obj/tests/fixtures/chaos_policy.o

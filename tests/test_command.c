@@ -14,21 +14,24 @@ static void the_report_has_the_documented_shape(void **state)
     (void)state;
     const struct outcome outcome = RUN_YOKE("run", HEAT, "--report", "report.json");
     assert_int_equal(outcome.status, 0);
-    assert_contains(outcome.err, "\ndiffuse  cpu            37 ");
+    assert_contains(outcome.err, "\ndiffuse  cpu        37  ");
     assert_contains(outcome.err, "wrote heat.png");
-    json_t *report = json_load_file("report.json", 0, NULL), *loops;
-    int ranks, compiled, cached, calls, is_simulated;
+    json_t *report = json_load_file("report.json", 0, NULL), *loops, *why_scalar, *bandwidth;
+    int ranks, compiled, cached, calls, is_simulated, fused, tiled;
     double setup, compile, program, seconds, bytes;
-    const char *name, *device;
-    assert_int_equal(json_unpack_ex(report, NULL, JSON_STRICT,
-                                    "{si s{sf sf sf sn} s{si si} so s[] s[]}", "ranks", &ranks,
-                                    "seconds", "setup", &setup, "compile", &compile, "program",
-                                    &program, "simulated", "kernels", "compiled", &compiled,
-                                    "cached", &cached, "loops", &loops, "transfers", "copies"),
-                     0);
-    assert_int_equal(json_unpack(json_array_get(loops, 1), "{ss ss si sf sf sb !}", "name", &name,
-                                 "device", &device, "calls", &calls, "seconds", &seconds, "bytes",
-                                 &bytes, "simulated", &is_simulated),
+    const char *name, *device, *description;
+    assert_int_equal(
+        json_unpack_ex(report, NULL, JSON_STRICT,
+                       "{si s{sf sf sf sn} s{si si} so s[] s[] s[{ss ss so sb}]}", "ranks", &ranks,
+                       "seconds", "setup", &setup, "compile", &compile, "program", &program,
+                       "simulated", "kernels", "compiled", &compiled, "cached", &cached, "loops",
+                       &loops, "transfers", "copies", "devices", "name", &name, "description",
+                       &description, "bandwidth", &bandwidth, "simulated", &is_simulated),
+        0);
+    assert_int_equal(json_unpack(json_array_get(loops, 1), "{ss ss si sf sf sb si si so !}", "name",
+                                 &name, "device", &device, "calls", &calls, "seconds", &seconds,
+                                 "bytes", &bytes, "simulated", &is_simulated, "fused_calls", &fused,
+                                 "tiled_calls", &tiled, "why_scalar", &why_scalar),
                      0);
     assert_int_equal(ranks, 1);
     assert_int_equal(compiled + cached, 3);

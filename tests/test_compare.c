@@ -221,7 +221,9 @@ static void ranks_compare_together(void **state)
     struct outcome outcome =
         RUN_YOKE_ON(2, "compare", "case.cfg", "node.cfg", "--rounds=1", "--variants=cpu,gpu");
     assert_int_equal(outcome.status, 0);
-    assert_contains(outcome.out, "The figures are those of rank 0, of 2 ranks.");
+    assert_contains(
+        outcome.out,
+        "The figures are those of rank 0, of 2 ranks, but a simulated time is the slowest rank's.");
     assert_file_has(
         "compare.csv",
         "\"cpu\",1,5,simulated,0,1,5,agree,1,0\r\n\"gpu\",1,1.75,simulated,16,1,1.75,agree,");

@@ -314,15 +314,17 @@ static void the_command_reports_modelled_time_and_what_moved(void **state)
     const struct outcome outcome = RUN_YOKE("run", "case.cfg", "--report", "report.json");
     assert_int_equal(outcome.status, 0);
     assert_contains(outcome.out, "v=3,3,");
-    assert_contains(outcome.err, "  simulated\ncopy u to v on one: simulated, 1 call, 1 kB\n"
+    assert_contains(outcome.err, "%  simulated\nbandwidth of one: 1 kB/s, modelled\n"
+                                 "copy u to v on one: simulated, 1 call, 1 kB\n"
                                  "moved one to host: 1 transfer, 1 kB\n");
     assert_contains(outcome.err, ", simulated 23 s\n");
     json_t *report = json_load_file("report.json", 0, NULL);
     json_t *expected = json_pack(
-        "{s[{ss ss si sf sf sb}] s[{ss ss si sf}] s[{ss ss ss ss si sf}]}", "loops", "name", "add",
-        "device", "one", "calls", 3, "seconds", 3 * LAUNCH, "bytes", 6e3, "simulated", 1,
-        "transfers", "from", "one", "to", "host", "count", 1, "bytes", 1e3, "copies", "from", "u",
-        "to", "v", "device", "one", "way", "simulated", "calls", 1, "bytes", 1e3);
+        "{s[{ss ss si sf sf sb si si sn}] s[{ss ss si sf}] s[{ss ss ss ss si sf}]}", "loops",
+        "name", "add", "device", "one", "calls", 3, "seconds", 3 * LAUNCH, "bytes", 6e3,
+        "simulated", 1, "fused_calls", 0, "tiled_calls", 0, "why_scalar", "transfers", "from",
+        "one", "to", "host", "count", 1, "bytes", 1e3, "copies", "from", "u", "to", "v", "device",
+        "one", "way", "simulated", "calls", 1, "bytes", 1e3);
     static const char *const keys[] = {"loops", "transfers", "copies"};
     for (int i = 0; i < LENGTH(keys); i++)
         assert_true(

@@ -68,7 +68,10 @@ void show_notes(const struct results *results, const char *before, const char *a
                 "median.%s",
                 before, results->options->rounds, after);
     if (results->ranks > 1)
-        fprintf(to, "%sThe figures are those of rank 0, of %d ranks.%s", before, results->ranks,
+        fprintf(to, "%sThe figures are those of rank 0, of %d ranks%s.%s", before, results->ranks,
+                has_clock(results, SIMULATED) || has_clock(results, MIXED)
+                    ? ", but a simulated time is the slowest rank's"
+                    : "",
                 after);
     if (has_clock(results, MIXED))
         fprintf(to,

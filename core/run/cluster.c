@@ -169,6 +169,8 @@ static struct rank_row own_row(const yoke_engine *engine)
     row.report.kernels_cached = kernels->kernels_cached;
     row.report.compile_seconds = kernels->compile_seconds;
     row.report.simulated_seconds = kernels->simulated_seconds;
+    for (int number = 0; number < engine->machine.devices.count; number++)
+        row.report.buffer_bytes += machine_device(&engine->machine, number)->used;
     if (engine_has_started(engine))
         snprintf(
             row.device, sizeof row.device, "%s",

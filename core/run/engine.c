@@ -4,6 +4,7 @@
 
 #include "core/plan/review.h"
 #include "core/ranks/join.h"
+#include "core/run/bandwidth.h"
 #include "core/run/timings.h"
 #include "core/spread/halo.h"
 
@@ -143,8 +144,9 @@ static yoke_status start_devices(yoke_engine *engine)
     YOKE_TRY(scheduler_start(&engine->scheduler, &engine->machine));
     for (int number = 0; number < engine->machine.devices.count; number++) {
         struct device *device = machine_device(&engine->machine, number);
-        device->report = (yoke_device_report){device->name, device->info->description,
-                                              device->info->is_simulated};
+        device->report =
+            (yoke_device_report){device->name, device->info->description,
+                                 device->info->is_simulated, bandwidth_recall(engine, device)};
         timings_listen(engine, device);
         engine_align_for(engine, device->table);
         YOKE_TRY(kernels_load_own(&engine->kernels, device));
