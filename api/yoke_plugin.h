@@ -73,6 +73,8 @@ typedef struct yoke_observer yoke_observer;
 struct yoke_observer {
     void (*tell)(const yoke_observer *observer, const yoke_timing *timing);
     bool wants_all;
+    /* Tells the user of something that the device goes on without. It may be NULL. */
+    void (*warn)(const yoke_observer *observer, const char *message);
 };
 
 typedef struct yoke_request {
@@ -350,6 +352,9 @@ typedef struct yoke_plugin {
     /* Why the kernel's loop did not vectorise, in a few words that live as long as the kernel. NULL
      * if it did, or if that is unknown or beside the point. Default: NULL. */
     const char *(*why_scalar)(yoke_device *device, const yoke_kernel *kernel);
+    /* Starts all work that the device has held back, and waits for none. It is called when the core
+     * turns to another device or rank. Default: the device holds none back. */
+    yoke_status (*flush)(yoke_device *device, yoke_error *error);
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);

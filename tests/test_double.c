@@ -26,6 +26,7 @@ enum {
     ILLEGAL_ADDRESS = 700,
     LAUNCH_FAILED = 719,
     NON_BLOCKING = 1,
+    THIS_THREAD = 1,
     COPY_DEFAULT = 4,
     COUNT = 1024,
     BYTES = COUNT * sizeof(double)
@@ -241,6 +242,35 @@ static void threads_run_once_and_out_of_order(void **state)
     assert_true(pinned[0] == 960 && pinned[2] != pinned[1] + 1 && pinned[97] != pinned[1] + 96);
 }
 
+static void graphs_replay_what_was_captured(void **state)
+{
+    (void)state;
+    void *graph, *executable;
+    double *spare;
+    assert_ok(EITHER(MemAlloc, Malloc, &spare, BYTES));
+    assert_ok(CALL(StreamBeginCapture, streams[0], THIS_THREAD));
+    assert_ok(LAUNCH("order", pinned, 0, 1, 1, 1, 3, 1, 1));
+    assert_ok(LAUNCH("poke", spare, 0, 1, 1, 1, 1, 1, 1));
+    assert_ok(CALL(StreamEndCapture, streams[0], &graph));
+    assert_ok(CALL(GraphInstantiateWithFlags, &executable, graph, 0));
+    assert_ok(CALL(GraphDestroy, graph));
+    assert_ok(CALL(GraphLaunch, executable, streams[0]));
+    assert_ok(CALL(GraphLaunch, executable, streams[0]));
+    assert_refused(CALL(GraphExecDestroy, executable), "still uses the executable graph");
+    assert_refused(EITHER(MemFree, Free, spare), "still uses the buffer");
+    assert_ok(finish());
+    assert_near(pinned[0], 6, 0);
+    assert_ok(EITHER(MemFree, Free, spare));
+    assert_refused(CALL(GraphLaunch, executable, streams[0]), "that has gone");
+    assert_ok(CALL(GraphExecDestroy, executable));
+
+    assert_ok(CALL(StreamBeginCapture, streams[0], THIS_THREAD));
+    assert_refused(finish(), "during a capture");
+    assert_refused(CALL(StreamEndCapture, streams[0], &graph), "a call failed");
+    assert_null(graph);
+    assert_ok(finish());
+}
+
 static void a_missing_dependency_shows(void **state)
 {
     (void)state;
@@ -416,6 +446,7 @@ __attribute__((unused)) static int test_face(const char *driver_name, const char
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(blocks_share_shuffle_and_add),
         DEVICE_TEST(threads_run_once_and_out_of_order),
+        DEVICE_TEST(graphs_replay_what_was_captured),
         DEVICE_TEST(a_missing_dependency_shows),
         DEVICE_TEST(the_host_may_not_touch_device_memory),
         DEVICE_TEST(a_bad_address_is_a_sticky_error),

@@ -65,6 +65,14 @@ void device_close(struct device *device)
     device->table->close(device->handle);
 }
 
+yoke_status device_flush(const struct device *device, yoke_error *error)
+{
+    if (device->table->flush)
+        YOKE_TRY_IN(device->table->flush(device->handle, error), error, "device '%s'",
+                    device->name);
+    return YOKE_OK;
+}
+
 yoke_status device_wait(const struct device *device, yoke_error *error)
 {
     if (device->table->wait)

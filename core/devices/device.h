@@ -25,6 +25,7 @@ yoke_status device_open(struct device *device, const struct plugin *plugin,
                         const yoke_setting *settings, yoke_request request, yoke_error *error);
 void device_close(struct device *device);
 
+yoke_status device_flush(const struct device *device, yoke_error *error);
 yoke_status device_wait(const struct device *device, yoke_error *error);
 yoke_status device_collect(const struct device *device, yoke_error *error);
 int64_t device_available(const struct device *device);

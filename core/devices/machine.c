@@ -109,6 +109,7 @@ static yoke_status add_all(struct machine *machine, const yoke_setting *devices)
 
 void machine_stop(struct machine *machine)
 {
+    machine->current = NULL;
     while (machine->devices.count > 0)
         device_close(machine->devices.items[--machine->devices.count]);
 }

@@ -19,6 +19,7 @@ struct machine {
     struct registry devices;      /* the open ones */
     const yoke_setting *settings; /* the group `devices`, or NULL */
     double *clock;                /* for simulated devices */
+    const struct device *current; /* the only one that may be holding work back, or NULL */
     struct node node;
     struct arena arena;
     const struct warnings *warnings;
@@ -43,6 +44,14 @@ void machine_free(struct machine *machine);
 static inline struct device *machine_device(const struct machine *machine, int number)
 {
     return machine->devices.items[number];
+}
+
+/* Before the host works for this device or waits for it, or with NULL for anything else. */
+static inline yoke_status machine_turn_to(struct machine *machine, const struct device *device)
+{
+    const struct device *last = machine->current;
+    machine->current = device;
+    return last && last != device ? device_flush(last, machine->error) : YOKE_OK;
 }
 
 static inline device_set machine_all(const struct machine *machine)

@@ -19,7 +19,7 @@ struct replica {
 
 struct memory {
     struct model *model;
-    const struct machine *machine;
+    struct machine *machine;
     struct trace *trace;
     struct areas areas;
     int64_t uses; /* replicas of the latest may not be evicted */

@@ -51,10 +51,17 @@ static double bytes_of(const struct store *store, const yoke_region *region)
 
 yoke_status transfer_within(const struct store *store, const struct device *device, yoke_copy *copy)
 {
+    YOKE_TRY(machine_turn_to(store->memory->machine, device));
     const double start = trace_clock(store->memory->trace);
     YOKE_TRY(device->table->copy(device->handle, copy, store->memory->error));
     trace_slot(store->memory->trace, device, YOKE_COPY, 2 * bytes_of(store, copy->target), start);
     return YOKE_OK;
+}
+
+/* Values in the host's own memory come with no wait. */
+static yoke_status turn_to_source(const struct store *store, const struct replica *from)
+{
+    return is_on_host(from) ? YOKE_OK : machine_turn_to(store->memory->machine, from->device);
 }
 
 static yoke_status pack(const struct store *store, const struct replica *from,
@@ -63,6 +70,7 @@ static yoke_status pack(const struct store *store, const struct replica *from,
     yoke_error *error = store->memory->error;
     const double start = trace_clock(store->memory->trace);
     const struct device *device = from->device;
+    YOKE_TRY(turn_to_source(store, from));
     YOKE_TRY_IN(device->table->pack(device->handle, from->buffer, region, packed, error), error,
                 "device '%s'", device->name);
     trace_slot(store->memory->trace, device, YOKE_DOWNLOAD, bytes_of(store, region), start);
@@ -206,6 +214,8 @@ yoke_status transfers_finish(struct memory *memory, yoke_status status)
 {
     for (int64_t i = 0; i < memory->crossing_count; i++) {
         const struct crossing *crossing = &memory->crossings[i];
+        if (status == YOKE_OK)
+            status = turn_to_source(crossing->store, crossing->from);
         status = transfer_collect(crossing->from->device, status, memory->error);
         if (status == YOKE_OK)
             status = arrive(crossing);

@@ -184,6 +184,7 @@ void engine_check_names(yoke_engine *engine)
 yoke_status engine_wait(yoke_engine *engine)
 {
     YOKE_TRY(queue_flush(&engine->queue));
+    YOKE_TRY(machine_turn_to(&engine->machine, NULL));
     for (int number = 0; number < engine->machine.devices.count; number++)
         YOKE_TRY(device_wait(machine_device(&engine->machine, number), &engine->error));
     engine->scheduler.view.waits++;

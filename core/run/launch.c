@@ -52,6 +52,7 @@ yoke_status launch_issue(struct launch *launch, const struct loop *loop, int par
 {
     const struct device *device = launch->posting->device;
     yoke_engine *engine = launch->posting->engine;
+    YOKE_TRY(machine_turn_to(&engine->machine, device));
     for (int i = 0; i < loop->arg_count; i++)
         YOKE_TRY(bind(&loop->args[i], part, device, &bindings[i]));
     const double start = trace_clock(&engine->trace), reported = *launch->work.seconds;

@@ -23,10 +23,21 @@ static void learn_launch(struct launch *launch, double bytes, double seconds)
     scheduler_tell(&engine->scheduler, news == CONFIRMED && posting->is_awaited ? CHANGED : news);
 }
 
+static const struct device *device_of(const yoke_observer *observer)
+{
+    return (const struct device *)((const char *)observer - offsetof(struct device, observer));
+}
+
+static void pass_warning_on(const yoke_observer *observer, const char *message)
+{
+    const struct device *device = device_of(observer);
+    const yoke_engine *engine = device->listener;
+    warn_user(&engine->warnings, "device '%s': %s", device->name, message);
+}
+
 static void hear(const yoke_observer *observer, const yoke_timing *timing)
 {
-    const struct device *device =
-        (const struct device *)((const char *)observer - offsetof(struct device, observer));
+    const struct device *device = device_of(observer);
     yoke_engine *engine = device->listener;
     struct ledger *ledger = &engine->scheduler.ledgers[device->number];
     struct cost *link = timing->activity == YOKE_UPLOAD ? &ledger->upload : &ledger->download;
@@ -41,7 +52,7 @@ static void hear(const yoke_observer *observer, const yoke_timing *timing)
 void timings_listen(yoke_engine *engine, struct device *device)
 {
     device->listener = engine;
-    device->observer = (yoke_observer){hear, engine->trace.is_on};
+    device->observer = (yoke_observer){hear, engine->trace.is_on, pass_warning_on};
 }
 
 /* The work's seconds grow in the launch itself or, on a device with a queue, in some later wait. */

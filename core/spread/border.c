@@ -156,6 +156,7 @@ yoke_status border_cross(struct border *border, enum border_stage stage, struct 
 {
     if (border->count == 0)
         return YOKE_OK;
+    YOKE_TRY(machine_turn_to(border->memory->machine, NULL));
     const double start = clock_seconds();
     const yoke_status status = stage == BORDER_SEND      ? send_stale(border, device)
                                : stage == BORDER_RECEIVE ? receive(border, device)

@@ -113,3 +113,9 @@ yoke_status vendor_copy(const struct driver *driver, const struct native_copy *c
                                .dstHeight = copy->to.plane_rows, .Depth = copy->planes};
     return GPU_CALL(driver, copy_3d, &box, stream);
 }
+
+yoke_status vendor_check_graphs(const struct driver *driver, yoke_error *error)
+{
+    (void)driver, (void)error;
+    return YOKE_OK;
+}

@@ -17,6 +17,8 @@ typedef CUstream gpu_stream;
 typedef CUevent gpu_event;
 typedef CUmodule gpu_module;
 typedef CUfunction gpu_function;
+typedef CUgraph gpu_graph;
+typedef CUgraphExec gpu_executable;
 typedef nvrtcResult gpu_compiler_result;
 typedef nvrtcProgram gpu_program;
 
@@ -29,6 +31,7 @@ struct context {
 #define GPU_NOT_READY CUDA_ERROR_NOT_READY
 #define GPU_STREAM_NON_BLOCKING CU_STREAM_NON_BLOCKING
 #define GPU_EVENT_UNTIMED CU_EVENT_DISABLE_TIMING
+#define GPU_CAPTURE_THIS_THREAD CU_STREAM_CAPTURE_MODE_THREAD_LOCAL
 #define GPU_PINNED (CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP)
 #define GPU_MOST_THREADS CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
 #define GPU_BAD_CODE NVRTC_ERROR_COMPILATION
@@ -59,6 +62,12 @@ struct context {
     X(function_attribute, cuFuncGetAttribute)                 \
     X(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor) \
     X(launch, cuLaunchKernel)                                 \
+    X(capture_begin, cuStreamBeginCapture)                    \
+    X(capture_end, cuStreamEndCapture)                        \
+    X(graph_instantiate, cuGraphInstantiateWithFlags)         \
+    X(graph_launch, cuGraphLaunch)                            \
+    X(graph_destroy, cuGraphDestroy)                          \
+    X(executable_destroy, cuGraphExecDestroy)                 \
     /* The rest are for this folder alone. */                 \
     X(error_name, cuGetErrorName)                             \
     X(error_text, cuGetErrorString)                           \

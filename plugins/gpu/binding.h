@@ -91,6 +91,9 @@ yoke_status vendor_zero(const struct driver *driver, uintptr_t address, size_t s
 yoke_status vendor_copy(const struct driver *driver, const struct native_copy *copy,
                         gpu_stream stream, yoke_error *error);
 
+/* Fails if a stream that is being captured would not take this plugin's launches. */
+yoke_status vendor_check_graphs(const struct driver *driver, yoke_error *error);
+
 yoke_text vendor_compiler_library(void);
 
 /* Writes a space before each. */

@@ -1,17 +1,31 @@
 /* Copies within the device. */
+#include "plugins/gpu/command.h"
 #include "plugins/gpu/move.h"
 #include "plugins/gpu/streams.h"
 #include "plugins/gpu/timers.h"
 
-static yoke_status issue(yoke_device *device, yoke_copy *copy, bool may_be_timed, yoke_error *error)
+static struct move move_for(const yoke_copy *copy)
 {
     struct move move = move_of(copy->to, copy->target->count, WORK);
     move.values.from = view_of(copy->from, copy->source);
     move.values.to = view_of(copy->to, copy->target);
     move.avoids_kernels = copy->avoids_kernels;
+    return move;
+}
+
+static yoke_status use_buffers(yoke_device *device, yoke_buffer *from, yoke_buffer *to,
+                               yoke_error *error)
+{
+    YOKE_TRY(stream_use(device, WORK, from, false, error));
+    return stream_use(device, WORK, to, true, error);
+}
+
+static yoke_status issue(yoke_device *device, const yoke_copy *copy, bool may_be_timed,
+                         yoke_error *error)
+{
+    const struct move move = move_for(copy);
     stream_begin(device, WORK);
-    YOKE_TRY(stream_use(device, WORK, copy->from, false, error));
-    YOKE_TRY(stream_use(device, WORK, copy->to, true, error));
+    YOKE_TRY(use_buffers(device, copy->from, copy->to, error));
     bool is_timed = false;
     if (may_be_timed)
         YOKE_TRY(
@@ -19,11 +33,16 @@ static yoke_status issue(yoke_device *device, yoke_copy *copy, bool may_be_timed
     RANGE_BEGIN("yoke copy");
     const yoke_status status = move_issue(device, &move, error);
     RANGE_END();
-    copy->way = move.way;
     return status == YOKE_OK && is_timed ? timer_stop(device, error) : status;
 }
 
-yoke_status gpu_copy(yoke_device *device, yoke_copy *copy, yoke_error *error)
+const char *gpu_copy_way(const yoke_device *device, const yoke_copy *copy)
+{
+    const struct move move = move_for(copy);
+    return move_way(device, &move);
+}
+
+yoke_status gpu_copy(yoke_device *device, const yoke_copy *copy, yoke_error *error)
 {
     YOKE_TRY(issue(device, copy, true, error));
     return timers_poll_now_and_then(device, error);
@@ -42,3 +61,50 @@ yoke_status gpu_fill(yoke_device *device, yoke_buffer *buffer, const yoke_region
                  &(yoke_copy){.from = buffer, .to = buffer, .source = &first, .target = region},
                  false, error);
 }
+
+/* A graph has only kernels, which is the kind that both vendors launch fastest. */
+bool copy_may_be_held(const yoke_device *device, const yoke_copy *copy)
+{
+    return !copy->avoids_kernels &&
+           !takes_long(device, 2 * (double)buffer_bytes(copy->to, copy->target)) &&
+           copy->to->receipts++ >= FIRST_SAMPLES;
+}
+
+struct command copy_command(const yoke_copy *copy, yoke_binding bindings[2])
+{
+    bindings[0] = (yoke_binding){.data = copy->from};
+    bindings[1] = (yoke_binding){.data = copy->to};
+    return (struct command){
+        .form = {COMMAND_COPY, 2, .source = *copy->source, .target = *copy->target},
+        .bindings = bindings};
+}
+
+static yoke_copy copy_of(const struct command *command)
+{
+    return (yoke_copy){.from = command->bindings[0].data,
+                       .to = command->bindings[1].data,
+                       .source = &command->form.source,
+                       .target = &command->form.target};
+}
+
+static yoke_status issue_held(yoke_device *device, const struct command *command, yoke_error *error)
+{
+    const yoke_copy copy = copy_of(command);
+    return gpu_copy(device, &copy, error);
+}
+
+static yoke_status use(yoke_device *device, const struct command *command, yoke_error *error)
+{
+    return use_buffers(device, command->bindings[0].data, command->bindings[1].data, error);
+}
+
+static yoke_status capture(yoke_device *device, const struct command *command, int64_t first_word,
+                           yoke_error *error)
+{
+    (void)first_word;
+    const yoke_copy copy = copy_of(command);
+    const struct move move = move_for(&copy);
+    return move_by_kernel(device, &move, error);
+}
+
+const struct command_actions copy_actions = {issue_held, use, capture};

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "plugins/gpu/replay.h"
 #include "plugins/gpu/streams.h"
 #include "plugins/gpu/timers.h"
 
@@ -7,6 +8,7 @@ const yoke_key gpu_keys[] = {
     [ARCH] = {.name = "arch", .kind = YOKE_KEY_TEXT},
     [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
     [BLOCK] = {.name = "block", .kind = YOKE_KEY_INTEGER, .is_per_loop = true},
+    [GRAPHS] = {.name = "graphs", .kind = YOKE_KEY_BOOL},
     {0}};
 
 static yoke_status count_devices(struct driver *driver, int *count, yoke_error *error)
@@ -70,6 +72,7 @@ static yoke_status set_up(yoke_device *device, const yoke_request *request, yoke
     device->flags = strdup(options[FLAGS] ? options[FLAGS]->text : "");
     if (!device->flags)
         return YOKE_OUT_OF_MEMORY(error);
+    YOKE_TRY(replay_create(device, !options[GRAPHS] || options[GRAPHS]->integer, error));
     const yoke_status found =
         request->compile_only && arch ? YOKE_OK : find_device(device, request->index, error);
     if (found != YOKE_OK && !request->compile_only)
@@ -109,6 +112,7 @@ static void stop(yoke_device *device)
 {
     yoke_error ignored;
     if (vendor_enter(&device->driver, &device->context, &ignored) == YOKE_OK) {
+        replay_stop(device);
         streams_finish(device, &ignored);
         for (enum lane lane = WORK; lane < LANES; lane++)
             if (device->staging[lane].memory)
@@ -124,6 +128,7 @@ void gpu_close(yoke_device *device)
 {
     if (device->has_context)
         stop(device);
+    free(device->replay);
     free(device->flags);
     free(device);
 }

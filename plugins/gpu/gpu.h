@@ -84,6 +84,9 @@ struct yoke_device {
     struct staging staging[LANES];
     struct timers timers;
     gpu_function movers[2]; /* for values of 4 and of 8 bytes */
+    gpu_function poster;
+    struct replay *replay;
+    yoke_buffer *mailbox; /* NULL until a graph has posts */
     yoke_plan *plans;
     bool went_forwards; /* the last launch that was large enough to fill the cache */
 };
@@ -93,6 +96,8 @@ struct yoke_buffer {
     struct layout layout;
     int dim;
     int64_t value_size;
+    bool is_global;
+    int64_t receipts;                    /* of small uploads and copies */
     int64_t used[LANES], written[LANES]; /* the last operations that did so */
     /* For how many more launches that use it, or write it, a transfer is expected to wait. */
     int watched_uses, watched_writes;
@@ -150,7 +155,7 @@ struct yoke_plan {
     void **parameters;
 
     double *seconds;
-    int64_t launches, samples;
+    int64_t launches, samples, next_sample;
     double sampled, first_sample, last_sample, reported;
     yoke_plan *next;
 };
@@ -158,7 +163,8 @@ struct yoke_plan {
 enum {
     ARCH,
     FLAGS,
-    BLOCK
+    BLOCK,
+    GRAPHS
 };
 
 extern const yoke_key gpu_keys[];
@@ -198,7 +204,8 @@ yoke_status gpu_unpack_untimed(yoke_device *device, yoke_buffer *buffer, const y
 /* No values that are on their way down will arrive. */
 void gpu_drop_packed(yoke_device *device);
 
-yoke_status gpu_copy(yoke_device *device, yoke_copy *copy, yoke_error *error);
+const char *gpu_copy_way(const yoke_device *device, const yoke_copy *copy);
+yoke_status gpu_copy(yoke_device *device, const yoke_copy *copy, yoke_error *error);
 yoke_status gpu_fill(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                      const void *element, yoke_error *error);
 
@@ -209,7 +216,6 @@ void gpu_unload(yoke_device *device, yoke_kernel *kernel);
 yoke_status gpu_plan(yoke_device *device, const yoke_work *work, yoke_plan **made,
                      yoke_error *error);
 void gpu_forget(yoke_device *device, yoke_plan *plan);
-yoke_status gpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
 yoke_status gpu_wait(yoke_device *device, yoke_error *error);
 
 #endif

@@ -42,6 +42,7 @@ static yoke_status find_loops(yoke_device *device, const yoke_unit *unit, yoke_k
 static yoke_status find_movers(yoke_device *device, const yoke_kernel *kernel, yoke_error *error)
 {
     GPU_TRY(&device->driver, module_function, &device->movers[0], kernel->module, "yoke_move_4");
+    GPU_TRY(&device->driver, module_function, &device->poster, kernel->module, "yoke_post");
     return GPU_CALL(&device->driver, module_function, &device->movers[1], kernel->module,
                     "yoke_move_8");
 }

@@ -45,7 +45,8 @@ static yoke_status make_buffer(yoke_device *device, const yoke_array *array, boo
         return YOKE_OUT_OF_MEMORY(error);
     *buffer = (yoke_buffer){.layout = layout_of(array),
                             .dim = array->dim,
-                            .value_size = (int64_t)yoke_type_size(array->type)};
+                            .value_size = (int64_t)yoke_type_size(array->type),
+                            .is_global = array->space->is_single};
     const size_t size = bytes_of(array);
     yoke_status status =
         size > 0 ? vendor_allocate(&device->driver, size, &buffer->address, error) : YOKE_OK;

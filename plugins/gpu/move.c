@@ -27,7 +27,7 @@ struct yoke_view view_of(const yoke_buffer *buffer, const yoke_region *region)
                               .bits = buffer->layout.bits};
 }
 
-static yoke_status issue_kernel(yoke_device *device, struct move *move, yoke_error *error)
+yoke_status move_by_kernel(yoke_device *device, const struct move *move, yoke_error *error)
 {
     const struct yoke_move *values = &move->values;
     const int64_t count[] = {values->count[0], values->count[1],
@@ -35,9 +35,8 @@ static yoke_status issue_kernel(yoke_device *device, struct move *move, yoke_err
     const struct shape shape = shape_over(
         &device->facts, count,
         (struct block_wish){THREADS, THREADS / 2, move->lane == WORK ? INT64_MAX : LINK_BLOCKS});
-    move->way = "kernel";
     return shape_launch(device, move->lane, device->movers[move->value_size == 8], &shape,
-                        (void *[]){&move->values}, error);
+                        (void *[]){(void *)values}, error);
 }
 
 static yoke_strides strides_of(const struct yoke_move *move)
@@ -81,16 +80,29 @@ static bool is_strided(const struct yoke_view *view)
     return !view->list && view->bits == 0;
 }
 
-yoke_status move_issue(yoke_device *device, struct move *move, yoke_error *error)
+/* The axes that one call of the copy engine covers, or -1 if a kernel is to do it all. */
+static int native_axes(const yoke_device *device, const struct move *move, yoke_strides *strides)
+{
+    if (!is_strided(&move->values.from) || !is_strided(&move->values.to))
+        return -1;
+    *strides = strides_of(&move->values);
+    const int native =
+        yoke_strides_native_axes(strides, device->facts.most_pitch / move->value_size);
+    return native < strides->axes && !move->avoids_kernels ? -1 : native;
+}
+
+const char *move_way(const yoke_device *device, const struct move *move)
 {
     static const char *const ways[] = {"1-D", "2-D", "3-D"};
-    if (!is_strided(&move->values.from) || !is_strided(&move->values.to))
-        return issue_kernel(device, move, error);
-    const yoke_strides strides = strides_of(&move->values);
-    const int native =
-        yoke_strides_native_axes(&strides, device->facts.most_pitch / move->value_size);
-    if (native < strides.axes && !move->avoids_kernels)
-        return issue_kernel(device, move, error);
-    move->way = native < strides.axes ? "several" : ways[native];
-    return issue_native(device, move, strides, native, error);
+    yoke_strides strides;
+    const int native = native_axes(device, move, &strides);
+    return native < 0 ? "kernel" : native < strides.axes ? "several" : ways[native];
+}
+
+yoke_status move_issue(yoke_device *device, const struct move *move, yoke_error *error)
+{
+    yoke_strides strides;
+    const int native = native_axes(device, move, &strides);
+    return native < 0 ? move_by_kernel(device, move, error)
+                      : issue_native(device, move, strides, native, error);
 }

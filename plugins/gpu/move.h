@@ -10,7 +10,6 @@ struct move {
     int64_t value_size;
     enum lane lane;
     bool avoids_kernels;
-    const char *way; /* how it went */
 };
 
 /* With neither view set. */
@@ -19,6 +18,10 @@ struct move move_of(const yoke_buffer *like, const int64_t count[3], enum lane l
 /* A listed region's view still needs the list's address on the device. */
 struct yoke_view view_of(const yoke_buffer *buffer, const yoke_region *region);
 
-yoke_status move_issue(yoke_device *device, struct move *move, yoke_error *error);
+/* How move_issue does it, in a lasting word. */
+const char *move_way(const yoke_device *device, const struct move *move);
+
+yoke_status move_issue(yoke_device *device, const struct move *move, yoke_error *error);
+yoke_status move_by_kernel(yoke_device *device, const struct move *move, yoke_error *error);
 
 #endif

@@ -5,14 +5,9 @@
 #include "plugins/gpu/epochs.h"
 
 enum {
-    FIRST_SAMPLES = 4,
-    SAMPLE_GAP = 37, /* a prime, so as not to keep time with a program's repeats */
     POLL_GAP = 8,
     MOST_RUNNING = 256 /* on a stream, besides first samples */
 };
-
-/* Beside work of this many seconds, two events cost little. */
-#define LONG_WORK 200e-6
 
 struct timer {
     gpu_event start, stop;
@@ -105,11 +100,6 @@ yoke_status timers_poll_now_and_then(yoke_device *device, yoke_error *error)
     return timers_poll(device, error);
 }
 
-static bool wants_all(const yoke_device *device)
-{
-    return device->observer && device->observer->wants_all;
-}
-
 static yoke_status provide_spare(yoke_device *device, yoke_error *error)
 {
     struct timers *timers = &device->timers;
@@ -137,7 +127,7 @@ static yoke_status start(yoke_device *device, enum lane lane, yoke_timing timing
                          yoke_error *error)
 {
     struct epoch *epoch = NULL;
-    if (wants_all(device))
+    if (timers_want_all(device))
         YOKE_TRY(prepare_to_place(device, lane, &epoch, error));
     YOKE_TRY(provide_spare(device, error));
     struct timer *timer = device->timers.spare;
@@ -148,26 +138,28 @@ static yoke_status start(yoke_device *device, enum lane lane, yoke_timing timing
 /* `turn` counts from 0. A plan's seconds need its first sample, however many timers are running. */
 static bool is_sampled(const yoke_device *device, enum lane lane, int64_t turn, double seconds)
 {
-    if (turn == 0 || wants_all(device))
+    if (turn == 0 || timers_want_all(device))
         return true;
     return (turn < FIRST_SAMPLES || turn % SAMPLE_GAP == 0 || seconds > LONG_WORK) &&
            device->timers.running[lane].count < MOST_RUNNING;
 }
 
-yoke_status timer_start_launch(yoke_device *device, const yoke_launch *launch, bool *has_started,
-                               yoke_error *error)
+/* A turn to be timed that fell in a graph goes to the next launch outside one. */
+yoke_status timer_start_launch(yoke_device *device, const yoke_work *work, yoke_plan *plan,
+                               bool *has_started, yoke_error *error)
 {
-    *has_started = is_sampled(device, WORK, launch->plan->launches, launch->plan->last_sample);
+    const int64_t turn = plan->launches < plan->next_sample ? plan->launches : plan->next_sample;
+    plan->next_sample = (plan->launches / SAMPLE_GAP + 1) * SAMPLE_GAP;
+    *has_started = is_sampled(device, WORK, turn, plan->last_sample);
     if (!*has_started)
         return YOKE_OK;
-    const yoke_timing timing = {YOKE_LAUNCH, launch->work, .bytes = launch->work->bytes};
-    return start(device, WORK, timing, launch->plan, error);
+    return start(device, WORK, (yoke_timing){YOKE_LAUNCH, work, .bytes = work->bytes}, plan, error);
 }
 
 yoke_status timer_start_copy(yoke_device *device, int64_t bytes, bool *has_started,
                              yoke_error *error)
 {
-    *has_started = wants_all(device);
+    *has_started = timers_want_all(device);
     if (!*has_started)
         return YOKE_OK;
     return start(device, WORK, (yoke_timing){YOKE_COPY, .bytes = (double)bytes}, NULL, error);

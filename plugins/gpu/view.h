@@ -1,4 +1,4 @@
-/* What the copy kernel is told. The plugin and the kernel both compile this. */
+/* What the plugin's own kernels are told. It and they both compile this. */
 #ifndef PLUGINS_GPU_VIEW_H
 #define PLUGINS_GPU_VIEW_H
 
@@ -15,6 +15,14 @@ struct yoke_move {
     long count[3];
     int dim;
     int interleaves; /* neighbouring threads take an element's components, as packed values lie */
+};
+
+enum {
+    YOKE_POSTED_WORDS = 128
+};
+
+struct yoke_words {
+    unsigned words[YOKE_POSTED_WORDS];
 };
 
 #endif

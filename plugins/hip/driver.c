@@ -114,3 +114,19 @@ yoke_status vendor_copy(const struct driver *driver, const struct native_copy *c
         .kind = hipMemcpyDefault};
     return GPU_CALL(driver, copy_3d, &box, stream);
 }
+
+/* ROCm 5.2 runs a module's kernel there and then, though its stream is being captured. */
+yoke_status vendor_check_graphs(const struct driver *driver, yoke_error *error)
+{
+#ifdef __HIP_PLATFORM_NVIDIA__
+    (void)driver, (void)error;
+#else
+    int version;
+    GPU_TRY(driver, version, &version);
+    const int major = version / 10000000, minor = version / 100000 % 100;
+    if (major * 100 + minor < 506)
+        return YOKE_FAIL(error, YOKE_FAILED, "they need HIP 5.6 or later, and this is %d.%d", major,
+                         minor);
+#endif
+    return YOKE_OK;
+}

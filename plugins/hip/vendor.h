@@ -27,6 +27,8 @@ typedef hipStream_t gpu_stream;
 typedef hipEvent_t gpu_event;
 typedef hipModule_t gpu_module;
 typedef hipFunction_t gpu_function;
+typedef hipGraph_t gpu_graph;
+typedef hipGraphExec_t gpu_executable;
 typedef hiprtcResult gpu_compiler_result;
 typedef hiprtcProgram gpu_program;
 
@@ -38,6 +40,7 @@ struct context {
 #define GPU_NOT_READY hipErrorNotReady
 #define GPU_STREAM_NON_BLOCKING hipStreamNonBlocking
 #define GPU_EVENT_UNTIMED hipEventDisableTiming
+#define GPU_CAPTURE_THIS_THREAD hipStreamCaptureModeThreadLocal
 #define GPU_PINNED (hipHostMallocPortable | hipHostMallocMapped)
 #define GPU_MOST_THREADS HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
 #define GPU_BAD_CODE HIPRTC_ERROR_COMPILATION
@@ -68,7 +71,14 @@ struct context {
     X(function_attribute, hipFuncGetAttribute)                       \
     X(occupancy, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor) \
     X(launch, hipModuleLaunchKernel)                                 \
+    X(capture_begin, hipStreamBeginCapture)                          \
+    X(capture_end, hipStreamEndCapture)                              \
+    X(graph_instantiate, hipGraphInstantiateWithFlags)               \
+    X(graph_launch, hipGraphLaunch)                                  \
+    X(graph_destroy, hipGraphDestroy)                                \
+    X(executable_destroy, hipGraphExecDestroy)                       \
     /* The rest are for this folder alone. */                        \
+    X(version, hipRuntimeGetVersion)                                 \
     X(error_name, hipGetErrorName)                                   \
     X(error_text, hipGetErrorString)                                 \
     X(device_properties, hipGetDeviceProperties)                     \

@@ -27,6 +27,8 @@ static const struct result results[STATUS_COUNT] = {
     [ILLEGAL_ADDRESS] =
         RESULT(CUDA_ERROR_ILLEGAL_ADDRESS, "an illegal memory access was encountered"),
     [LAUNCH_FAILED] = RESULT(CUDA_ERROR_LAUNCH_FAILED, "unspecified launch failure"),
+    [NOT_CAPTURABLE] = RESULT(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "not allowed in a capture"),
+    [SPOILT_CAPTURE] = RESULT(CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, "the capture has failed"),
     [INJECTED] = RESULT(CUDA_ERROR_UNKNOWN, "unknown error"),
 };
 
@@ -332,7 +334,7 @@ CUresult cuModuleUnload(CUmodule module)
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
 {
-    return CALL(ON_DEVICE, find_function((void **)function, module, name));
+    return CALL(ON_DEVICE | CAPTURABLE, find_function((void **)function, module, name));
 }
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
@@ -353,7 +355,38 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         CUstream stream, void **parameters, void **extra)
 {
     struct xyz grid = {grid_x, grid_y, grid_z}, block = {block_x, block_y, block_z};
-    return CALL(ON_DEVICE,
+    return CALL(ON_DEVICE | CAPTURABLE,
                 queue_launch(stream, function, grid, block, shared_bytes, parameters, extra));
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode)
+{
+    return CALL(ON_DEVICE, begin_capture(stream, mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
+{
+    return CALL(ON_DEVICE | ENDS_CAPTURE, end_capture(stream, (void **)graph));
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
+                                     unsigned long long flags)
+{
+    return CALL(ON_DEVICE, check_flags(flags, 0) ?: instantiate_graph((void **)executable, graph));
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream)
+{
+    return CALL(ON_DEVICE, queue_graph(stream, executable));
+}
+
+CUresult cuGraphDestroy(CUgraph graph)
+{
+    return CALL(ON_DEVICE | CLEANS_UP, destroy_handle(GRAPH, graph));
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec executable)
+{
+    return CALL(ON_DEVICE | CLEANS_UP, destroy_handle(EXECUTABLE, executable));
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

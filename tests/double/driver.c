@@ -12,7 +12,8 @@ enum status faults[MAX_DEVICES];
 struct object *objects[KIND_COUNT];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static const char *const kind_names[] = {"stream", "event", "module", "function", "buffer"};
+static const char *const kind_names[] = {"stream", "event", "module",          "function",
+                                         "buffer", "graph", "executable graph"};
 
 static struct object *first_object(enum kind kind, int device)
 {
@@ -45,6 +46,8 @@ enum status enter(const char *function, int device, int flags)
         return OK;
     if (device < 0)
         return refuse(INVALID_CONTEXT, "no context is current");
+    if (is_capturing(NULL) && !(flags & (CAPTURABLE | ENDS_CAPTURE)))
+        return refuse(NOT_CAPTURABLE, "only launches are modelled during a capture");
     return flags & CLEANS_UP ? OK : faults[device];
 }
 
@@ -57,6 +60,7 @@ enum status leave(enum status status, int flags)
         if (!vendor.has_contexts && is_unused(device))
             faults[device] = OK;
     }
+    follow_capture(status, flags & ENDS_CAPTURE);
     close_buffers(-1);
     pthread_mutex_unlock(&lock);
     return status;
@@ -106,6 +110,8 @@ void reset_device(int device)
     if (leaks)
         refuse(OK, "device %d leaked %d buffers, %d streams, %d events and %d modules", device,
                leaked[BUFFER], leaked[STREAM], leaked[EVENT], leaked[MODULE]);
+    if (leaked[GRAPH] || leaked[EXECUTABLE])
+        refuse(OK, "device %d leaked %d graphs", device, leaked[GRAPH] + leaked[EXECUTABLE]);
     faults[device] = OK;
 }
 
@@ -125,6 +131,8 @@ void delete_object(struct object *object)
     *link = object->next;
     if (object->destroy)
         object->destroy(object);
+    if (object->kind == BUFFER || object->kind == MODULE)
+        outdate_graphs(object);
     free(object);
 }
 

@@ -26,7 +26,9 @@ extern const struct vendor {
 enum call_flags {
     ANYWHERE = 0,
     ON_DEVICE = 1, /* needs a current device, and reports its fault */
-    CLEANS_UP = 2  /* works in spite of a fault, and does not count as `any` call */
+    CLEANS_UP = 2, /* works in spite of a fault, and does not count as `any` call */
+    CAPTURABLE = 4,
+    ENDS_CAPTURE = 8 /* even if it fails */
 };
 
 extern int current_device; /* of the call in progress, or -1 */
@@ -54,6 +56,8 @@ enum kind {
     MODULE,
     FUNCTION,
     BUFFER,
+    GRAPH,
+    EXECUTABLE,
     KIND_COUNT
 };
 
@@ -108,6 +112,7 @@ struct work {
     struct work *next;
 };
 
+void free_work(const struct work *work);
 enum status create_stream(void **handle, bool non_blocking);
 enum status queue_work(void *handle, struct work work);
 enum status synchronise_stream(void *stream);
@@ -146,5 +151,17 @@ enum status give_max_threads(int *threads, void *function, bool is_that_attribut
 enum status count_resident_blocks(int *blocks, void *function, int block_size);
 enum status queue_launch(void *stream, void *handle, struct xyz grid, struct xyz block,
                          unsigned shared_bytes, void **parameters, void **extra);
+
+/* graph.c */
+
+enum status begin_capture(void *stream, bool is_for_this_thread);
+bool is_capturing(const void *stream); /* on this thread; NULL stands for any */
+enum status capture_launch(struct work work);
+enum status end_capture(void *stream, void **graph);
+void follow_capture(enum status status, bool ends); /* after each call */
+
+enum status instantiate_graph(void **executable, void *graph);
+enum status queue_graph(void *stream, void *executable);
+void outdate_graphs(const struct object *gone);
 
 #endif

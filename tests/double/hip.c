@@ -22,6 +22,8 @@ static const struct result results[STATUS_COUNT] = {
     [NO_MEMORY] = RESULT(hipErrorOutOfMemory, "out of memory"),
     [ILLEGAL_ADDRESS] = RESULT(hipErrorIllegalAddress, "an illegal memory access was encountered"),
     [LAUNCH_FAILED] = RESULT(hipErrorLaunchFailure, "unspecified launch failure"),
+    [NOT_CAPTURABLE] = RESULT(hipErrorStreamCaptureUnsupported, "not allowed in a capture"),
+    [SPOILT_CAPTURE] = RESULT(hipErrorStreamCaptureInvalidated, "the capture has failed"),
     [INJECTED] = RESULT(hipErrorUnknown, "unknown error"),
 };
 
@@ -79,6 +81,18 @@ static enum status copy_box(const hipMemcpy3DParms *box, hipStream_t stream)
     return check_kind(box->kind) ?: queue_copy(stream, copy);
 }
 
+static int version(void)
+{
+    return (int)setting("YOKE_DOUBLE_HIP_VERSION", 50700000);
+}
+
+static enum status check_release(hipStream_t stream)
+{
+    return version() < 50600000 && is_capturing(stream)
+               ? refuse(NOT_CAPTURABLE, "an older HIP may run the kernel, and not capture it")
+               : OK;
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the vendor's differ in style
 
 const char *hipGetErrorName(hipError_t code)
@@ -94,6 +108,11 @@ const char *hipGetErrorString(hipError_t code)
 hipError_t hipInit(unsigned flags)
 {
     return CALL(ANYWHERE, check_flags(flags, 0));
+}
+
+hipError_t hipRuntimeGetVersion(int *number)
+{
+    return CALL(ANYWHERE, give(number, version()));
 }
 
 hipError_t hipGetDeviceCount(int *count)
@@ -232,7 +251,7 @@ hipError_t hipModuleUnload(hipModule_t module)
 
 hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name)
 {
-    return CALL(ON_DEVICE, find_function((void **)function, module, name));
+    return CALL(ON_DEVICE | CAPTURABLE, find_function((void **)function, module, name));
 }
 
 hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute, hipFunction_t function)
@@ -254,7 +273,39 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
                                  void **parameters, void **extra)
 {
     struct xyz grid = {grid_x, grid_y, grid_z}, block = {block_x, block_y, block_z};
-    return CALL(ON_DEVICE,
-                queue_launch(stream, function, grid, block, shared_bytes, parameters, extra));
+    return CALL(ON_DEVICE | CAPTURABLE, check_release(stream)
+                                            ?: queue_launch(stream, function, grid, block,
+                                                            shared_bytes, parameters, extra));
+}
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+{
+    return CALL(ON_DEVICE, begin_capture(stream, mode == hipStreamCaptureModeThreadLocal));
+}
+
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph)
+{
+    return CALL(ON_DEVICE | ENDS_CAPTURE, end_capture(stream, (void **)graph));
+}
+
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *executable, hipGraph_t graph,
+                                        unsigned long long flags)
+{
+    return CALL(ON_DEVICE, check_flags(flags, 0) ?: instantiate_graph((void **)executable, graph));
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream)
+{
+    return CALL(ON_DEVICE, queue_graph(stream, executable));
+}
+
+hipError_t hipGraphDestroy(hipGraph_t graph)
+{
+    return CALL(ON_DEVICE | CLEANS_UP, destroy_handle(GRAPH, graph));
+}
+
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable)
+{
+    return CALL(ON_DEVICE | CLEANS_UP, destroy_handle(EXECUTABLE, executable));
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -215,5 +215,5 @@ enum status queue_launch(void *stream, void *handle, struct xyz grid, struct xyz
                             .device = current_device,
                             .open_on_demand = open_on_demand};
     capture(&work, launch, function->module, parameters);
-    return queue_work(stream, work);
+    return is_capturing(stream) ? capture_launch(work) : queue_work(stream, work);
 }

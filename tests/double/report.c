@@ -40,6 +40,8 @@ bool begin_call(const char *function, bool counts_as_any)
     size_t length = strcspn(function, "_"); /* without a suffix such as _v2 */
     memcpy(call, function, length);
     call[length] = '\0';
+    if (setting("YOKE_DOUBLE_LOG_CALLS", 0))
+        log_line("called %s", call);
     if (!is_asked_to_fail(counts_as_any))
         return false;
     log_line("injected %s", call);

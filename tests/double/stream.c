@@ -45,6 +45,13 @@ static void log_stream(const struct stream *stream, const char *verb, const char
              text);
 }
 
+void free_work(const struct work *work)
+{
+    free(work->text);
+    free(work->details);
+    free(work->uses);
+}
+
 static void run_oldest(struct stream *stream);
 
 static void reach(const struct mark *mark)
@@ -71,9 +78,7 @@ static void run_oldest(struct stream *stream)
         work->uses[i]->users--;
     release(work->awaits);
     release(work->reaches);
-    free(work->text);
-    free(work->details);
-    free(work->uses);
+    free_work(work);
     free(work);
 }
 
@@ -194,5 +199,6 @@ enum status time_events(float *milliseconds, void *start, void *end)
         return refuse(NOT_READY, "an event has not been reached");
     struct timespec from = a->mark->time, to = b->mark->time;
     *milliseconds = (to.tv_sec - from.tv_sec) * 1e3 + (to.tv_nsec - from.tv_nsec) * 1e-6;
+    *milliseconds /= (float)(setting("YOKE_DOUBLE_SPEEDUP", 1) ?: 1);
     return OK;
 }

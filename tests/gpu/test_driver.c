@@ -11,29 +11,6 @@
 static const char source[] = "void raise(double u[2]) { u[0] += 1; u[1] += 2; }\n"
                              "void add(const double u[2], double *sum) { *sum = u[0] + u[1]; }";
 
-static int leave(void **state)
-{
-    unsetenv("YOKE_DOUBLE_LOG");
-    unsetenv("YOKE_DOUBLE_FAIL");
-    unsetenv("YOKE_DOUBLE_MEMORY");
-    unsetenv("YOKE_DOUBLE_DEVICES");
-    unsetenv("YOKE_DOUBLE_MAX_GRID");
-    unsetenv("YOKE_DOUBLE_MAX_PITCH");
-    return scratch_leave(state);
-}
-
-static int count_in_log(const char *part)
-{
-    if (access("log", R_OK) != 0)
-        return 0;
-    char *log = read_text("log");
-    int count = 0;
-    for (const char *at = log; (at = strstr(at, part)); at++)
-        count++;
-    free(log);
-    return count;
-}
-
 static yoke_step *add_loop(yoke_engine *engine, const char *name, const char *kernel,
                            const char *args)
 {
@@ -272,7 +249,7 @@ static void listen_to(yoke_engine *engine)
 static void samples_cost_no_wait(void **state)
 {
     (void)state;
-    yoke_engine *engine = small_engine("");
+    yoke_engine *engine = small_engine("graphs = false;");
     listen_to(engine);
     yoke_step *raise = add_loop(engine, "raise", NULL, "update u");
     setenv("YOKE_DOUBLE_LOG", "log", 1);
@@ -308,7 +285,7 @@ static void long_launches_are_all_told_as_their_results_are_collected(void **sta
     yoke_close(engine);
 }
 
-#define DOUBLE_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_enter, leave)
+#define DOUBLE_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_enter, double_leave)
 
 int main(void)
 {

@@ -95,6 +95,17 @@ static void euler_converges(void **state)
                   "case");
 }
 
+static void the_examples_are_right_with_graphs_and_without(void **state)
+{
+    (void)state;
+    static const char *const examples[][2] = {
+        {"airfoil", "case"}, {"wave", "double"}, {"cg", "case"}};
+    for (int i = 0; i < 2 * LENGTH(examples); i++)
+        check_example(RUN_YOKE("run", text(EXAMPLES "/%s/case.cfg", examples[i / 2][0]), "--set",
+                               gpu_setting(i % 2 ? "graphs = true;" : "graphs = false;")),
+                      examples[i / 2][0], examples[i / 2][1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +113,7 @@ int main(void)
         cmocka_unit_test(many_threads_merge_into_few_targets),
         cmocka_unit_test(denormal_floats_are_flushed_or_kept),
         SCRATCH_TEST(euler_converges),
+        SCRATCH_TEST(the_examples_are_right_with_graphs_and_without),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "tests/support/gpu.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 const char *gpu_plugin(void)
 {
@@ -33,6 +34,28 @@ const char *run_copy(yoke_engine *engine, const char *from, const char *to)
     while (yoke_get_copy_report(engine, row + 1))
         row++;
     return yoke_get_copy_report(engine, row)->way;
+}
+
+int count_in_log(const char *part)
+{
+    if (access("log", R_OK) != 0)
+        return 0;
+    char *log = read_text("log");
+    int count = 0;
+    for (const char *at = log; (at = strstr(at, part)); at++)
+        count++;
+    free(log);
+    return count;
+}
+
+int double_leave(void **state)
+{
+    static const char *const settings[] = {"LOG",       "LOG_CALLS", "FAIL",
+                                           "MEMORY",    "DEVICES",   "MAX_GRID",
+                                           "MAX_PITCH", "SPEEDUP",   "HIP_VERSION"};
+    for (int i = 0; i < LENGTH(settings); i++)
+        unsetenv(text("YOKE_DOUBLE_%s", settings[i]));
+    return scratch_leave(state);
 }
 
 /* A real device's context takes a third of a second to make, and ends with its last engine. */

@@ -15,4 +15,10 @@ yoke_engine *gpu_engine(const char *keys, const char *source);
 /* Runs a copy, and says which way it went. */
 const char *run_copy(yoke_engine *engine, const char *from, const char *to);
 
+/* How often the text is in the file "log", where tests have the double write. */
+int count_in_log(const char *part);
+
+/* As scratch_leave, and it unsets the double's settings. */
+int double_leave(void **state);
+
 #endif

@@ -1,4 +1,4 @@
-/* The copy kernel, for what the copy engine can't express. */
+/* The copy kernel, for what the copy engine can't express, and one that stores its parameter. */
 
 YOKE_INLINE long yoke_find(const yoke_view &view, long i, long j, long k)
 {
@@ -42,4 +42,9 @@ extern "C" __global__ void yoke_move_4(const yoke_move move)
 extern "C" __global__ void yoke_move_8(const yoke_move move)
 {
     yoke_move_all<long>(move);
+}
+
+extern "C" __global__ void yoke_post(unsigned *to, const yoke_words posted)
+{
+    to[threadIdx.x] = posted.words[threadIdx.x];
 }
