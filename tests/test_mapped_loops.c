@@ -103,6 +103,36 @@ static void reductions_through_maps_match_a_serial_loop(void **state)
         check_shape(shapes[i], i + 1);
 }
 
+/* Rows that are opposed in every component share their shuffles. The others must not. */
+static void one_end_may_lose_what_the_other_gains(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    yoke_engine *engine = engine_with(
+        2, "void pass(const double f[7], double all[2][7], float most[2][5]) {\n"
+           "    for (int c = 0; c < 7; c++) all[0][c] += f[c], all[1][c] -= f[c];\n"
+           "    for (int c = 0; c < 5; c++) most[0][c] += (float)f[c], most[1][c] -= (float)f[c];\n"
+           "    most[1][2] = most[0][2]; }");
+    int32_t *ends = add_random_map(engine, &seed, 2);
+    double *f = random_values(&seed, EDGES * 7);
+    static double all[NODES][7], most[NODES][5];
+    for (int end = 0; end < 2 * EDGES; end++)
+        for (int c = 0; c < 7; c++) {
+            const double value = f[end / 2 * 7 + c];
+            all[ends[end]][c] += end % 2 ? -value : value;
+            if (c < 5)
+                most[ends[end]][c] += end % 2 && c != 2 ? -value : value;
+        }
+    add_field(engine, "f", "edges", YOKE_DOUBLE, 7, f);
+    add_field(engine, "all", "nodes", YOKE_DOUBLE, 7, NULL);
+    add_field(engine, "most", "nodes", YOKE_FLOAT, 5, NULL);
+    run_loop(engine, "pass", "edges", "read f, inc all[ends], inc most[ends]");
+    assert_field("all", (double *)all);
+    assert_field("most", (double *)most);
+    free(ends), free(f);
+    yoke_close(engine);
+}
+
 static void writes_and_updates_go_through_a_permutation(void **state)
 {
     (void)state;
@@ -292,6 +322,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reductions_through_maps_match_a_serial_loop),
+        cmocka_unit_test(one_end_may_lose_what_the_other_gains),
         cmocka_unit_test(writes_and_updates_go_through_a_permutation),
         cmocka_unit_test(a_field_may_take_the_same_reduction_twice),
         cmocka_unit_test(a_large_loop_repeats_bit_for_bit),

@@ -145,11 +145,17 @@ void emit_element(struct generator *generator)
             emit_result(generator, i);
 }
 
+static yoke_text lane_count(const struct generator *generator)
+{
+    return generator->lanes == TARGET_LANES ? yoke_kit_text("yoke_width")
+                                            : yoke_kit_text("%d", generator->lanes);
+}
+
 void emit_buffer(struct generator *generator, int i)
 {
     const yoke_arg *arg = generator->loop->args[i];
-    line(generator, "_Alignas(32) %s yoke_batch%d[%d][%d][%d];", yoke_type_name(arg->data->type), i,
-         arg->slots, arg->data->dim, generator->lanes);
+    line(generator, "_Alignas(64) %s yoke_batch%d[%d][%d][%s];", yoke_type_name(arg->data->type), i,
+         arg->slots, arg->data->dim, lane_count(generator).text);
 }
 
 static bool is_stencil(const yoke_arg *arg)
@@ -157,7 +163,7 @@ static bool is_stencil(const yoke_arg *arg)
     return arg->access == YOKE_STENCIL;
 }
 
-void emit_lanes(struct generator *generator)
+void open_lanes(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
     for (int i = 0; i < loop->arg_count; i++) {
@@ -168,8 +174,13 @@ void emit_lanes(struct generator *generator)
              yoke_type_name(arg->data->type), i, arg->same_data, loop->step[2]);
         line(generator, "YOKE_OPAQUE(yoke_here%d);", i);
     }
-    line(generator, "%sYOKE_LANE_BY_LANE for (long yoke_lane = 0; yoke_lane < %d; yoke_lane++) {",
-         any_arg(loop, is_stencil) ? "YOKE_NO_OVERLAP " : "", generator->lanes);
+    line(generator, "%sYOKE_LANE_BY_LANE for (long yoke_lane = 0; yoke_lane < %s; yoke_lane++) {",
+         any_arg(loop, is_stencil) ? "YOKE_NO_OVERLAP " : "", lane_count(generator).text);
+}
+
+void emit_lanes(struct generator *generator)
+{
+    open_lanes(generator);
     emit_element(generator);
     line(generator, "}");
 }

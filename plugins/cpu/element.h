@@ -18,7 +18,8 @@ struct generator {
 };
 
 enum {
-    FEW_VALUES = 32 /* as many as are worth copying to registers */
+    TARGET_LANES = -1, /* `yoke_width`, which depends on the vectors of the compiler's target */
+    FEW_VALUES = 32    /* as many as are worth copying to registers */
 };
 
 #define line(generator, ...) yoke_kit_write(&(generator)->writer, __VA_ARGS__)
@@ -40,12 +41,14 @@ void emit_buffer(struct generator *generator, int i);
 /* The loop over its lanes, which the compiler is to vectorise. */
 void emit_lanes(struct generator *generator);
 
+/* Only its first line, for a caller that writes the rest. */
+void open_lanes(struct generator *generator);
+
 /* Each of these takes a row on from `yoke_n`. Batches leave a remainder. */
-void emit_batches(struct generator *generator, int lanes);
+void emit_batches(struct generator *generator);
 void emit_chunks(struct generator *generator);
 
-/* 0 for a loop that gains nothing from batches. */
-int batch_lanes(const yoke_signature *loop);
+bool gains_from_batches(const yoke_signature *loop);
 
 static inline bool any_arg(const yoke_signature *loop, bool (*is_such)(const yoke_arg *arg))
 {

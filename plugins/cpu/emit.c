@@ -3,6 +3,8 @@
 
 YOKE_EMBED(prelude_text, "plugins/cpu/prelude.h");
 YOKE_EMBED(moves_text, "plugins/cpu/prelude_moves.h");
+YOKE_EMBED(vectors_text, "plugins/cpu/prelude_vectors.h");
+YOKE_EMBED(batches_text, "plugins/cpu/prelude_batches.h");
 
 static int64_t component_pitch(const yoke_space *space)
 {
@@ -25,6 +27,8 @@ void emit_unit(FILE *out, const yoke_unit *unit)
     yoke_kit_line(out, "<prelude>");
     fputs(prelude_text, out);
     fputs(moves_text, out);
+    fputs(vectors_text, out);
+    fputs(batches_text, out);
     yoke_kit_stencil_macros(out, unit, component_pitch);
     yoke_kit_declarations(out, unit->code);
     emit_prototypes(out, unit);

@@ -22,10 +22,12 @@ static bool shares_targets(const yoke_arg *arg)
     return arg->map && yoke_mode_reduces(arg->mode);
 }
 
-static void emit_one_by_one(struct generator *generator)
+static void emit_one_by_one(struct generator *generator, bool is_remainder)
 {
     line(generator, "YOKE_ONE_BY_ONE for (; yoke_n < yoke_count; yoke_n++) {");
     line(generator, "const long yoke_lane = 0;");
+    if (is_remainder)
+        line(generator, "YOKE_SCALAR_LOOP;");
     emit_element(generator);
     line(generator, "}");
 }
@@ -33,12 +35,12 @@ static void emit_one_by_one(struct generator *generator)
 static void emit_row(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
-    const int lanes = batch_lanes(loop);
+    const bool is_batched = gains_from_batches(loop);
     line(generator, "long yoke_n = 0;");
-    if (lanes)
-        emit_batches(generator, lanes);
-    if (lanes || total_lanes(loop) == 1 || any_arg(loop, shares_targets))
-        emit_one_by_one(generator);
+    if (is_batched)
+        emit_batches(generator);
+    if (is_batched || total_lanes(loop) == 1 || any_arg(loop, shares_targets))
+        emit_one_by_one(generator, is_batched);
     else
         emit_chunks(generator);
 }
