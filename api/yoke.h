@@ -336,6 +336,9 @@ typedef struct yoke_plan_report {
     double moved_bytes; /* to the device, for all calls */
     bool is_measured;   /* its time rests on launches, and not only on the device's description */
     bool is_simulated;
+    /* Whether it will be, in a line that begins with "yes" or "no" and goes on to say how or why.
+     */
+    const char *fused, *tiled;
 } yoke_plan_report;
 
 typedef enum yoke_track {

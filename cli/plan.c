@@ -31,6 +31,26 @@ static bool print_loops(const yoke_engine *engine, FILE *to)
     for (int64_t i = 0; (loop = yoke_get_plan_report(engine, i)); i++)
         add_row(&table, loop);
     const bool is_printed = table_print(&table, to);
+    fputc('\n', to);
+    table_free(&table);
+    return is_printed;
+}
+
+/* A loop has a row for each of its devices, and all say the same of this. */
+static bool print_verdicts(const yoke_engine *engine, bool of_tiles, FILE *to)
+{
+    struct table table = {.sides = "ll"};
+    table_add(&table, "loop");
+    table_add(&table, of_tiles ? "tiled" : "fused");
+    const yoke_plan_report *loop, *last = NULL;
+    for (int64_t i = 0; (loop = yoke_get_plan_report(engine, i)); i++, last = loop) {
+        if (last && strcmp(last->name, loop->name) == 0)
+            continue;
+        table_add(&table, "%s", loop->name);
+        table_add(&table, "%s", of_tiles ? loop->tiled : loop->fused);
+    }
+    const bool is_printed = table_print(&table, to);
+    fputc('\n', to);
     table_free(&table);
     return is_printed;
 }
@@ -44,7 +64,7 @@ static void print_total(const yoke_engine *engine, FILE *to)
         moved += loop->moved_bytes;
     }
     const char *kind = simulated == rows ? " simulated" : " partly simulated";
-    fprintf(to, "\npredicted total: %s%s, with %s fetched by loops\n",
+    fprintf(to, "predicted total: %s%s, with %s fetched by loops\n",
             as_seconds(yoke_get_report(engine)->planned_seconds).text, simulated ? kind : "",
             as_bytes(moved).text);
 }
@@ -62,7 +82,8 @@ yoke_status plan(const struct session *session)
         fputs("The program runs no loop.\n", out);
         return YOKE_OK;
     }
-    if (!print_loops(session->engine, out))
+    if (!print_loops(session->engine, out) || !print_verdicts(session->engine, false, out) ||
+        !print_verdicts(session->engine, true, out))
         return OUT_OF_MEMORY(session->error);
     print_total(session->engine, out);
     return YOKE_OK;

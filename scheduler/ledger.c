@@ -12,7 +12,7 @@ struct record {
 };
 
 /* The description has the model and the threads. Other flags make other code. */
-static struct cache_key key_of_file(const struct device *device)
+struct cache_key ledger_device_key(const struct device *device)
 {
     static const char *const keys[] = {"compiler", "flags", "arch"};
     struct cache_key key = cache_key_extend_text((struct cache_key){{FORMAT}}, device->table->name);
@@ -47,7 +47,7 @@ void ledger_open(struct ledger *ledger, const struct device *device, const struc
     const struct cost transfer = cost_of_transfer(device->info);
     *ledger = (struct ledger){.device = device, .upload = transfer, .download = transfer};
     if (cache && !device->info->is_simulated)
-        cache_read(cache, key_of_file(device), &ledger->stored);
+        cache_read(cache, ledger_device_key(device), &ledger->stored);
     add(ledger, cache_key_extend_text((struct cache_key){{0}}, "upload"), &ledger->upload);
     add(ledger, cache_key_extend_text((struct cache_key){{0}}, "download"), &ledger->download);
 }
@@ -78,7 +78,7 @@ static void append_others(struct contents *file, const struct cache *cache, stru
 
 yoke_status ledger_save(const struct ledger *ledger, const struct cache *cache, yoke_error *error)
 {
-    const struct cache_key key = key_of_file(ledger->device);
+    const struct cache_key key = ledger_device_key(ledger->device);
     struct contents file = {0};
     yoke_status status = YOKE_OK;
     if (ledger->device->info->is_simulated)

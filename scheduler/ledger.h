@@ -13,6 +13,9 @@ struct ledger {
     struct contents stored;
 };
 
+/* Stands for all that makes one device's times differ from another's. */
+struct cache_key ledger_device_key(const struct device *device);
+
 /* `cache` is NULL if stored costs are not wanted. */
 void ledger_open(struct ledger *ledger, const struct device *device, const struct cache *cache);
 

@@ -31,11 +31,17 @@ static yoke_kernel *find_loaded(const struct batch *batch, struct cache_key key)
     return NULL;
 }
 
+static const yoke_code *code_of(const struct batch *batch)
+{
+    const struct kernel_order *order = batch->jobs->order;
+    return order->users_code ? order->users_code : order->unit.code;
+}
+
 /* The key of all that the batch's kernels depend on besides their sources. */
 static yoke_status identify(const struct batch *batch, struct cache_key *key)
 {
     const struct device *device = batch->device;
-    const yoke_code *code = batch->jobs->order->unit.code;
+    const yoke_code *code = code_of(batch);
     yoke_error *error = batch->kernels->error;
     struct contents identity = {0};
     FILE *out = capture_begin(&identity, error);
@@ -68,7 +74,7 @@ static bool stands_alone(const char *text)
  * same. An engine's code only ever grows. */
 static yoke_status recall_identity(const struct batch *batch, struct cache_key *key)
 {
-    const yoke_code *code = batch->jobs->order->unit.code;
+    const yoke_code *code = code_of(batch);
     struct identity *last = &batch->kernels->identities[batch->device->number];
     bool is_known = batch->loads && last->sources == code->sources && code->source_count > 0 &&
                     last->count == code->alias_count + code->constant_count + code->source_count;

@@ -25,8 +25,10 @@ struct kernels {
 
 struct kernel_order {
     const char *name; /* for messages: the loop's, or the plugin's if the unit has no loops */
-    yoke_unit unit;   /* all orders of a call share its code */
+    yoke_unit unit;
     yoke_kernel *kernel;
+    /* All orders of a call share the unit's code or, if the core has added a source to it, this. */
+    const yoke_code *users_code;
 };
 
 static inline const char *order_kind(const struct kernel_order *order)

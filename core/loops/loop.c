@@ -47,10 +47,10 @@ static void find_twins(struct loop *loop, int i)
     }
 }
 
-static yoke_status sign(struct model *model, struct loop *loop)
+yoke_status loop_sign(struct loop *loop, struct arena *arena, yoke_error *error)
 {
     const yoke_arg **forms;
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, forms, loop->arg_count, model->error));
+    YOKE_TRY(ARENA_ALLOCATE(arena, forms, loop->arg_count, error));
     for (int i = 0; i < loop->arg_count; i++) {
         find_twins(loop, i);
         forms[i] = &loop->args[i].form;
@@ -85,9 +85,17 @@ yoke_status loop_declare(struct model *model, const char *name, const char *over
     loop->signature.space = over ? &loop->over.set->space : NULL;
     YOKE_TRY(parse_args(model, args ? args : "", loop));
     YOKE_TRY(check_private_size(loop, error));
-    YOKE_TRY(sign(model, loop));
+    YOKE_TRY(loop_sign(loop, &model->arena, error));
     YOKE_TRY(sign_for_splits(model, loop));
     return loop_check_races(model, loop);
+}
+
+bool loop_reduces_through_map(const struct loop *loop, const struct store *store)
+{
+    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+        if (arg->data == store && arg->map && yoke_mode_reduces(arg->form.mode))
+            return true;
+    return false;
 }
 
 /* In a renumbered set a position says nothing, so `index` reads the numbers like a field. In any

@@ -30,6 +30,12 @@ struct loop {
 yoke_status loop_declare(struct model *model, const char *name, const char *over,
                          const char *kernel, const char *args, struct loop *loop);
 
+/* Gives the signature its arguments, once the loop has them. */
+yoke_status loop_sign(struct loop *loop, struct arena *arena, yoke_error *error);
+
+/* Whether several elements may so reduce into one value of the store. */
+bool loop_reduces_through_map(const struct loop *loop, const struct store *store);
+
 /* Brings the signature up to date with the layout. */
 void loop_follow_layout(struct loop *loop);
 

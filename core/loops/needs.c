@@ -24,15 +24,6 @@ static void mark_stencil(uint64_t *bits, const struct loop_needs *needs, const y
     }
 }
 
-/* Whether several elements may reduce into one value of the store. */
-static bool is_shared(const struct loop *loop, const struct store *store)
-{
-    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
-        if (arg->data == store && arg->map && yoke_mode_reduces(arg->form.mode))
-            return true;
-    return false;
-}
-
 struct marking {
     uint64_t *bits;
     const struct set *set;
@@ -51,7 +42,8 @@ static void mark_target(const struct touch *touch, void *context)
 static void mark_targets(uint64_t *bits, const struct loop_needs *needs, const struct arg *arg)
 {
     struct marking marking = {bits, arg->data->set,
-                              is_shared(needs->loop, arg->data) ? needs->cuts : NULL, needs->owner};
+                              loop_reduces_through_map(needs->loop, arg->data) ? needs->cuts : NULL,
+                              needs->owner};
     for (int64_t i = 0; i < needs->boxes.count; i++)
         footprint_walk((struct footprint){needs->loop, arg, &needs->boxes.items[i]}, mark_target,
                        &marking);
@@ -65,7 +57,8 @@ static void mark(uint64_t *bits, const void *context)
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
         if (arg->positions == need->store || arg->weights == need->store)
             mark_own_elements(bits, needs, (int64_t[3]){0});
-        else if (arg->data == need->store && (arg->map || is_shared(loop, arg->data)))
+        else if (arg->data == need->store &&
+                 (arg->map || loop_reduces_through_map(loop, arg->data)))
             mark_targets(bits, needs, arg);
         else if (arg->data == need->store)
             mark_stencil(bits, needs, &arg->form); /* a direct argument is one of radius 0 */
@@ -92,7 +85,8 @@ yoke_status loop_needs_find(struct loop_needs *needs, yoke_error *error)
     const bool runs_over_all = needs->boxes.elements == loop->over.set->size;
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
         const bool is_global = arg->form.access == YOKE_GLOBAL || arg->form.access == YOKE_INDEX;
-        const bool is_own = !arg->map && !(needs->cuts && is_shared(loop, arg->data));
+        const bool is_own =
+            !arg->map && !(needs->cuts && loop_reduces_through_map(loop, arg->data));
         add(needs, (struct need){.store = arg->data,
                                  .reads = arg_reads(&arg->form),
                                  .writes = arg->form.mode != YOKE_READ,
@@ -109,7 +103,7 @@ void loop_needs_borrow(struct loop_needs *needs)
     const struct loop *loop = needs->loop;
     for (struct need *need = needs->items; need < needs->items + needs->count; need++)
         for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
-            if (arg->data == need->store && !is_shared(loop, arg->data)) {
+            if (arg->data == need->store && !loop_reduces_through_map(loop, arg->data)) {
                 need->reads &= !yoke_mode_reduces(arg->form.mode);
                 need->writes = false;
             }

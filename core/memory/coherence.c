@@ -26,6 +26,7 @@ static yoke_status fill_if_uniform(const struct store *store, struct replica *re
         !device->table->fill)
         return YOKE_OK;
     const yoke_region all = yoke_space_region(&store->set->space);
+    YOKE_TRY(memory_clear_way(store, device, replica->buffer, true));
     YOKE_TRY(device->table->fill(device->handle, replica->buffer, &all,
                                  holdings->values ? holdings->values : zeros, error));
     replica->valid = holdings->on_host;

@@ -17,6 +17,14 @@ struct replica {
     struct replica *next;
 };
 
+/* What is about to be done to a buffer, other than by a launch. */
+struct buffer_use {
+    const struct store *store;
+    const struct device *device;
+    const yoke_buffer *buffer;
+    bool changes;
+};
+
 struct memory {
     struct model *model;
     struct machine *machine;
@@ -27,6 +35,10 @@ struct memory {
     /* Transfers whose values have yet to arrive on the host. */
     struct crossing *crossings;
     int64_t crossing_count, crossing_capacity, crossing_bytes;
+
+    /* Launches may be held back. This sees to it that each buffer gets its work in order. */
+    yoke_status (*clear_way)(void *context, const struct buffer_use *use);
+    void *clear_way_context;
 
     struct registry transfers; /* of yoke_transfer_report */
     yoke_rank_report traffic;  /* with other ranks */
@@ -73,6 +85,14 @@ yoke_status memory_held(struct memory *memory, const struct device *device, stru
 /* Frees the areas that no store holds. */
 void memory_sweep(struct memory *memory);
 void memory_free(struct memory *memory);
+
+/* Comes before each call of a plugin that names a store's buffer, but for launches. */
+static inline yoke_status memory_clear_way(const struct store *store, const struct device *device,
+                                           const yoke_buffer *buffer, bool changes)
+{
+    return store->memory->clear_way(store->memory->clear_way_context,
+                                    &(struct buffer_use){store, device, buffer, changes});
+}
 
 /* NULL if there is none. */
 static inline struct replica *replica_on(const struct store *store, const struct device *device)

@@ -83,6 +83,7 @@ yoke_status replica_evict(struct store *store, struct replica *replica)
         YOKE_TRY(transfer_down(store, replica, holdings->values, alone));
         YOKE_TRY(area_add(areas, &holdings->on_host, alone));
     }
+    YOKE_TRY(memory_clear_way(store, replica->device, replica->buffer, true));
     replica_release(store, replica);
     return YOKE_OK;
 }

@@ -29,7 +29,7 @@ yoke_status store_fill(struct store *store, const void *element);
 /* Takes its values back to the host, so that its set can be laid out again. */
 yoke_status store_evict(struct store *store);
 
-/* Drops its values and its buffers: it holds zeros again. */
+/* Drops its values and its buffers, which no launch that is held may use. It holds zeros again. */
 void store_clear(struct store *store);
 
 /* Exchanges the values of two stores that are alike. */

@@ -51,6 +51,8 @@ static double bytes_of(const struct store *store, const yoke_region *region)
 
 yoke_status transfer_within(const struct store *store, const struct device *device, yoke_copy *copy)
 {
+    YOKE_TRY(memory_clear_way(store, device, copy->from, false));
+    YOKE_TRY(memory_clear_way(store, device, copy->to, true));
     YOKE_TRY(machine_turn_to(store->memory->machine, device));
     const double start = trace_clock(store->memory->trace);
     YOKE_TRY(device->table->copy(device->handle, copy, store->memory->error));
@@ -67,6 +69,7 @@ static yoke_status turn_to_source(const struct store *store, const struct replic
 static yoke_status pack(const struct store *store, const struct replica *from,
                         const yoke_region *region, void *packed)
 {
+    YOKE_TRY(memory_clear_way(store, from->device, from->buffer, false));
     yoke_error *error = store->memory->error;
     const double start = trace_clock(store->memory->trace);
     const struct device *device = from->device;
@@ -80,6 +83,7 @@ static yoke_status pack(const struct store *store, const struct replica *from,
 static yoke_status unpack_region(const struct store *store, const void *packed, struct replica *to,
                                  const yoke_region *region)
 {
+    YOKE_TRY(memory_clear_way(store, to->device, to->buffer, true));
     yoke_error *error = store->memory->error;
     const double start = trace_clock(store->memory->trace);
     const struct device *device = to->device;

@@ -1,5 +1,7 @@
 #include "core/plan/explain.h"
 
+#include "core/chains/verdicts.h"
+#include "core/kernels/jobs.h"
 #include "core/plan/forecast.h"
 #include "core/plan/placement.h"
 #include "core/plan/sites.h"
@@ -81,6 +83,52 @@ static yoke_status play(struct explanation *explanation)
     return forecast.status;
 }
 
+static const struct device *find_site(const struct dispatcher *loop, const void *context)
+{
+    const struct outlook *outlook = context;
+    const int device = outlook->sites[loop->number].device;
+    const bool is_settled =
+        !outlook->engine->scheduler.policy.place || outlook->engine->machine.devices.count == 1;
+    return is_settled && device >= 0 ? loop->postings[device].device : NULL;
+}
+
+static yoke_status word(void (*verdict)(const struct preview *, const struct visit *, FILE *),
+                        const struct preview *preview, const struct dispatcher *loop,
+                        const char **text)
+{
+    yoke_engine *engine = loop->step.engine;
+    const struct visit *visit = verdict_visit(preview, loop);
+    struct contents line = {0};
+    FILE *out = capture_begin(&line, &engine->error);
+    if (!out)
+        return YOKE_NO_MEMORY;
+    if (visit)
+        verdict(preview, visit, out);
+    else
+        fputs("not foreseen: it lies too deep in the program", out);
+    yoke_status status = capture_end(out, YOKE_OK, &engine->error);
+    if (status == YOKE_OK)
+        status = arena_copy(&engine->planner.report_texts, line.bytes, text, &engine->error);
+    free(line.bytes);
+    return status;
+}
+
+static yoke_status add_verdicts(const struct explanation *explanation, yoke_step *step)
+{
+    const struct outlook *outlook = &explanation->outlook;
+    const int64_t devices = outlook->engine->machine.devices.count;
+    struct preview preview;
+    yoke_status status = preview_make(step, find_site, outlook, &preview);
+    for (int64_t i = 0; i < outlook->sequence.loop_count * devices && status == YOKE_OK; i++) {
+        yoke_plan_report *report = &explanation->reports[i];
+        status = word(verdict_on_fusion, &preview, outlook->loops[i / devices], &report->fused);
+        if (status == YOKE_OK)
+            status = word(verdict_on_tiling, &preview, outlook->loops[i / devices], &report->tiled);
+    }
+    preview_free(&preview);
+    return status;
+}
+
 /* Keeps the rows that have calls. */
 static void publish(const struct explanation *explanation, struct planner *planner)
 {
@@ -96,7 +144,7 @@ static void publish(const struct explanation *explanation, struct planner *plann
     }
 }
 
-static yoke_status explain(struct explanation *explanation)
+static yoke_status explain(struct explanation *explanation, yoke_step *step)
 {
     struct outlook *outlook = &explanation->outlook;
     yoke_engine *engine = outlook->engine;
@@ -111,6 +159,7 @@ static yoke_status explain(struct explanation *explanation)
         else
             outlook->sites[i] = outlook->loops[i]->site;
     YOKE_TRY(play(explanation));
+    YOKE_TRY(add_verdicts(explanation, step));
     publish(explanation, &engine->planner);
     return YOKE_OK;
 }
@@ -125,7 +174,7 @@ yoke_status explain_plan(yoke_step *step, struct dispatcher *const *loops, int64
     YOKE_TRY(scheduler_open_policy(&engine->scheduler, &explanation.state));
     yoke_status status = outlook_open(&explanation.outlook, engine, &frame, false, loops, count);
     if (status == YOKE_OK)
-        status = explain(&explanation);
+        status = explain(&explanation, step);
     outlook_close(&explanation.outlook);
     scheduler_close_policy(&engine->scheduler, explanation.state);
     return status;

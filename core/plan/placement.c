@@ -91,7 +91,8 @@ static yoke_status obtain_on(yoke_engine *engine, int device, struct dispatcher 
 static yoke_status plan_launches(struct dispatcher *dispatcher)
 {
     if (is_split(dispatcher))
-        return split_plan(dispatcher->site.split, &dispatcher->step.engine->error);
+        return split_plan(dispatcher->site.split, dispatcher->bindings,
+                          &dispatcher->step.engine->error);
     for (device_set left = placement_devices(dispatcher); left; left &= left - 1)
         YOKE_TRY(dispatcher_plan(dispatcher, first_device(left)));
     return YOKE_OK;

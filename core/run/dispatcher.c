@@ -1,5 +1,6 @@
 #include "core/run/dispatcher.h"
 
+#include "core/chains/chains.h"
 #include "core/loops/footprint.h"
 #include "core/plan/placement.h"
 #include "core/run/postings.h"
@@ -7,27 +8,34 @@
 
 static yoke_status launch_part(struct dispatcher *dispatcher, const struct device *device, int part)
 {
-    const struct loop *loop = &dispatcher->loop;
-    return launch_issue(&dispatcher->launches[device->number][part], loop,
-                        loop->over.set->share ? part : NO_PART, dispatcher->bindings);
+    return chains_submit(&dispatcher->launches[device->number][part],
+                         dispatcher->loop.over.set->share ? part : NO_PART);
+}
+
+/* A chain ends where messages travel, so that no rank waits while it holds work. */
+static yoke_status cross(struct dispatcher *dispatcher, enum border_stage stage,
+                         struct device *device)
+{
+    if (border_has_traffic(&dispatcher->border, stage))
+        YOKE_TRY(chains_release(dispatcher->step.engine));
+    return border_cross(&dispatcher->border, stage, device);
 }
 
 static yoke_status launch_across_border(struct dispatcher *dispatcher, struct device *device)
 {
-    struct border *border = &dispatcher->border;
     const struct parts *parts = &dispatcher->parts;
-    YOKE_TRY(border_cross(border, BORDER_SEND, device));
+    YOKE_TRY(cross(dispatcher, BORDER_SEND, device));
     for (int part = 0; part < parts->rim; part++)
         YOKE_TRY(launch_part(dispatcher, device, part));
-    YOKE_TRY(border_cross(border, BORDER_RECEIVE, device));
+    YOKE_TRY(cross(dispatcher, BORDER_RECEIVE, device));
     if (parts->rim < parts->count)
         YOKE_TRY(launch_part(dispatcher, device, parts->rim));
-    YOKE_TRY(border_cross(border, BORDER_RETURN, device));
+    YOKE_TRY(cross(dispatcher, BORDER_RETURN, device));
     for (int part = parts->rim + 1; part < parts->count; part++)
         YOKE_TRY(launch_part(dispatcher, device, part));
-    YOKE_TRY(
-        memory_claim(border->memory, device, dispatcher->needs.items, dispatcher->needs.count));
-    return border_cross(border, BORDER_MERGE, device);
+    YOKE_TRY(memory_claim(dispatcher->border.memory, device, dispatcher->needs.items,
+                          dispatcher->needs.count));
+    return cross(dispatcher, BORDER_MERGE, device);
 }
 
 static yoke_status launch_whole(struct dispatcher *dispatcher, struct posting *posting)
@@ -67,8 +75,8 @@ static yoke_status launch(yoke_step *step, int64_t pass)
     if (engine->model.partials)
         YOKE_TRY(totals_open(loop, dispatcher_part_count(dispatcher, site)));
     if (site->device == YOKE_SPLIT)
-        YOKE_TRY_IN(split_launch(site->split, &dispatcher->border, dispatcher->bindings),
-                    &engine->error, "loop '%s'", loop->name);
+        YOKE_TRY_IN(split_launch(site->split, &dispatcher->border), &engine->error, "loop '%s'",
+                    loop->name);
     else
         YOKE_TRY_IN(launch_whole(dispatcher, &dispatcher->postings[site->device]), &engine->error,
                     "loop '%s' on device '%s'", loop->name,
@@ -186,11 +194,14 @@ yoke_status dispatcher_plan(struct dispatcher *dispatcher, int device)
         struct launch *launch = &dispatcher->launches[device][part];
         if (launch->posting)
             continue;
-        launch->work = (yoke_work){.kernel = posting->kernel,
-                                   .name = dispatcher->loop.name,
-                                   .bytes = dispatcher_part_bytes(dispatcher, part)};
-        YOKE_TRY(launch_plan(launch, posting, &dispatcher->loop, &parts->boxes[part],
-                             &dispatcher->step.engine->error));
+        *launch = (struct launch){.work = {.kernel = posting->kernel,
+                                           .name = dispatcher->loop.name,
+                                           .bytes = dispatcher_part_bytes(dispatcher, part)},
+                                  .loop = &dispatcher->loop,
+                                  .boxes = &parts->boxes[part],
+                                  .bindings = dispatcher->bindings,
+                                  .ends_call = part == parts->count - 1};
+        YOKE_TRY(launch_plan(launch, posting, &dispatcher->step.engine->error));
     }
     return YOKE_OK;
 }

@@ -69,10 +69,9 @@ static inline int dispatcher_part_count(const struct dispatcher *dispatcher,
 static inline struct kernel_order dispatcher_order(const struct dispatcher *dispatcher,
                                                    const yoke_code *code, bool is_split)
 {
-    return (struct kernel_order){
-        dispatcher->loop.name,
-        {dispatcher->own_code ? dispatcher->own_code : code, 1, &dispatcher->signatures[is_split]},
-        NULL};
+    return (struct kernel_order){.name = dispatcher->loop.name,
+                                 .unit = {dispatcher->own_code ? dispatcher->own_code : code, 1,
+                                          &dispatcher->signatures[is_split]}};
 }
 
 static inline struct dispatcher *dispatcher_of(struct loop *loop)

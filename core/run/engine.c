@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "core/chains/chains.h"
+#include "core/chains/fusions.h"
 #include "core/plan/review.h"
 #include "core/ranks/join.h"
 #include "core/run/bandwidth.h"
@@ -24,6 +26,7 @@ yoke_status engine_init(yoke_engine *engine)
                                      .areas.error = &engine->error,
                                      .error = &engine->error};
     cache_init(&engine->kernels.cache, "kernel");
+    chains_init(engine);
     return model_init(&engine->model, engine, &engine->memory, &engine->ranks, &engine->warnings,
                       &engine->error);
 }
@@ -37,6 +40,7 @@ void engine_free(yoke_engine *engine)
         engine_check_names(engine);
     if (engine->ranks.node_rank == 0)
         scheduler_save_costs(&engine->scheduler);
+    chains_forget(engine);
     ranks_leave(&engine->ranks);
     for (yoke_step *step = engine->last_step; step; step = step->previous)
         if (step->release)
@@ -64,15 +68,16 @@ static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *erro
     if (setting && (setting->kind != YOKE_SETTING_BOOL || setting->integer))
         return SETTING_FAIL(setting, error,
                             "not supported by Yoke %s, which repeats its bits only on the same "
-                            "placement, ranks and CPU threads; remove this key",
+                            "placement, ranks, CPU threads and tiles; remove this key",
                             YOKE_VERSION);
     return YOKE_OK;
 }
 
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
-    static const char *const own_keys[] = {"devices", "denormals",    "cache", "schedule",
-                                           "copies",  "reproducible", "mpi",   NULL};
+    static const char *const own_keys[] = {
+        "devices",      "denormals", "cache",    "schedule",    "copies",
+        "reproducible", "mpi",       "optimise", "reassociate", NULL};
     YOKE_TRY(refuse_unsupported(&engine->settings.root, &engine->error));
     YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
     engine->has_claimed_settings = true;
@@ -89,6 +94,15 @@ static yoke_status read_denormals(yoke_engine *engine)
         return SETTING_FAIL(setting, &engine->error, "expected \"flush\" or \"keep\", not \"%s\"",
                             setting->text);
     engine->numerics = keeps ? YOKE_KEEP_DENORMALS : 0;
+    return YOKE_OK;
+}
+
+static yoke_status read_reassociation(yoke_engine *engine)
+{
+    const yoke_setting *setting;
+    YOKE_TRY(setting_optional(&engine->settings.root, "reassociate", YOKE_SETTING_BOOL, &setting,
+                              &engine->error));
+    engine->numerics |= setting && setting->integer ? YOKE_REASSOCIATE : 0;
     return YOKE_OK;
 }
 
@@ -118,6 +132,9 @@ yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devic
     if (!engine->has_claimed_settings)
         YOKE_TRY(engine_claim_settings(engine, NULL));
     YOKE_TRY(read_denormals(engine));
+    YOKE_TRY(read_reassociation(engine));
+    YOKE_TRY(chain_options_read(yoke_setting_member(&engine->settings.root, "optimise"),
+                                &engine->chains.options, &engine->error));
     YOKE_TRY(read_cache(engine));
     YOKE_TRY(read_copies(engine));
     YOKE_TRY(cluster_read_settings(engine));
@@ -184,9 +201,11 @@ void engine_check_names(yoke_engine *engine)
 yoke_status engine_wait(yoke_engine *engine)
 {
     YOKE_TRY(queue_flush(&engine->queue));
+    YOKE_TRY(chains_release(engine));
     YOKE_TRY(machine_turn_to(&engine->machine, NULL));
     for (int number = 0; number < engine->machine.devices.count; number++)
         YOKE_TRY(device_wait(machine_device(&engine->machine, number), &engine->error));
+    fusions_report(&engine->chains.fuser);
     engine->scheduler.view.waits++;
     return YOKE_OK;
 }

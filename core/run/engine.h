@@ -2,6 +2,7 @@
 #ifndef CORE_RUN_ENGINE_H
 #define CORE_RUN_ENGINE_H
 
+#include "core/chains/state.h"
 #include "core/config/settings.h"
 #include "core/data/model.h"
 #include "core/devices/machine.h"
@@ -37,6 +38,7 @@ struct yoke_engine {
     struct measure *measures;
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
+    struct chains chains;
     struct trace trace;
     struct registry loop_reports, copy_reports;
     struct rank_row *rank_rows; /* by rank, or NULL */

@@ -5,14 +5,14 @@
 #include "core/run/timings.h"
 #include "core/spread/totals.h"
 
-yoke_status launch_plan(struct launch *launch, struct posting *posting, const struct loop *loop,
-                        const struct boxes *boxes, yoke_error *error)
+yoke_status launch_plan(struct launch *launch, struct posting *posting, yoke_error *error)
 {
     const struct device *device = posting->device;
     yoke_plan *handle;
     launch->work.schedule = &launch->schedule;
-    launch->work.seconds = &posting->report.seconds;
-    YOKE_TRY(schedule_build(loop, boxes, device->info, &launch->schedule, error));
+    if (!launch->members)
+        launch->work.seconds = &posting->report.seconds;
+    YOKE_TRY(schedule_build(launch->loop, launch->boxes, device->info, &launch->schedule, error));
     const yoke_status status = device_plan(device, &launch->work, &handle, error);
     if (status != YOKE_OK) {
         schedule_free(&launch->schedule);
@@ -47,18 +47,45 @@ static yoke_status bind(const struct arg *arg, int part, const struct device *de
                                             : YOKE_OK;
 }
 
-yoke_status launch_issue(struct launch *launch, const struct loop *loop, int part,
-                         yoke_binding *bindings)
+yoke_status launch_bind(struct launch *launch, int part)
+{
+    const struct loop *loop = launch->loop;
+    for (int i = 0; i < loop->arg_count; i++)
+        YOKE_TRY(bind(&loop->args[i], part, launch->posting->device, &launch->bindings[i]));
+    return YOKE_OK;
+}
+
+yoke_status launch_send(struct launch *launch, const yoke_binding *bindings)
 {
     const struct device *device = launch->posting->device;
     yoke_engine *engine = launch->posting->engine;
     YOKE_TRY(machine_turn_to(&engine->machine, device));
-    for (int i = 0; i < loop->arg_count; i++)
-        YOKE_TRY(bind(&loop->args[i], part, device, &bindings[i]));
     const double start = trace_clock(&engine->trace), reported = *launch->work.seconds;
     const yoke_launch order = {&launch->work, launch->handle, bindings};
     YOKE_TRY(device->table->launch(device->handle, &order, &engine->error));
     if (!device->info->tells_timings)
         timings_infer(launch, start, reported);
     return YOKE_OK;
+}
+
+enum usage launch_use_of(const struct launch *launch, const yoke_binding *bindings,
+                         const yoke_buffer *buffer)
+{
+    enum usage usage = UNUSED;
+    for (int i = 0; i < launch->loop->arg_count; i++) {
+        if (bindings[i].data == buffer && launch->loop->args[i].form.mode != YOKE_READ)
+            return CHANGES;
+        if (bindings[i].data == buffer || bindings[i].map == buffer ||
+            bindings[i].weights == buffer)
+            usage = READS;
+    }
+    return usage;
+}
+
+double launch_member_share(const struct launch *launch, int member)
+{
+    double bytes = 0;
+    for (int i = 0; i < launch->member_count; i++)
+        bytes += launch->members[i]->work.bytes;
+    return bytes > 0 ? launch->members[member]->work.bytes / bytes : 1.0 / launch->member_count;
 }

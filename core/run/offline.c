@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "core/chains/ahead.h"
 #include "core/data/code.h"
 #include "core/layout/layout.h"
 #include "core/run/prepare.h"
@@ -21,6 +22,7 @@ static yoke_status emit_all(const struct device *device, const struct kernel_ord
 
 struct errand {
     yoke_engine *engine;
+    yoke_step *step; /* or NULL */
     struct device compiler;
     struct loop_list loops;
     FILE *to; /* for the source; NULL if it is to be compiled */
@@ -36,9 +38,16 @@ static yoke_status generate(void *context)
     YOKE_TRY(ALLOCATE(orders, loops->count, &engine->error));
     for (int64_t i = 0; i < loops->count; i++)
         orders[i] = dispatcher_order(loops->items[i], &code, false);
-    const yoke_status status =
-        errand->to ? emit_all(&errand->compiler, orders, loops->count, errand->to, &engine->error)
-                   : kernels_precompile(&engine->kernels, &errand->compiler, orders, loops->count);
+    struct arena fused = {0};
+    int64_t count = loops->count;
+    yoke_status status =
+        errand->step ? ahead_order(errand->step, &errand->compiler, &code, &fused, &orders, &count)
+                     : YOKE_OK;
+    if (status == YOKE_OK)
+        status = errand->to
+                     ? emit_all(&errand->compiler, orders, count, errand->to, &engine->error)
+                     : kernels_precompile(&engine->kernels, &errand->compiler, orders, count);
+    arena_free(&fused);
     free(orders);
     return status;
 }
@@ -47,7 +56,7 @@ static yoke_status without_device(yoke_engine *engine, yoke_step *step, const ch
                                   const char *arch, int ranks, FILE *to)
 {
     const yoke_setting *devices;
-    struct errand errand = {.engine = engine, .to = to};
+    struct errand errand = {.engine = engine, .step = step, .to = to};
     YOKE_TRY(engine_read_settings(engine, &devices));
     YOKE_TRY(machine_open_compiler(&engine->machine, devices, plugin, arch, &errand.compiler));
     /* The strides must be those of the run, where the machine's other plugins have a say. */

@@ -1,5 +1,7 @@
 #include "core/run/prepare.h"
 
+#include "core/chains/ahead.h"
+#include "core/chains/chains.h"
 #include "core/data/mesh_model.h"
 #include "core/layout/layout.h"
 #include "core/memory/replica.h"
@@ -12,7 +14,11 @@ static yoke_status commit(yoke_engine *engine)
     if (engine->loops_laid_out == engine->loops.count)
         return YOKE_OK;
     YOKE_TRY(engine_wait(engine));
-    YOKE_TRY(layout_commit(&engine->model, &engine->loops));
+    const int64_t layout = engine->model.layout;
+    const yoke_status status = layout_commit(&engine->model, &engine->loops);
+    if (engine->model.layout != layout)
+        chains_forget(engine);
+    YOKE_TRY(status);
     engine->loops_laid_out = engine->loops.count;
     return YOKE_OK;
 }
@@ -152,6 +158,7 @@ static yoke_status provide(yoke_step *step, const struct loop_list *loops)
         if (machine_device(&engine->machine, number)->info->has_host_memory)
             YOKE_TRY(check_host_memory(engine, machine_device(&engine->machine, number), loops));
     YOKE_TRY(placement_provide(engine, loops->items, loops->count));
+    YOKE_TRY(ahead_provide(step));
     /* Queued work may yet change what would be moved. */
     if (engine->queue.count == 0)
         YOKE_TRY(step_walk_first_pass(step, preload, &(device_set){0}));

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/chains/chains.h"
 #include "core/data/field.h"
 #include "core/plan/review.h"
 #include "core/run/condition.h"
@@ -116,6 +117,7 @@ static yoke_status is_done(struct repeat *repeat, int64_t pass, bool *done)
     struct condition *until = &repeat->until;
     /* Only the globals are waited for, so a device goes on with the loops after them. */
     YOKE_TRY(queue_flush(&engine->queue));
+    YOKE_TRY(chains_end_group(engine));
     YOKE_TRY_IN(condition_test(until, done, &engine->error), &engine->error,
                 "until \"%s\", after pass %" PRId64, until->text, pass);
     if (*done || pass < repeat->step.passes || repeat->has_warned)

@@ -1,5 +1,6 @@
 #include "core/run/split.h"
 
+#include "core/chains/chains.h"
 #include "core/loops/footprint.h"
 #include "core/memory/transfer.h"
 #include "core/spread/totals.h"
@@ -85,15 +86,19 @@ void split_free(struct split *split)
     free(split);
 }
 
-yoke_status split_plan(struct split *split, yoke_error *error)
+yoke_status split_plan(struct split *split, yoke_binding *bindings, yoke_error *error)
 {
     for (struct stage *stage = split->stages; stage < split->stages + split->count; stage++) {
         const struct loop *loop = stage->needs.loop;
         if (stage->launch.posting)
             continue;
-        stage->launch.work = (yoke_work){
-            .kernel = stage->posting->split_kernel, .name = loop->name, .bytes = stage->bytes};
-        YOKE_TRY(launch_plan(&stage->launch, stage->posting, loop, &stage->needs.boxes, error));
+        stage->launch = (struct launch){.work = {.kernel = stage->posting->split_kernel,
+                                                 .name = loop->name,
+                                                 .bytes = stage->bytes},
+                                        .loop = loop,
+                                        .boxes = &stage->needs.boxes,
+                                        .bindings = bindings};
+        YOKE_TRY(launch_plan(&stage->launch, stage->posting, error));
     }
     return YOKE_OK;
 }
@@ -117,27 +122,29 @@ static yoke_status start_fetches(struct memory *memory, struct stage *first,
     return YOKE_OK;
 }
 
-static yoke_status issue(struct stage *first, const struct stage *end, yoke_binding *bindings,
-                         yoke_error *error)
+static yoke_status issue(struct stage *first, const struct stage *end, yoke_error *error)
 {
-    for (struct stage *stage = first; stage < end; stage++)
-        YOKE_TRY_IN(launch_issue(&stage->launch, stage->needs.loop, stage->part, bindings), error,
-                    "device '%s'", stage->posting->device->name);
+    for (struct stage *stage = first; stage < end; stage++) {
+        const char *device = stage->posting->device->name;
+        YOKE_TRY_IN(launch_bind(&stage->launch, stage->part), error, "device '%s'", device);
+        YOKE_TRY_IN(launch_send(&stage->launch, stage->launch.bindings), error, "device '%s'",
+                    device);
+    }
     return YOKE_OK;
 }
 
 /* Borrowed elements spoil values that their device does not own. So all is packed before anything
  * is launched, and the owners' claims then outdate the spoilt copies. */
-static yoke_status compute(struct split *split, struct memory *memory, yoke_binding *bindings)
+static yoke_status compute(struct split *split, struct memory *memory)
 {
     struct stage *inner = split->stages, *rest = inner + split->inner_count,
                  *end = inner + split->count;
     YOKE_TRY(transfers_finish(memory, start_fetches(memory, inner, rest)));
     yoke_status status = start_fetches(memory, rest, end);
     if (status == YOKE_OK)
-        status = issue(inner, rest, bindings, memory->error);
+        status = issue(inner, rest, memory->error);
     YOKE_TRY(transfers_finish(memory, status));
-    YOKE_TRY(issue(rest, end, bindings, memory->error));
+    YOKE_TRY(issue(rest, end, memory->error));
     for (struct stage *stage = inner; stage < end; stage++)
         YOKE_TRY(
             memory_claim(memory, stage->posting->device, stage->needs.items, stage->needs.count));
@@ -169,12 +176,13 @@ static struct device *find_gateway(const struct split *split, const struct machi
     return gateway;
 }
 
-yoke_status split_launch(struct split *split, struct border *border, yoke_binding *bindings)
+yoke_status split_launch(struct split *split, struct border *border)
 {
     yoke_engine *engine = split->stages->posting->engine;
     struct device *gateway = find_gateway(split, &engine->machine);
+    YOKE_TRY(chains_release(engine));
     YOKE_TRY(border_enter(border, gateway));
-    YOKE_TRY(compute(split, &engine->memory, bindings));
+    YOKE_TRY(compute(split, &engine->memory));
     YOKE_TRY(border_leave(border, gateway));
     return count_call(split);
 }

@@ -35,12 +35,12 @@ yoke_status split_create(const struct loop_needs *whole, struct posting *posting
 void split_free(struct split *split);
 
 /* The postings must have their split kernels. It costs little once it has been done. */
-yoke_status split_plan(struct split *split, yoke_error *error);
+yoke_status split_plan(struct split *split, yoke_binding *bindings, yoke_error *error);
 
 /* `full` gets the device that fails. */
 yoke_status split_reserve(const struct split *split, struct memory *memory, struct device **full);
 
 /* `bindings` is scratch, with room for the arguments. */
-yoke_status split_launch(struct split *split, struct border *border, yoke_binding *bindings);
+yoke_status split_launch(struct split *split, struct border *border);
 
 #endif

@@ -12,6 +12,13 @@ enum {
 /* A first launch pays for page faults, cold caches and loading its code. */
 static void learn_launch(struct launch *launch, double bytes, double seconds)
 {
+    if (launch->members) {
+        for (int i = 0; i < launch->member_count && launch->timings > 0; i++)
+            learn_launch(launch->members[i], launch->members[i]->work.bytes,
+                         seconds * launch_member_share(launch, i));
+        launch->timings++;
+        return;
+    }
     struct posting *posting = launch->posting;
     yoke_engine *engine = posting->engine;
     const int64_t earlier = launch->timings++;
@@ -55,6 +62,12 @@ void timings_listen(yoke_engine *engine, struct device *device)
     device->observer = (yoke_observer){hear, engine->trace.is_on, pass_warning_on};
 }
 
+void timings_add(struct launch *launch, double seconds)
+{
+    *launch->work.seconds += seconds;
+    learn_launch(launch, launch->work.bytes, seconds);
+}
+
 /* The work's seconds grow in the launch itself or, on a device with a queue, in some later wait. */
 void timings_infer(struct launch *launch, double start, double reported)
 {
@@ -66,13 +79,13 @@ void timings_infer(struct launch *launch, double start, double reported)
         trace_timing(
             &engine->trace, device,
             &(yoke_timing){YOKE_LAUNCH, &launch->work, bytes, start, clock_seconds() - start});
-    if (backlog->launches > 0 && reported > backlog->reported) {
+    if (!launch->members && backlog->launches > 0 && reported > backlog->reported) {
         learn_launch(launch, backlog->bytes / backlog->launches,
                      (reported - backlog->reported) / backlog->launches);
         *backlog = (struct backlog){0};
     }
     if (seconds > 0)
         learn_launch(launch, bytes, seconds);
-    else
+    else if (!launch->members)
         *backlog = (struct backlog){backlog->launches + 1, backlog->bytes + bytes, reported};
 }

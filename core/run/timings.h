@@ -10,4 +10,7 @@ void timings_listen(yoke_engine *engine, struct device *device);
  * the work's seconds, from before it. */
 void timings_infer(struct launch *launch, double start, double reported);
 
+/* For a launch that ran in tiles, with its part of their time. */
+void timings_add(struct launch *launch, double seconds);
+
 #endif

@@ -84,11 +84,24 @@ void border_free(struct border *border)
     *border = (struct border){0};
 }
 
+static bool has_stale_ghosts(const struct reach *reach)
+{
+    return reads_ghosts(reach) && !(reach->store->holdings.fresh_halos & reach->halo->bit);
+}
+
+bool border_has_traffic(const struct border *border, enum border_stage stage)
+{
+    for (const struct reach *reach = border->reaches; reach < border->reaches + border->count;
+         reach++)
+        if (stage <= BORDER_RECEIVE ? has_stale_ghosts(reach) : reach->mode != YOKE_READ)
+            return true;
+    return false;
+}
+
 static yoke_status send_stale(struct border *border, struct device *device)
 {
     for (struct reach *reach = border->reaches; reach < border->reaches + border->count; reach++) {
-        reach->is_stale =
-            reads_ghosts(reach) && !(reach->store->holdings.fresh_halos & reach->halo->bit);
+        reach->is_stale = has_stale_ghosts(reach);
         if (reach->is_stale && reach->halo->owned.count > 0)
             YOKE_TRY(memory_fetch(border->memory, device, &reach->owned, 1));
     }

@@ -39,6 +39,9 @@ enum border_stage {
     BORDER_MERGE    /* after the loop's claims */
 };
 
+/* Whether that stage, which is next, will send or await messages. */
+bool border_has_traffic(const struct border *border, enum border_stage stage);
+
 yoke_status border_cross(struct border *border, enum border_stage stage, struct device *device);
 
 /* A split loop's border crosses on one device, and not while the loop runs. These come before its

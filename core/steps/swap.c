@@ -1,3 +1,4 @@
+#include "core/chains/chains.h"
 #include "core/data/cursor.h"
 #include "core/data/field.h"
 #include "core/memory/store.h"
@@ -8,6 +9,7 @@
 static yoke_status rotate(yoke_step *step, int64_t pass)
 {
     (void)pass;
+    YOKE_TRY(chains_end_group(step->engine));
     for (int i = 0; i < step->field_count; i++)
         YOKE_TRY(totals_settle(step->fields[i]->store));
     for (int i = 0; i + 1 < step->field_count; i++)

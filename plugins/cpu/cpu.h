@@ -119,5 +119,6 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
 void cpu_unload(yoke_device *device, yoke_kernel *kernel);
 
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
+yoke_status cpu_run_chain(yoke_device *device, const yoke_chain *chain, yoke_error *error);
 
 #endif

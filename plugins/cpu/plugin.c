@@ -25,6 +25,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .available = cpu_available,
         .fill = cpu_fill,
         .info_size = sizeof(yoke_device_info),
+        .run_chain = cpu_run_chain,
     };
     return &table;
 }

@@ -76,7 +76,8 @@ static bool starts_afresh(const yoke_launch *launch, const struct reduction *red
     return reduction->mode != YOKE_INC;
 }
 
-void totals_finish(const yoke_launch *launch, const union total *totals, int64_t stride)
+void totals_finish(const yoke_launch *launch, const union total *totals, int64_t stride,
+                   int workers)
 {
     for (int r = 0; r < launch->work->kernel->reduction_count; r++) {
         const struct reduction *reduction = &launch->work->kernel->reductions[r];
@@ -88,7 +89,7 @@ void totals_finish(const yoke_launch *launch, const union total *totals, int64_t
         for (int c = 0; c < reduction->dim; c++) {
             const union total *folded = totals + reduction->offset + c * reduction->lanes;
             union total total = folded[0];
-            for (int worker = 1; worker < launch->work->schedule->workers; worker++)
+            for (int worker = 1; worker < workers; worker++)
                 total = combine(reduction, total, folded[worker * stride]);
             store(type, global->values, c,
                   is_fresh ? total : combine(reduction, load(type, global->values, c), total));

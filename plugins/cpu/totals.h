@@ -11,6 +11,7 @@ void totals_begin(const yoke_kernel *kernel, union total *totals);
 void totals_fold(const yoke_kernel *kernel, union total *totals);
 
 /* Takes the workers' folded totals, which lie `stride` apart, into the globals. */
-void totals_finish(const yoke_launch *launch, const union total *totals, int64_t stride);
+void totals_finish(const yoke_launch *launch, const union total *totals, int64_t stride,
+                   int workers);
 
 #endif

@@ -1,0 +1,48 @@
+/* A step's work in the order in which it will come, with each repeat's typical passes standing for
+ * all. It shows ahead of time which groups the fuser will meet. */
+#ifndef CORE_CHAINS_PREVIEW_H
+#define CORE_CHAINS_PREVIEW_H
+
+#include "core/fusion/group.h"
+#include "core/run/dispatcher.h"
+
+struct visit {
+    yoke_step
+        *step; /* a repeat stands for the setting of its counter, or the test of its `until` */
+    bool is_test;
+    double calls;
+
+    /* Of a loop. */
+    const struct device *device; /* NULL if it is split, or may run anywhere */
+    struct foreseen *group;
+    bool joins;                   /* the group of the loop before */
+    const struct visit *ended_by; /* what follows the last of a group, or NULL */
+    struct obstacle obstacle;     /* to that, if it is a loop that could be fused at all */
+};
+
+struct foreseen {
+    struct group group;
+    const struct device *device;
+    double calls;
+    bool is_due; /* for a kernel */
+};
+
+struct preview {
+    struct visit *visits;
+    struct foreseen *groups;
+    int visit_count, group_count;
+};
+
+typedef const struct device *device_finder(const struct dispatcher *loop, const void *context);
+
+/* Call preview_free whatever happens. */
+yoke_status preview_make(yoke_step *step, device_finder *find_device, const void *context,
+                         struct preview *preview);
+void preview_free(struct preview *preview);
+
+static inline const struct loop *visit_loop(const struct visit *visit)
+{
+    return visit->step->kind == STEP_LOOP ? &((const struct dispatcher *)visit->step)->loop : NULL;
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "plugins/cpu/run.h"
+
+#include "plugins/cpu/totals.h"
+
+enum {
+    FEWEST_ROWS = 8 /* in a block; with fewer, its rim costs more than the block saves */
+};
+
+static union total *totals_of(const struct run *run, int worker)
+{
+    return run->scratch + worker * run->stride;
+}
+
+static void **pointers_of(const struct run *run, int worker)
+{
+    return (void **)(totals_of(run, worker) + run->launch->work->kernel->total_count);
+}
+
+static void *values_of(const yoke_buffer *buffer)
+{
+    return buffer ? buffer->values : NULL;
+}
+
+void run_begin_worker(const struct run *run, int worker)
+{
+    const yoke_kernel *kernel = run->launch->work->kernel;
+    void **pointers = pointers_of(run, worker);
+    for (int i = 0; i < kernel->arg_count; i++) {
+        const yoke_binding *binding = &run->launch->bindings[i];
+        pointers[POINTERS * i + DATA] = values_of(binding->data);
+        pointers[POINTERS * i + MAP] = values_of(binding->map);
+        pointers[POINTERS * i + WEIGHTS] = values_of(binding->weights);
+    }
+    for (int r = 0; r < kernel->reduction_count; r++)
+        pointers[POINTERS * kernel->reductions[r].arg + DATA] =
+            totals_of(run, worker) + kernel->reductions[r].offset;
+    totals_begin(kernel, totals_of(run, worker));
+}
+
+/* A 3-D stencil runs in equal blocks of rows, so that the planes it reads again are still in cache.
+ */
+static int64_t rows_per_block(const struct run *run, const struct compiled_loop *loop,
+                              const yoke_box *box)
+{
+    if (!loop->column_bytes)
+        return box->count[1];
+    const int64_t fitting = run->device->block_bytes / (loop->column_bytes * box->count[2]);
+    const int64_t blocks =
+        (box->count[1] - 1) / (fitting < FEWEST_ROWS ? FEWEST_ROWS : fitting) + 1;
+    return (box->count[1] - 1) / blocks + 1;
+}
+
+void run_box(const struct run *run, int worker, int loop, const yoke_box *box)
+{
+    const struct compiled_loop *compiled = &run->launch->work->kernel->loops[loop];
+    const int64_t rows = rows_per_block(run, compiled, box);
+    yoke_box block = *box;
+    for (int64_t left = block.count[1]; left > 0;
+         left -= rows, block.start[1] += rows * compiled->row_step) {
+        block.count[1] = left < rows ? left : rows;
+        compiled->run(pointers_of(run, worker) + POINTERS * compiled->first_arg, &block,
+                      run->reach);
+    }
+}
+
+void run_end_worker(const struct run *run, int worker)
+{
+    totals_fold(run->launch->work->kernel, totals_of(run, worker));
+}
+
+void run_finish(const struct run *run, int workers)
+{
+    totals_finish(run->launch, run->scratch, run->stride, workers);
+}
