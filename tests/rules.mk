@@ -9,7 +9,7 @@ TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD)
     -DMPIRUN='"$(MPIRUN)"'
 
 # The tests that run under the launcher, each as NAME:RANKS. Some need it.
-RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3 trace:3
+RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3 trace:3 tiles:2
 ONLY_ON_RANKS := %/halos %/cluster
 
 # The tests whose results depend on generated code.
@@ -31,6 +31,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 
 $(BUILD)/tests/programs: $(call objects,tests/programs/*.c) | $(BUILD)/fixtures/chaos.so
+
+$(BUILD)/tests/tiles $(BUILD)/tests/tile_order: $(call objects,tests/chains/*.c)
 
 $(BUILD)/tests/bandwidth: private LDFLAGS += -rdynamic
 

@@ -86,6 +86,24 @@ static yoke_engine *alone(int seed)
     return engine;
 }
 
+/* Each group that is fused must be compiled, so only some programs are. Some share their loops with
+ * an accelerator, or must evict. */
+static yoke_engine *in_tiny_tiles(int seed)
+{
+    yoke_engine *engine = seed % 3 == 2 ? by_rules(seed) : engine_with(1 + seed % 4, NULL);
+    OK(yoke_configure(
+        engine,
+        text("optimise={ tiling = \"always\"; tile_size = %d; tile_depth = %d; fusion = %s; }",
+             1 << seed % 11, 2 + seed % 7, seed % 6 == 1 ? "\"always\"" : "false")));
+    return engine;
+}
+
+static void fused_and_in_tiny_tiles(void **state)
+{
+    (void)state;
+    check_programs(70002, in_tiny_tiles);
+}
+
 static void under_random_placement_and_tight_memory(void **state)
 {
     (void)state;
@@ -130,6 +148,7 @@ int main(void)
         cmocka_unit_test(under_auto_greedy_and_fixed_shares),
         cmocka_unit_test(under_round_robin),
         cmocka_unit_test(under_rules),
+        cmocka_unit_test(fused_and_in_tiny_tiles),
         cmocka_unit_test(on_one_accelerator_with_tight_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

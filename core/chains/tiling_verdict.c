@@ -107,7 +107,7 @@ static void name_cut(const struct stretch_of_visits *chain, FILE *out)
 }
 
 /* What the tuner has found in earlier runs. Returns false if that is to do without tiles. */
-static bool name_tiling(const struct visit *anchor, FILE *out)
+static bool name_tiling(const struct visit *anchor, const char *yes, FILE *out)
 {
     const yoke_engine *engine = anchor->step->engine;
     const struct dispatcher *loop = dispatcher_at(anchor);
@@ -118,9 +118,9 @@ static bool name_tiling(const struct visit *anchor, FILE *out)
                      tuning_key(&loop->postings[anchor->device->number], loop->view.elements));
     const struct tiling tiling = tiling_in_force(options, &tuner, anchor->device->info);
     if (tiles_are_tuned(options) && !tuner_is_settled(&tuner))
-        fputs("yes, if tuning finds that faster", out);
+        fprintf(out, "%s, if tuning finds that faster", yes);
     else if (tiling.bytes > 0)
-        fprintf(out, "yes, %d loops deep in %.0f KiB", tiling.depth, tiling.bytes / 1024);
+        fprintf(out, "%s, %d loops deep in %.0f KiB", yes, tiling.depth, tiling.bytes / 1024);
     else
         fputs("no: tuning has found it faster without", out);
     return tiling.bytes > 0 || !tuner_is_settled(&tuner);
@@ -184,9 +184,7 @@ void verdict_on_tiling(const struct preview *preview, const struct visit *visit,
     const struct tally_of_chain tally = tally_chain(&chain);
     if (tally.large_count < 2)
         fputs("no: it has no other large loop in its chain", out);
-    else if (name_tiling(tally.anchor, out))
-        fputs(tally.repeats ? ", across passes" : "", out);
-    else
+    else if (!name_tiling(tally.anchor, tally.repeats ? "yes, across passes" : "yes", out))
         return;
     if (!tally.repeats && (chain.cut || before.cut)) {
         fputs(chain.cut ? "; the chain ends at " : "; the chain begins at ", out);
