@@ -9,6 +9,7 @@ const yoke_key gpu_keys[] = {
     [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
     [BLOCK] = {.name = "block", .kind = YOKE_KEY_INTEGER, .is_per_loop = true},
     [GRAPHS] = {.name = "graphs", .kind = YOKE_KEY_BOOL},
+    [GROUP_ATOMICS] = {.name = "group_atomics", .kind = YOKE_KEY_BOOL},
     {0}};
 
 static yoke_status count_devices(struct driver *driver, int *count, yoke_error *error)
@@ -52,6 +53,18 @@ static yoke_status start_streams(yoke_device *device, yoke_error *error)
     return gpu_pin_staging(device, error);
 }
 
+/* Graphs that were not asked for are worth no warning, so the description tells of their lack. */
+static yoke_status choose_graphs(yoke_device *device, const yoke_option *given, yoke_error *error)
+{
+    yoke_error cause;
+    const bool are_lacking = !given && vendor_check_graphs(&device->driver, &cause) != YOKE_OK;
+    const size_t length = strlen(device->description);
+    if (are_lacking)
+        snprintf(device->description + length, sizeof device->description - length,
+                 ", no graphs (%.100s)", cause.message);
+    return replay_create(device, given ? given->integer : !are_lacking, error);
+}
+
 static yoke_status start(yoke_device *device, int index, yoke_error *error)
 {
     YOKE_TRY(gpu_start_compiler(device, error));
@@ -72,7 +85,7 @@ static yoke_status set_up(yoke_device *device, const yoke_request *request, yoke
     device->flags = strdup(options[FLAGS] ? options[FLAGS]->text : "");
     if (!device->flags)
         return YOKE_OUT_OF_MEMORY(error);
-    YOKE_TRY(replay_create(device, !options[GRAPHS] || options[GRAPHS]->integer, error));
+    device->groups_atomics = !options[GROUP_ATOMICS] || options[GROUP_ATOMICS]->integer;
     const yoke_status found =
         request->compile_only && arch ? YOKE_OK : find_device(device, request->index, error);
     if (found != YOKE_OK && !request->compile_only)
@@ -83,7 +96,10 @@ static yoke_status set_up(yoke_device *device, const yoke_request *request, yoke
     arch = arch ? arch : found == YOKE_OK ? device->facts.arch.text : VENDOR_USUAL_ARCH;
     /* Without AMD's features, as in "gfx90a:xnack-", code runs however they are set. */
     device->arch = yoke_kit_text("%.*s", (int)strcspn(arch, ":"), arch);
-    return request->compile_only ? YOKE_OK : start(device, request->index, error);
+    if (request->compile_only)
+        return YOKE_OK;
+    YOKE_TRY(start(device, request->index, error));
+    return choose_graphs(device, options[GRAPHS], error);
 }
 
 yoke_status gpu_open(const yoke_request *request, yoke_device **opened, yoke_error *error)
@@ -112,7 +128,8 @@ static void stop(yoke_device *device)
 {
     yoke_error ignored;
     if (vendor_enter(&device->driver, &device->context, &ignored) == YOKE_OK) {
-        replay_stop(device);
+        if (device->replay)
+            replay_stop(device);
         streams_finish(device, &ignored);
         for (enum lane lane = WORK; lane < LANES; lane++)
             if (device->staging[lane].memory)

@@ -152,7 +152,7 @@ void emit_runs(yoke_writer *writer, const yoke_signature *loop)
                        "        yoke_targets%d[yoke_slot] = yoke_is_live ? yoke_map%d[%s] : -1;", i,
                        arg->same_map, entry_offset(arg).text);
         yoke_kit_write(writer,
-                       "yoke_merge_runs<%s, %d, %d, %" PRId64 ", %" PRId64
+                       "yoke_merge_runs<YOKE_GROUPS_ATOMICS, %s, %d, %d, %" PRId64 ", %" PRId64
                        ">(yoke_data%d, yoke_targets%d, (%s *)yoke_arg%d);",
                        merge_name(arg->mode), arg->data->dim, layout.bits, layout.tile,
                        layout.component, arg->same_data, i, yoke_type_name(arg->data->type), i);

@@ -78,7 +78,6 @@ static void emit_checks(FILE *out, const yoke_signature *loop, int number)
 
 yoke_status gpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
 {
-    (void)device;
     if (unit->loop_count == 0) {
         fprintf(out, "%s%s%s", threads_text, view_text, move_text);
         return YOKE_OK;
@@ -89,6 +88,7 @@ yoke_status gpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke
     emit_renames(out, false);
     /* The vendors' own macros and pragmas spell these out. */
     fputs("#undef unroll\n#undef global\n#undef device\n}\n}\n", out);
+    fprintf(out, "#define YOKE_GROUPS_ATOMICS %d\n", device->groups_atomics);
     for (int i = 0; i < unit->loop_count; i++)
         emit_loop(out, unit, i);
     fputs("}\n", out);

@@ -49,7 +49,7 @@ static inline bool starts_total(const yoke_signature *loop, int i)
 static inline bool merges_in_runs(const yoke_signature *loop, const yoke_arg *arg)
 {
     return arg->access == YOKE_MAPPED && yoke_mode_reduces(arg->mode) && loop->space->axes == 0 &&
-           arg->slots <= 2 && arg->data->dim <= 16;
+           arg->slots <= 8 && arg->data->dim <= 16 && arg->slots * arg->data->dim <= 32;
 }
 
 static inline const char *merge_name(yoke_mode mode)

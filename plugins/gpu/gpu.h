@@ -72,6 +72,7 @@ struct yoke_device {
     yoke_text arch;
     bool is_arch_given;
     char *flags;
+    bool groups_atomics;
     struct compiler compiler;
     bool has_compiler;
     const yoke_observer *observer; /* or NULL */
@@ -164,7 +165,8 @@ enum {
     ARCH,
     FLAGS,
     BLOCK,
-    GRAPHS
+    GRAPHS,
+    GROUP_ATOMICS
 };
 
 extern const yoke_key gpu_keys[];

@@ -38,6 +38,10 @@ struct __double_kernel {
 __double_export __double_builtin_table __double_builtins;
 __double_builtin_table __double_builtins;
 
+// NULL unless atomics are being counted.
+__double_export void (*__double_note_atomic)(const void *);
+void (*__double_note_atomic)(const void *);
+
 static const uint3 &threadIdx = __double_builtins.__thread_index;
 static const uint3 &blockIdx = __double_builtins.__block_index;
 static const uint3 &blockDim = __double_builtins.__block_size;
@@ -110,6 +114,11 @@ inline void __syncthreads(int __line = __builtin_LINE())
     __double_builtins.__barrier(__line);
 }
 
+inline int __ffsll(long long __bits)
+{
+    return __builtin_ffsll(__bits);
+}
+
 inline void __threadfence()
 {
     __asm__ volatile("" ::: "memory");
@@ -150,6 +159,8 @@ inline unsigned long long __ballot(int __is_so)
 #define __DOUBLE_ADD(__T)                        \
     inline __T atomicAdd(__T *__at, __T __value) \
     {                                            \
+        if (__double_note_atomic)                \
+            __double_note_atomic(__at);          \
         __T __old = *__at;                       \
         *__at = __old + __value;                 \
         return __old;                            \

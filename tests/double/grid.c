@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "tests/double/atomics.h"
 #include "tests/double/fiber.h"
 
 static const uint64_t undefined_value = 0x7ffdead57ffdead5;
@@ -103,6 +104,8 @@ static uint64_t shuffle_down(uint64_t mask, uint64_t value, unsigned delta)
     if ((*arrived & mask) == mask) {
         *arrived &= ~mask;
         exchange(&threads[first], width, mask);
+        if (launch->note_atomic)
+            atomics_restart(first, width);
     }
     fiber_switch(&self->place, scheduler);
     return self->received;
@@ -111,6 +114,11 @@ static uint64_t shuffle_down(uint64_t mask, uint64_t value, unsigned delta)
 static uint64_t ballot(uint64_t mask, uint64_t is_so)
 {
     return shuffle_down(mask, is_so, VOTE);
+}
+
+static void note_atomic(const void *address)
+{
+    atomics_note(running->number, launch->warp_size, address);
 }
 
 static void run_threads(void)
@@ -127,6 +135,8 @@ static void run_threads(void)
 static void run_block(void)
 {
     block = (struct block){0};
+    if (launch->note_atomic)
+        atomics_restart(0, MAX_THREADS);
     for (int fibers = 0; block.finished < thread_count && !block.status;)
         if (block.ready) {
             running = ready[--block.ready];
@@ -190,7 +200,13 @@ enum status run_grid(const struct launch *wanted)
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);
     catch_faults(on_fault);
+    if (launch->note_atomic)
+        *launch->note_atomic = note_atomic;
     run_blocks();
+    if (launch->note_atomic) {
+        *launch->note_atomic = NULL;
+        atomics_log(launch->kernel->name);
+    }
     stop_catching_faults();
     fesetenv(&hosts);
     if (!block.status)

@@ -38,6 +38,7 @@ struct kernel {
 struct launch {
     const struct kernel *kernel;
     struct builtins *builtins;
+    void (**note_atomic)(const void *address); /* NULL unless they are to be counted */
     struct xyz grid, block;
     int warp_size, device;
     void **values;

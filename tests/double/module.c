@@ -209,6 +209,10 @@ enum status queue_launch(void *stream, void *handle, struct xyz grid, struct xyz
                         .run = run_launch};
     struct launch launch = {.kernel = kernel,
                             .builtins = function->module->builtins,
+                            .note_atomic =
+                                setting("YOKE_DOUBLE_LOG_ATOMICS", 0)
+                                    ? dlsym(function->module->library, "__double_note_atomic")
+                                    : NULL,
                             .grid = grid,
                             .block = block,
                             .warp_size = vendor.warp_size,

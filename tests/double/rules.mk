@@ -9,7 +9,7 @@ DOUBLE_HIP  := $(if $(DOUBLE_HIP_MAJOR),$(addprefix $(BUILD)/double/,libamdhip64
     $(if $(filter-out 3 4 5,$(DOUBLE_HIP_MAJOR)),libhiprtc.so.$(DOUBLE_HIP_MAJOR))))
 
 double_objects   = $(1:%=$(BUILD)/obj/tests/double/%.o)
-DOUBLE_DRIVER   := $(call double_objects,report driver memory stream copy module graph grid fiber)
+DOUBLE_DRIVER   := $(call double_objects,report driver memory stream copy module graph atomics grid fiber)
 DOUBLE_COMPILER := $(call double_objects,report compile)
 
 $(call double_objects,compile): tests/double/device.hpp

@@ -35,9 +35,9 @@ static const char *const loops[][3] = {
     {"cube", "g3", "index, read w3[star 2], sum d"},
 };
 
-static yoke_engine *engine_with_every_kind(void)
+static yoke_engine *engine_with_every_kind(const char *keys)
 {
-    yoke_engine *engine = gpu_engine("", source);
+    yoke_engine *engine = gpu_engine(keys, source);
     OK(yoke_add_set(engine, "s", 2));
     OK(yoke_add_marker(engine, "some", "s", 1, (int64_t[]){1}));
     OK(yoke_add_map(engine, "pair", "s", "s", 2, YOKE_INT, 4, (int32_t[]){0, 1, 1, 0}));
@@ -65,9 +65,9 @@ static yoke_engine *engine_with_every_kind(void)
     return engine;
 }
 
-static void check_every_kind(const char *arch, const char *denormals)
+static void check_every_kind(const char *arch, const char *denormals, const char *keys)
 {
-    yoke_engine *engine = engine_with_every_kind();
+    yoke_engine *engine = engine_with_every_kind(keys);
     OK(yoke_configure(engine, denormals));
     OK(yoke_compile(engine, NULL, gpu_plugin(), arch, 0));
     const yoke_report *report = yoke_get_report(engine);
@@ -78,8 +78,8 @@ static void check_every_kind(const char *arch, const char *denormals)
 static void every_kind_of_loop_compiles(void **state)
 {
     (void)state;
-    check_every_kind(is_cuda() ? "sm_80" : "gfx90a", "denormals=keep");
-    check_every_kind(is_cuda() ? "sm_90" : "gfx90a:xnack-", "denormals=flush");
+    check_every_kind(is_cuda() ? "sm_80" : "gfx90a", "denormals=keep", "group_atomics = false;");
+    check_every_kind(is_cuda() ? "sm_90" : "gfx90a:xnack-", "denormals=flush", "");
 }
 
 static void an_unknown_architecture_is_refused_not_aborted_on(void **state)

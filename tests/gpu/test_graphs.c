@@ -41,11 +41,6 @@ struct ring {
     char warnings[1024];
 };
 
-static bool is_on_double(void)
-{
-    return !getenv("YOKE_TEST_REAL_GPU");
-}
-
 /* The double takes as long over a small launch as a card does over a large one. */
 static int enter(void **state)
 {
@@ -358,7 +353,7 @@ static void few_graphs_are_kept_and_the_host_stays_near(void **state)
 static void check_going_without(const char *cause)
 {
     struct ring ring;
-    open_ring(&ring, "");
+    open_ring(&ring, "graphs = true;");
     assert_int_equal(run_passes(&ring, 50), YOKE_OK);
     assert_contains(ring.warnings, cause);
     assert_contains(ring.warnings, "device 'gpu': going without graphs");
@@ -379,8 +374,10 @@ static void a_graph_that_cannot_be_built_is_a_warning(void **state)
         check_going_without(calls[i]);
     }
     setenv("YOKE_DOUBLE_HIP_VERSION", "50221153", 1);
-    if (!is_cuda)
-        check_going_without("they need HIP 5.6 or later, and this is 5.2");
+    if (is_cuda)
+        return;
+    check_going_without("they need HIP 5.6 or later, and this is 5.2");
+    assert_contains(RUN_YOKE("devices").out, "no graphs (they need HIP 5.6");
 }
 
 /* The calls from the last plain batch, through the building of a graph, to its second launch. */

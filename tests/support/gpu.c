@@ -36,6 +36,11 @@ const char *run_copy(yoke_engine *engine, const char *from, const char *to)
     return yoke_get_copy_report(engine, row)->way;
 }
 
+bool is_on_double(void)
+{
+    return !getenv("YOKE_TEST_REAL_GPU");
+}
+
 int count_in_log(const char *part)
 {
     if (access("log", R_OK) != 0)
@@ -50,9 +55,9 @@ int count_in_log(const char *part)
 
 int double_leave(void **state)
 {
-    static const char *const settings[] = {"LOG",       "LOG_CALLS", "FAIL",
-                                           "MEMORY",    "DEVICES",   "MAX_GRID",
-                                           "MAX_PITCH", "SPEEDUP",   "HIP_VERSION"};
+    static const char *const settings[] = {"LOG",     "LOG_CALLS",  "LOG_ATOMICS", "FAIL",
+                                           "MEMORY",  "DEVICES",    "MAX_GRID",    "MAX_PITCH",
+                                           "SPEEDUP", "HIP_VERSION"};
     for (int i = 0; i < LENGTH(settings); i++)
         unsetenv(text("YOKE_DOUBLE_%s", settings[i]));
     return scratch_leave(state);
@@ -62,7 +67,7 @@ int double_leave(void **state)
 __attribute__((constructor)) static void keep_a_real_device_open(void)
 {
     static yoke_engine *keeper;
-    if (getenv("YOKE_TEST_REAL_GPU") && yoke_open(&keeper) == YOKE_OK &&
+    if (!is_on_double() && yoke_open(&keeper) == YOKE_OK &&
         yoke_configure(keeper, gpu_setting("")) == YOKE_OK)
         yoke_start_devices(keeper);
 }

@@ -15,6 +15,9 @@ yoke_engine *gpu_engine(const char *keys, const char *source);
 /* Runs a copy, and says which way it went. */
 const char *run_copy(yoke_engine *engine, const char *from, const char *to);
 
+/* Rather than on a real card. */
+bool is_on_double(void);
+
 /* How often the text is in the file "log", where tests have the double write. */
 int count_in_log(const char *part);
 
