@@ -69,10 +69,10 @@ def interleave(runs: dict[str, Run], rounds: int) -> dict[str, list[Figures]]:
         for name in list(results)[:: -1 if number % 2 else 1]:
             try:
                 results[name].append(runs[name]())
-                print(f"{number + 1} {name:14}{describe(results[name][-1])}", file=sys.stderr)
+                print(f"{number + 1} {name:28}{describe(results[name][-1])}", file=sys.stderr)
             except (Failure, OSError, LookupError, ValueError, subprocess.SubprocessError) as error:
                 reason = error if isinstance(error, Failure) else repr(error)
-                print(f"{number + 1} {name:14}FAILED: {reason}", file=sys.stderr)
+                print(f"{number + 1} {name:28}FAILED: {reason}", file=sys.stderr)
                 del results[name]
     return results
 

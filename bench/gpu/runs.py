@@ -1,14 +1,24 @@
 """Single runs of Yoke and of plain CUDA, each checked and turned into figures."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from jobs import Job, Report, check, yoke_run
 
 from gpu.problems import Problem, Problems
 
-PARTS = ("triad", "heat", "wave", "airfoil", "mixed", "cg", "launch")
+PARTS = ("triad", "heat", "wave", "airfoil", "mixed", "cg", "launch", "graphs", "atomics")
+
+# The parts that time Yoke with a device key on and off: the key, and the problems.
+SWITCHES = {
+    "graphs": (
+        "graphs",
+        ("small heat", "small wave", "small airfoil", "small cg", "airfoil", "cg"),
+    ),
+    "atomics": ("group_atomics", ("airfoil",)),
+}
 
 # The plain program's loops, and Yoke's that do the same.
 AIRFOIL_LOOPS = {
@@ -46,6 +56,13 @@ class Runs:
     def of_part(self, part: str) -> dict[str, Run]:
         if part == "launch":
             return {"yoke launch": self.yoke_launch, "plain launch": self.plain_launch}
+        if part in SWITCHES:
+            key, names = SWITCHES[part]
+            return {
+                f"{name} {key}={value}": partial(self.switched, name, f"{key}={value}")
+                for name in names
+                for value in ("true", "false")
+            }
         if part == "mixed":
             return {"yoke mixed": self.mixed}
         problem = getattr(self.problems, part)
@@ -66,6 +83,11 @@ class Runs:
     def yoke(self, problem: Problem) -> Figures:
         return figures_of(self.report(problem), problem)
 
+    def switched(self, name: str, setting: str) -> Figures:
+        problems = Problems(self.build, True) if name.startswith("small ") else self.problems
+        problem: Problem = getattr(problems, name.removeprefix("small "))()
+        return self.yoke(replace(problem, settings=(*problem.settings, f"devices.gpu.{setting}")))
+
     def mixed(self) -> Figures:
         """What moves at the start and the end is the same in a shorter run, which is made once."""
         short, long = self.problems.mixed(100), self.problems.mixed()
@@ -85,7 +107,9 @@ class Runs:
         return {"seconds": seconds / problem.steps, **figures}
 
     def yoke_launch(self) -> Figures:
-        figures = self.program("yoke-launch", "32", "repeat", *self.settings)
+        """One by one, as plain CUDA does them."""
+        settings = ["devices.gpu.graphs=false", *self.settings]
+        figures = self.program("yoke-launch", "32", "repeat", *settings)
         del figures["device"]
         check("the share of launches that took effect", float(figures.pop("answer")), 1, 0)
         return figures

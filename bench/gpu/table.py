@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 
 from gpu.problems import Problems
-from gpu.runs import AIRFOIL_LOOPS, Figures
+from gpu.runs import AIRFOIL_LOOPS, SWITCHES, Figures
 
 SHARE_OF_COPY = {"triad": 0.9, "heat": 0.8}
 
@@ -71,6 +71,22 @@ class Table:
             self.times("  sustained, us", "launch", 1e6, "sustained"),
         ]
 
+    def on_and_off(self, label: str, run: str, key: str = "seconds") -> Row:
+        times = (1e6 * self.median(f"{run}={value}", key) for value in ("true", "false"))
+        return label, *(show(time, ".1f") for time in times)
+
+    def switch(self, part: str) -> list[Row]:
+        key, names = SWITCHES[part]
+        rows = [self.on_and_off(f"  {name}, us a step", f"{name} {key}") for name in names]
+        return [("",), (key, "on", "off"), *rows]
+
+    def graphs(self) -> list[Row]:
+        return self.switch("graphs")
+
+    def atomics(self) -> list[Row]:
+        flux = self.on_and_off("  its flux, us", "airfoil group_atomics", "flux")
+        return [*self.switch("atomics"), flux]
+
     def text(self, parts: Sequence[str]) -> str:
         rows: list[Row] = [("", "Yoke", "plain CUDA", "target on an H100")]
         if "plain copy" in self.results:
@@ -79,7 +95,7 @@ class Table:
             is_streaming = part in ("triad", "heat", "wave")
             rows += self.streaming(part) if is_streaming else getattr(self, part)()
         line = "{:27}{:>10}{:>12}   {:14}{}"
-        return "\n".join(line.format(*row, "", "", "").rstrip() for row in rows)
+        return "\n".join(line.format(*row, "", "", "", "").rstrip() for row in rows)
 
 
 def show(value: float, form: str) -> str:

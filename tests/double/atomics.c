@@ -33,6 +33,7 @@ void atomics_restart(unsigned first, unsigned count)
 
 void atomics_log(const char *kernel)
 {
-    log_line("atomics %s all=%ld colliding=%ld", kernel, all, colliding);
+    if (all > 0)
+        log_line("atomics %s all=%ld colliding=%ld", kernel, all, colliding);
     all = colliding = 0;
 }
