@@ -64,9 +64,10 @@ static yoke_engine *engine_for(const struct stencil_case *grid)
 }
 
 /* Several passes with swaps between, so that a stale halo would show. */
-static void check_stencil(const struct stencil_case *grid, uint64_t seed)
+static void check_stencil(const struct stencil_case *grid, uint64_t seed, bool streams)
 {
     yoke_engine *engine = engine_for(grid);
+    OK(yoke_configure(engine, text("devices.cpu.streaming_stores=%s", streams ? "true" : "false")));
     const int64_t count = grid->shape[0] * grid->shape[1] * grid->shape[2] * grid->dim;
     double *u = random_values(&seed, count), *v = random_values(&seed, count);
     yoke_step *loop, *swap;
@@ -130,7 +131,7 @@ static void stencils_match_a_serial_loop(void **state)
          {1, 2, 1}},
     };
     for (int i = 0; i < LENGTH(grids); i++)
-        check_stencil(&grids[i], i + 1);
+        check_stencil(&grids[i], i + 1, i % 2);
 }
 
 /* 150 MB, which on most processors is beyond the cache: blocked, fetched ahead and streamed. */
@@ -143,7 +144,7 @@ static void a_large_stencil_matches_a_serial_loop(void **state)
                                       {0},         "g[:, :, 1:-1]",
                                       {0, 0, 1},   {6, 1250, 1249},
                                       {1, 1, 1}};
-    check_stencil(&grid, 1);
+    check_stencil(&grid, 1, true);
 }
 
 static void points_interpolate_a_multilinear_field_exactly(void **state)

@@ -1,56 +1,69 @@
 /* Other loops run straight along the contiguous axis, a few cache lines at a time. Between chunks
  * they fetch ahead and, if the data is too large to stay in cache anyway, write past it. */
+#include "plugins/cpu/chunks.h"
+
 #include <inttypes.h>
 
-#include "plugins/cpu/element.h"
+#include "plugins/cpu/jam.h"
 
 enum {
     CHUNK_BYTES = 2 * CACHE_LINE,
     LINE_LANES = CACHE_LINE / sizeof(float), /* a multiple of this starts a line, for every type */
-    SHORTEST_ALIGNED = 4 * LINE_LANES
+    SHORTEST_ALIGNED = 4 * LINE_LANES,
+    /* Bytes fetched ahead. All streams share the nearest cache, so each of many gets less. */
+    AHEAD_IN_ALL = 4096,
+    LEAST_AHEAD = 512,
+    MOST_AHEAD = 2048
 };
 
-static bool is_contiguous(const yoke_arg *arg)
-{
-    return (arg->access == YOKE_DIRECT || arg->access == YOKE_STENCIL) &&
-           cpu_pitch(arg->data).position == 1 && arg->data->dim <= FEW_VALUES;
-}
-
-static bool is_streamed(const yoke_arg *arg)
-{
-    return arg->mode == YOKE_WRITE && is_contiguous(arg);
-}
-
-/* Whether chunks begin on cache lines, which costs a few lone elements at the start of a row. */
-static bool is_aligned(const yoke_signature *loop)
+bool has_aligned_chunks(const yoke_signature *loop)
 {
     return loop->step[2] == 1 &&
            (loop->space->axes == 0 || loop->space->shape[2] >= SHORTEST_ALIGNED);
 }
 
-/* Of a stencil only the leading plane is new. */
-static void emit_prefetch(struct generator *generator, const yoke_arg *arg)
+int count_streams(const yoke_signature *loop)
 {
-    const yoke_space *space = arg->data->space;
-    const int64_t lead = arg->radius ? arg->radius * space->stride[3 - space->axes] : 0;
-    line(generator, "if (yoke_reach %s)",
-         is_streamed(arg) ? "== YOKE_BEYOND_CORE" : "!= YOKE_IN_CORE");
-    line(generator, "    YOKE_UNROLLED for (long yoke_c = 0; yoke_c < %d; yoke_c++)",
-         arg->data->dim);
-    line(generator,
-         "        yoke_fetch_ahead(yoke_data%d + yoke_row + yoke_n + %" PRId64
-         " + yoke_c * %" PRId64 ", %zu);",
-         arg->same_data, lead, cpu_pitch(arg->data).component,
-         generator->lanes * yoke_type_size(arg->data->type));
+    int streams = 0;
+    for (int i = 0; i < loop->arg_count; i++)
+        streams += is_contiguous(loop->args[i]) ? loop->args[i]->data->dim : 0;
+    return streams;
 }
 
-static void emit_chunk_start(struct generator *generator, int i)
+static int bytes_ahead(int streams)
 {
-    const yoke_arg *arg = generator->loop->args[i];
-    if (generator->is_buffered && generator->is_buffered(arg))
-        emit_buffer(generator, i);
-    if (is_aligned(generator->loop) && is_contiguous(arg))
-        emit_prefetch(generator, arg);
+    const int share = AHEAD_IN_ALL / streams / CACHE_LINE * CACHE_LINE;
+    return share < LEAST_AHEAD ? LEAST_AHEAD : share > MOST_AHEAD ? MOST_AHEAD : share;
+}
+
+/* Of a stencil only the leading plane is new. */
+static void emit_prefetch(struct generator *generator, const yoke_arg *arg, int rows)
+{
+    const yoke_space *space = arg->data->space;
+    const int64_t plane = space->axes ? space->stride[3 - space->axes] : 0;
+    line(generator, "if (yoke_reach %s) {",
+         is_streamed(arg) ? "== YOKE_BEYOND_CORE" : "!= YOKE_IN_CORE");
+    line(generator, "YOKE_UNROLLED for (long yoke_c = 0; yoke_c < %d; yoke_c++) {", arg->data->dim);
+    for (int row = 0; row < rows; row++)
+        line(generator,
+             "yoke_fetch_ahead(yoke_data%d + yoke_row + yoke_n + %" PRId64 " + yoke_c * %" PRId64
+             ", %d, %zu);",
+             arg->same_data, (arg->radius + row) * plane, cpu_pitch(arg->data).component,
+             bytes_ahead(rows * count_streams(generator->loop)),
+             generator->lanes * yoke_type_size(arg->data->type));
+    line(generator, "}");
+    line(generator, "}");
+}
+
+/* Opens the loop over whole chunks. */
+static void emit_each_chunk(struct generator *generator, int rows)
+{
+    const yoke_signature *loop = generator->loop;
+    line(generator, "for (; !yoke_head && yoke_n + %d <= yoke_count; yoke_n += %d) {",
+         generator->lanes, generator->lanes);
+    for (int i = 0; i < loop->arg_count; i++)
+        if (has_aligned_chunks(loop) && is_contiguous(loop->args[i]))
+            emit_prefetch(generator, loop->args[i], rows);
 }
 
 static void emit_chunk_end(struct generator *generator, int i)
@@ -63,39 +76,65 @@ static void emit_chunk_end(struct generator *generator, int i)
          i, cpu_pitch(arg->data).component, i, generator->lanes * yoke_type_size(arg->data->type));
 }
 
-static void emit_whole_chunks(struct generator *generator, int lanes)
+static void emit_jammed_chunks(struct generator *generator)
+{
+    line(generator, "if (yoke_jammed > 1) {");
+    emit_each_chunk(generator, JAMMED_ROWS);
+    emit_jammed_lanes(generator);
+    line(generator, "}");
+    line(generator, "}");
+}
+
+static void emit_lone_chunks(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
-    generator->lanes = lanes;
-    generator->is_buffered = is_aligned(loop) ? is_streamed : NULL;
-    line(generator, "for (; !yoke_head && yoke_n + %d <= yoke_count; yoke_n += %d) {", lanes,
-         lanes);
+    const bool may_stream = has_aligned_chunks(loop);
+    generator->is_buffered = may_stream ? is_streamed : NULL;
+    emit_each_chunk(generator, 1);
     for (int i = 0; i < loop->arg_count; i++)
-        emit_chunk_start(generator, i);
+        if (may_stream && is_streamed(loop->args[i]))
+            emit_buffer(generator, i);
     emit_lanes(generator);
     for (int i = 0; i < loop->arg_count; i++)
-        if (is_aligned(loop) && is_streamed(loop->args[i]))
+        if (may_stream && is_streamed(loop->args[i]))
             emit_chunk_end(generator, i);
     line(generator, "}");
-    generator->lanes = 0;
     generator->is_buffered = NULL;
 }
 
 /* One piece of code serves the elements before the first chunk and those after the last. */
+static void emit_edge(struct generator *generator, int line_lanes)
+{
+    const bool is_jammed = jammed_axis(generator->loop) != NO_AXIS;
+    line(generator, "const long yoke_left = yoke_count - yoke_n;");
+    line(generator, "if (!yoke_left)");
+    line(generator, "    break;");
+    line(generator,
+         "const long yoke_edge = yoke_head && yoke_head < yoke_left ? yoke_head : yoke_left;");
+    line(generator, "const long yoke_lanes = yoke_edge_lanes(yoke_edge, %d);", line_lanes);
+    if (is_jammed)
+        emit_each_jammed_row(generator);
+    line(generator,
+         "YOKE_EDGE_BY_LANE for (long yoke_lane = 0; yoke_lane < yoke_lanes; yoke_lane++) {");
+    emit_element(generator);
+    line(generator, "}");
+    if (is_jammed)
+        line(generator, "}");
+    line(generator, "yoke_n += yoke_lanes;");
+}
+
 void emit_chunks(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
+    const int value_size = any_arg(loop, is_narrow) ? 4 : 8;
     line(generator, "while (yoke_n < yoke_count) {");
     line(generator, "const long yoke_head = -(yoke_row + yoke_n) & %d;",
-         is_aligned(loop) ? LINE_LANES - 1 : 0);
-    emit_whole_chunks(generator, CHUNK_BYTES / (any_arg(loop, is_narrow) ? 4 : 8));
-    line(generator, "const long yoke_left = yoke_count - yoke_n;");
-    line(generator,
-         "const long yoke_lanes = yoke_head && yoke_head < yoke_left ? yoke_head : yoke_left;");
-    line(generator,
-         "YOKE_LANE_BY_LANE for (long yoke_lane = 0; yoke_lane < yoke_lanes; yoke_lane++) {");
-    emit_element(generator);
-    line(generator, "}");
-    line(generator, "yoke_n += yoke_lanes;");
+         has_aligned_chunks(loop) ? LINE_LANES - 1 : 0);
+    generator->lanes = CHUNK_BYTES / value_size;
+    if (jammed_axis(loop) != NO_AXIS)
+        emit_jammed_chunks(generator);
+    emit_lone_chunks(generator);
+    generator->lanes = 0;
+    emit_edge(generator, CACHE_LINE / value_size);
     line(generator, "}");
 }

@@ -12,6 +12,7 @@ struct yoke_device {
     yoke_device_info info; /* a worker is a thread */
     char description[256];
     char *compiler, *flags, *arch;
+    bool uses_huge_pages, streams_stores, prefetches, jams_rows;
     bool is_gcc;                      /* known once `identify` has run */
     int64_t core_cache, shared_cache; /* bytes: a core's own, and the last level */
     int64_t block_bytes;              /* of cache that one thread's stencil may count on */

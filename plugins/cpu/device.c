@@ -10,13 +10,19 @@ enum {
     THREADS,
     COMPILER,
     FLAGS,
-    ARCH
+    ARCH,
+    HUGE_PAGES,
+    STREAMING_STORES,
+    PREFETCH,
+    JAM_ROWS
 };
 
 enum {
     THREAD_LIMIT = 1024,
     PARTS_PER_THREAD = 12,
+    FEW_PROCESSORS = 8,
     USUAL_L2_SIZE = 512 << 10,
+    ROOMY_L2_SIZE = 1 << 20,
     USUAL_L3_SIZE = 32 << 20
 };
 
@@ -26,11 +32,16 @@ enum {
 /* Seconds of an empty launch, which runs on one thread. */
 #define LAUNCH_LATENCY 0.2e-6
 
-const yoke_key cpu_keys[] = {[THREADS] = {.name = "threads", .kind = YOKE_KEY_INTEGER},
-                             [COMPILER] = {.name = "compiler", .kind = YOKE_KEY_TEXT},
-                             [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
-                             [ARCH] = {.name = "arch", .kind = YOKE_KEY_TEXT},
-                             {0}};
+const yoke_key cpu_keys[] = {
+    [THREADS] = {.name = "threads", .kind = YOKE_KEY_INTEGER},
+    [COMPILER] = {.name = "compiler", .kind = YOKE_KEY_TEXT},
+    [FLAGS] = {.name = "flags", .kind = YOKE_KEY_TEXT},
+    [ARCH] = {.name = "arch", .kind = YOKE_KEY_TEXT},
+    [HUGE_PAGES] = {.name = "huge_pages", .kind = YOKE_KEY_BOOL},
+    [STREAMING_STORES] = {.name = "streaming_stores", .kind = YOKE_KEY_BOOL},
+    [PREFETCH] = {.name = "prefetch", .kind = YOKE_KEY_BOOL},
+    [JAM_ROWS] = {.name = "jam_rows", .kind = YOKE_KEY_BOOL},
+    {0}};
 
 yoke_status cpu_probe(int *count, yoke_error *error)
 {
@@ -67,13 +78,42 @@ static void measure_caches(yoke_device *device)
     device->shared_cache = cache_size(_SC_LEVEL3_CACHE_SIZE, USUAL_L3_SIZE);
     device->info.worker_cache = device->core_cache;
     device->info.shared_cache = device->shared_cache;
-    /* Larger blocks make longer streams, which matter more than staying in the nearest cache. */
-    device->block_bytes = (device->core_cache + device->shared_cache / device->info.workers) / 4;
+    /* Blocks that fit a small cache make streams so short that the shared one serves better. */
+    device->block_bytes =
+        device->core_cache >= ROOMY_L2_SIZE
+            ? device->core_cache / 2
+            : (device->core_cache + device->shared_cache / device->info.workers) / 4;
 }
 
 static char *copy_option(const yoke_option *option, const char *otherwise)
 {
     return strdup(option ? option->text : otherwise);
+}
+
+static bool is_on(const yoke_option *option)
+{
+    return !option || option->integer;
+}
+
+/* On Intel's servers of the Skylake kind a core streams stores more slowly than it makes plain
+ * ones, so they pay only where there are enough cores to saturate the memory. */
+static bool gains_from_streaming(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") ||
+        __builtin_cpu_is("cooperlake"))
+        return sysconf(_SC_NPROCESSORS_ONLN) > FEW_PROCESSORS;
+#endif
+    return true;
+}
+
+static void read_switches(yoke_device *device, const yoke_option *const *options)
+{
+    device->uses_huge_pages = is_on(options[HUGE_PAGES]);
+    device->streams_stores =
+        options[STREAMING_STORES] ? is_on(options[STREAMING_STORES]) : gains_from_streaming();
+    device->prefetches = is_on(options[PREFETCH]);
+    device->jams_rows = is_on(options[JAM_ROWS]);
 }
 
 static const char *default_compiler(void)
@@ -112,6 +152,7 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     device->info.bandwidth = THREAD_BANDWIDTH * (double)threads;
     device->info.latency = LAUNCH_LATENCY;
     measure_caches(device);
+    read_switches(device, options);
     device->compiler = copy_option(options[COMPILER], default_compiler());
     device->flags = copy_option(options[FLAGS], "");
     device->arch = request->arch ? strdup(request->arch) : copy_option(options[ARCH], "native");

@@ -130,7 +130,7 @@ static void emit_call(struct generator *generator)
     fputs(");\n", generator->writer.out);
 }
 
-void emit_element(struct generator *generator)
+void emit_work(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
     emit_position(generator);
@@ -140,6 +140,11 @@ void emit_element(struct generator *generator)
         else if (!is_in_place(generator, loop->args[i]))
             emit_private(generator, i);
     emit_call(generator);
+}
+
+void emit_results(struct generator *generator)
+{
+    const yoke_signature *loop = generator->loop;
     for (int i = 0; i < loop->arg_count; i++)
         if (loop->args[i]->mode != YOKE_READ && !is_in_place(generator, loop->args[i]))
             emit_result(generator, i);
@@ -149,6 +154,12 @@ static yoke_text lane_count(const struct generator *generator)
 {
     return generator->lanes == TARGET_LANES ? yoke_kit_text("yoke_width")
                                             : yoke_kit_text("%d", generator->lanes);
+}
+
+void emit_element(struct generator *generator)
+{
+    emit_work(generator);
+    emit_results(generator);
 }
 
 void emit_buffer(struct generator *generator, int i)

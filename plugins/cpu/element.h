@@ -33,7 +33,10 @@ const char *merge_name(yoke_mode mode);
 /* Declares `yoke_at`, the position of the element at hand. */
 void emit_position(struct generator *generator);
 
+/* An element is its work, which changes only private values, and then its results. */
 void emit_element(struct generator *generator);
+void emit_work(struct generator *generator);
+void emit_results(struct generator *generator);
 
 /* Declares an argument's buffer in the batch or the chunk. */
 void emit_buffer(struct generator *generator, int i);

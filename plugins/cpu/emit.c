@@ -40,9 +40,19 @@ void emit_unit(FILE *out, const yoke_unit *unit)
         emit_loop(out, unit->loops[i], i);
 }
 
+/* The prelude heeds these. */
+static void emit_switches(FILE *out, const yoke_device *device)
+{
+    if (!device->prefetches)
+        fputs("#define YOKE_NO_PREFETCH\n", out);
+    if (!device->jams_rows)
+        fputs("#define YOKE_NO_JAM\n", out);
+}
+
 yoke_status cpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
 {
-    (void)device, (void)error;
+    (void)error;
+    emit_switches(out, device);
     emit_unit(out, unit);
     return YOKE_OK;
 }

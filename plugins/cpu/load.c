@@ -33,6 +33,13 @@ static yoke_status check_processor(const yoke_device *device, const yoke_kernel 
     return YOKE_OK;
 }
 
+static void choose_stores(const yoke_device *device, const yoke_kernel *kernel)
+{
+    int *furthest_reach = dlsym(kernel->library, "yoke_furthest_reach");
+    if (furthest_reach && !device->streams_stores)
+        *furthest_reach = BEYOND_CORE;
+}
+
 /* A sweep along the first axis uses each plane of a stencil again, for as long as it is in reach.
  */
 static int64_t column_bytes(const yoke_signature *loop)
@@ -99,11 +106,13 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
         status = check_processor(device, kernel, error);
     if (status == YOKE_OK)
         status = add_loops(kernel, unit, error);
-    if (status == YOKE_OK)
-        *loaded = kernel;
-    else
+    if (status != YOKE_OK) {
         cpu_unload(device, kernel);
-    return status;
+        return status;
+    }
+    choose_stores(device, kernel);
+    *loaded = kernel;
+    return YOKE_OK;
 }
 
 void cpu_unload(yoke_device *device, yoke_kernel *kernel)

@@ -1,7 +1,7 @@
 /* The function that runs a box of a loop. */
 #include <inttypes.h>
 
-#include "plugins/cpu/element.h"
+#include "plugins/cpu/jam.h"
 
 enum {
     TOTAL_LANES = 32,     /* as many as the widest chunk has */
@@ -45,21 +45,31 @@ static void emit_row(struct generator *generator)
         emit_chunks(generator);
 }
 
+/* Opens the loop over planes or rows. */
+static void emit_axis(struct generator *generator, int axis)
+{
+    const char name = "ij"[axis];
+    const int64_t step = generator->loop->step[axis];
+    const yoke_text end =
+        yoke_kit_text("yoke_box[%d] + yoke_box[%d] * %" PRId64, axis, 3 + axis, step);
+    if (axis == jammed_axis(generator->loop))
+        emit_jammed_axis(generator, end.text);
+    else
+        line(generator, "for (long yoke_%c = yoke_box[%d]; yoke_%c < %s; yoke_%c += %" PRId64 ") {",
+             name, axis, name, end.text, name, step);
+}
+
 static void emit_box(struct generator *generator)
 {
     const yoke_space *space = generator->loop->space;
-    const int64_t *step = generator->loop->step;
     line(generator, "const long yoke_count = %s;", space ? "yoke_box[5]" : "1");
     if (!space || space->axes == 0) {
         line(generator, "const long yoke_row = yoke_box[2];");
         emit_row(generator);
         return;
     }
-    for (int axis = 0; axis < 2; axis++)
-        line(generator,
-             "for (long yoke_%c = yoke_box[%d]; yoke_%c < yoke_box[%d] + yoke_box[%d] * %" PRId64
-             "; yoke_%c += %" PRId64 ") {",
-             "ij"[axis], axis, "ij"[axis], axis, 3 + axis, step[axis], "ij"[axis], step[axis]);
+    emit_axis(generator, 0);
+    emit_axis(generator, 1);
     line(generator,
          "const long yoke_row = %" PRId64 " + yoke_i * %" PRId64 " + yoke_j * %" PRId64
          " + yoke_box[2];",
@@ -127,6 +137,7 @@ void emit_loop(FILE *out, const yoke_signature *loop, int number)
             "\nYOKE_EXPORT void " LOOP_SYMBOL
             "(void *const *yoke_pointers, const long *yoke_box, int yoke_reach)\n{\n",
             number);
+    fputs("    yoke_reach = yoke_heeded_reach(yoke_reach);\n", out);
     fprintf(out, "    yoke_body_%d(yoke_box, yoke_reach", number);
     emit_pointers(out, loop, false);
     fputs(");\n    yoke_finish_stores(yoke_reach);\n}\n", out);

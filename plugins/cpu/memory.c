@@ -44,7 +44,7 @@ static void allocate_large(yoke_device *device, yoke_buffer *buffer, size_t size
     if (block == MAP_FAILED)
         return;
     char *start = block + (round_up((size_t)block, HUGE_PAGE) - (size_t)block);
-    madvise(start, offset + size, MADV_HUGEPAGE);
+    madvise(start, offset + size, device->uses_huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     buffer->block = block;
     buffer->mapped = mapped;
     buffer->values = start + offset;

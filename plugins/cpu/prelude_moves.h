@@ -7,10 +7,48 @@ enum yoke_reach {
     YOKE_BEYOND_CACHE
 };
 
-YOKE_INLINE void yoke_fetch_ahead(const void *at, int size)
+/* The plugin sets this when it loads the kernel, so one binary serves whether stores stream or not.
+ */
+YOKE_EXPORT int yoke_furthest_reach = YOKE_BEYOND_CACHE;
+
+YOKE_INLINE int yoke_heeded_reach(int reach)
 {
+    return reach < yoke_furthest_reach ? reach : yoke_furthest_reach;
+}
+
+YOKE_INLINE void yoke_fetch_ahead(const void *at, int distance, int size)
+{
+#ifndef YOKE_NO_PREFETCH
     YOKE_UNROLLED for (int offset = 0; offset < size; offset += 64)
-        __builtin_prefetch((const char *)at + 2048 + offset);
+        __builtin_prefetch((const char *)at + distance + offset);
+#endif
+}
+
+/* Two rows of a wide stencil share more values than 16 registers hold. */
+#if defined YOKE_NO_JAM
+#define YOKE_JAMS(radius) 0
+#elif defined __x86_64__ && !defined __AVX512F__
+#define YOKE_JAMS(radius) ((radius) <= 2)
+#else
+#define YOKE_JAMS(radius) 1
+#endif
+
+/* The elements beside a row's chunks would seldom fill a vector as long as a cache line. Clang can
+ * mask one. Gcc takes shorter ones if it knows that there are fewer elements than a line has. */
+#if defined __AVX512F__ && defined __clang__
+#define YOKE_EDGE_BY_LANE \
+    _Pragma("clang loop vectorize(enable) vectorize_predicate(enable) unroll(disable)")
+#else
+#define YOKE_EDGE_BY_LANE YOKE_LANE_BY_LANE
+#endif
+
+YOKE_INLINE long yoke_edge_lanes(long count, long line)
+{
+#if defined __AVX512F__ && !defined __clang__
+    return count < line ? count : line / 2;
+#else
+    return count;
+#endif
 }
 
 #ifdef __AVX__

@@ -22,6 +22,10 @@ const yoke_key sim_keys[] = {
     {.name = "compiler", .kind = YOKE_KEY_TEXT},
     {.name = "flags", .kind = YOKE_KEY_TEXT},
     {.name = "arch", .kind = YOKE_KEY_TEXT},
+    {.name = "huge_pages", .kind = YOKE_KEY_BOOL},
+    {.name = "streaming_stores", .kind = YOKE_KEY_BOOL},
+    {.name = "prefetch", .kind = YOKE_KEY_BOOL},
+    {.name = "jam_rows", .kind = YOKE_KEY_BOOL},
     {0}};
 
 yoke_status sim_probe(int *count, yoke_error *error)
