@@ -87,6 +87,72 @@ static void jammed_rows_take_turns(void **state)
     assert_true(second_rows_turn("jam_rows = false;") == 64);
 }
 
+enum {
+    LINKS = 37 /* whole batches of any width, and a remainder */
+};
+
+static void check_batches(const char *plugin, int bits)
+{
+    yoke_engine *engine = engine_without_cpu(
+        "void pull(const double x[2][3], double f[2][3]) {\n"
+        "    for (int c = 0; c < 3; c++) f[0][c] = x[1][c], f[1][c] = -2 * x[0][c];\n"
+        "}\n");
+    OK(yoke_configure(engine, text("devices.%s={ threads = 1; batch_bits = %d; }", plugin, bits)));
+    uint64_t seed = 2;
+    int32_t ends[LINKS][2];
+    double *x = random_values(&seed, 3 * LINKS), f[LINKS][3] = {{0}};
+    for (int link = 0; link < LINKS; link++) {
+        const int a = ends[link][0] = link / 3, b = ends[link][1] = link * 5 % LINKS;
+        for (int c = 0; c < 3; c++)
+            f[a][c] += x[3 * b + c], f[b][c] -= 2 * x[3 * a + c];
+    }
+    OK(yoke_add_set(engine, "nodes", LINKS));
+    OK(yoke_add_set(engine, "links", LINKS));
+    OK(yoke_add_map(engine, "ends", "links", "nodes", 2, YOKE_INT, 2 * LINKS, ends));
+    add_field(engine, "x", "nodes", YOKE_DOUBLE, 3, x);
+    add_field(engine, "f", "nodes", YOKE_DOUBLE, 3, NULL);
+    run_loop(engine, "pull", "links", "read x[ends], inc f[ends]");
+    assert_field("f", *f);
+    free(x);
+    yoke_close(engine);
+}
+
+static void a_mesh_loop_is_the_same_in_batches_of_any_width(void **state)
+{
+    (void)state;
+    check_batches("cpu", 0);
+    check_batches("cpu", 128);
+    check_batches("sim", 256);
+    check_batches("cpu", 512);
+}
+
+/* A kernel follows the prelude, so it can tell how wide a batch would be. */
+static double batch_bytes(const char *plugin, int bits)
+{
+    yoke_engine *engine =
+        engine_without_cpu("void tell(int *n) { *n = YOKE_BATCHES * YOKE_BATCH_BYTES; }");
+    OK(yoke_configure(engine, text("devices.%s.batch_bits=%d", plugin, bits)));
+    add_global(engine, "n", YOKE_INT, 1, -1);
+    run_loop(engine, "tell", NULL, "write n");
+    const double bytes = read_number(engine, "n");
+    yoke_close(engine);
+    return bytes;
+}
+
+static void batch_bits_reach_the_kernel_or_are_refused(void **state)
+{
+    (void)state;
+    assert_true(batch_bytes("cpu", 0) == 0);
+    assert_true(batch_bytes("sim", 128) == 16);
+    assert_true(batch_bytes("cpu", 256) == 32);
+    static const char *const wrong[] = {"-1", "64", "4294967552L"};
+    for (int i = 0; i < LENGTH(wrong); i++) {
+        yoke_engine *engine = cpu_with(text("batch_bits = %s;", wrong[i]), NULL);
+        REFUSED(yoke_start_devices(engine), "batch_bits must be 128, 256 or 512, or 0 for no");
+        yoke_close(engine);
+    }
+}
+
 /* Mappings of this process that have the flag. */
 static int count_mappings(const char *flag)
 {
@@ -129,6 +195,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stencil_is_the_same_with_the_switches_on_and_off),
         cmocka_unit_test(jammed_rows_take_turns),
+        cmocka_unit_test(a_mesh_loop_is_the_same_in_batches_of_any_width),
+        cmocka_unit_test(batch_bits_reach_the_kernel_or_are_refused),
         cmocka_unit_test(large_fields_ask_for_huge_pages_unless_told_not_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

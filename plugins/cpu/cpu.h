@@ -5,7 +5,8 @@
 #include "yoke_kit.h"
 
 enum {
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    TARGETS_BITS = -1 /* the prelude chooses a batch's width */
 };
 
 struct yoke_device {
@@ -13,6 +14,7 @@ struct yoke_device {
     char description[256];
     char *compiler, *flags, *arch;
     bool uses_huge_pages, streams_stores, prefetches, jams_rows;
+    int batch_bits;                   /* 0 for no batches, or TARGETS_BITS */
     bool is_gcc;                      /* known once `identify` has run */
     int64_t core_cache, shared_cache; /* bytes: a core's own, and the last level */
     int64_t block_bytes;              /* of cache that one thread's stencil may count on */

@@ -14,7 +14,8 @@ enum {
     HUGE_PAGES,
     STREAMING_STORES,
     PREFETCH,
-    JAM_ROWS
+    JAM_ROWS,
+    BATCH_BITS
 };
 
 enum {
@@ -41,6 +42,7 @@ const yoke_key cpu_keys[] = {
     [STREAMING_STORES] = {.name = "streaming_stores", .kind = YOKE_KEY_BOOL},
     [PREFETCH] = {.name = "prefetch", .kind = YOKE_KEY_BOOL},
     [JAM_ROWS] = {.name = "jam_rows", .kind = YOKE_KEY_BOOL},
+    [BATCH_BITS] = {.name = "batch_bits", .kind = YOKE_KEY_INTEGER},
     {0}};
 
 yoke_status cpu_probe(int *count, yoke_error *error)
@@ -114,6 +116,16 @@ static void read_switches(yoke_device *device, const yoke_option *const *options
         options[STREAMING_STORES] ? is_on(options[STREAMING_STORES]) : gains_from_streaming();
     device->prefetches = is_on(options[PREFETCH]);
     device->jams_rows = is_on(options[JAM_ROWS]);
+    device->batch_bits = options[BATCH_BITS] ? (int)options[BATCH_BITS]->integer : TARGETS_BITS;
+}
+
+static yoke_status check_batch_bits(const yoke_option *option, yoke_error *error)
+{
+    const int64_t bits = option ? option->integer : 0;
+    if (bits == 0 || bits == 128 || bits == 256 || bits == 512)
+        return YOKE_OK;
+    return YOKE_FAIL(error, YOKE_INVALID,
+                     "batch_bits must be 128, 256 or 512, or 0 for no batches, not %" PRId64, bits);
 }
 
 static const char *default_compiler(void)
@@ -143,6 +155,7 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     if (threads < 1 || threads > THREAD_LIMIT)
         return YOKE_FAIL(error, YOKE_INVALID, "threads must be from 1 to %d, not %" PRId64,
                          THREAD_LIMIT, threads);
+    YOKE_TRY(check_batch_bits(options[BATCH_BITS], error));
     yoke_device *device = calloc(1, sizeof *device);
     if (!device)
         return YOKE_OUT_OF_MEMORY(error);

@@ -47,6 +47,10 @@ static void emit_switches(FILE *out, const yoke_device *device)
         fputs("#define YOKE_NO_PREFETCH\n", out);
     if (!device->jams_rows)
         fputs("#define YOKE_NO_JAM\n", out);
+    if (device->batch_bits == 0)
+        fputs("#define YOKE_BATCHES 0\n", out);
+    else if (device->batch_bits != TARGETS_BITS)
+        fprintf(out, "#define YOKE_BATCH_BITS %d\n", device->batch_bits);
 }
 
 yoke_status cpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)

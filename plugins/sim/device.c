@@ -26,6 +26,7 @@ const yoke_key sim_keys[] = {
     {.name = "streaming_stores", .kind = YOKE_KEY_BOOL},
     {.name = "prefetch", .kind = YOKE_KEY_BOOL},
     {.name = "jam_rows", .kind = YOKE_KEY_BOOL},
+    {.name = "batch_bits", .kind = YOKE_KEY_INTEGER},
     {0}};
 
 yoke_status sim_probe(int *count, yoke_error *error)
