@@ -13,7 +13,7 @@ RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 c
 ONLY_ON_RANKS := %/halos %/cluster
 
 # The tests whose results depend on generated code.
-LOOP_TESTS := mapped_loops grid_loops globals kernels
+LOOP_TESTS := mapped_loops grid_loops globals kernels reassociate
 
 -include tests/double/rules.mk
 .PHONY: test-needs test-loops gpu-tests test-double test-gpu portability

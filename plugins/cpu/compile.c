@@ -14,6 +14,9 @@
     "-O3 -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -ffp-contract=fast " \
     "-ffunction-sections -fdata-sections "
 
+/* Never -ffinite-math-only, under which a NaN would get lost in a minimum or a maximum. */
+#define REASSOCIATING_FLAGS "-fassociative-math -freciprocal-math -fno-signed-zeros "
+
 /* Strict C11 leaves names such as y1 and gamma to the user. */
 #define C_FLAGS                                                                               \
     "-xc -std=c11 -fgnu89-inline -Werror=implicit-function-declaration -Werror=implicit-int " \
@@ -58,11 +61,17 @@ static struct command compiler_alone(const yoke_device *device)
     return command;
 }
 
+static const char *numerics_flags(const yoke_code *code)
+{
+    return code->numerics & YOKE_REASSOCIATE ? REASSOCIATING_FLAGS : "";
+}
+
 static struct command compiler_with_flags(const yoke_device *device, const yoke_code *code,
                                           const char *more)
 {
     struct command command = compiler_alone(device);
     command_add_words(&command, COMMON_FLAGS TARGET_FLAGS);
+    command_add_words(&command, numerics_flags(code));
     command_add_words(&command, more);
     add_arch(&command, device->arch);
     command_add_words(&command, device->flags);
@@ -127,8 +136,9 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     if (!text)
         return YOKE_OUT_OF_MEMORY(error);
     fprintf(text,
-            "%s\n%s\n%s\n" COMMON_FLAGS TARGET_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS "\n",
-            device->compiler, device->arch, device->flags);
+            "%s\n%s\n%s\n%s" COMMON_FLAGS TARGET_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS
+            "\n",
+            device->compiler, device->arch, device->flags, numerics_flags(code));
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)
         status = write_preprocessed(device, code, text, error);

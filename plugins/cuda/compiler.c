@@ -21,7 +21,7 @@ yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_e
     return status;
 }
 
-yoke_text vendor_options(const char *arch, bool keeps_denormals)
+yoke_text vendor_options(const char *arch, unsigned numerics)
 {
-    return nvrtc_options(arch, keeps_denormals);
+    return nvrtc_options(arch, numerics);
 }

@@ -100,14 +100,17 @@ yoke_text vendor_compiler_library(void);
 yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_error *error);
 
 /* The compiler's options, with spaces between. */
-yoke_text vendor_options(const char *arch, bool keeps_denormals);
+yoke_text vendor_options(const char *arch, unsigned numerics);
 
 #ifdef CUDA_VERSION
-/* HIP uses NVRTC too, on NVIDIA's cards. C++20 has C's designated initialisers. */
-static inline yoke_text nvrtc_options(const char *arch, bool keeps_denormals)
+/* HIP uses NVRTC too, on NVIDIA's cards. C++20 has C's designated initialisers. NVRTC has no
+ * option to reorder, but one to divide floats by way of a reciprocal. */
+static inline yoke_text nvrtc_options(const char *arch, unsigned numerics)
 {
-    return yoke_kit_text("-arch=%s -std=c++%d -default-device --diag-suppress=177,550 --ftz=%s",
-                         arch, CUDA_VERSION >= 12000 ? 20 : 17, keeps_denormals ? "false" : "true");
+    return yoke_kit_text("-arch=%s -std=c++%d -default-device --diag-suppress=177,550 --ftz=%s%s",
+                         arch, CUDA_VERSION >= 12000 ? 20 : 17,
+                         numerics & YOKE_KEEP_DENORMALS ? "false" : "true",
+                         numerics & YOKE_REASSOCIATE ? " --prec-div=false" : "");
 }
 #endif
 

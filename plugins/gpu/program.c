@@ -35,7 +35,7 @@ static void write_words(FILE *out, const char *text)
 
 static void write_options(const yoke_device *device, const yoke_code *code, FILE *out)
 {
-    write_words(out, vendor_options(device->arch.text, code->numerics & YOKE_KEEP_DENORMALS).text);
+    write_words(out, vendor_options(device->arch.text, code->numerics).text);
     write_words(out, device->flags);
     for (int i = 0; i < code->source_count; i++)
         fprintf(out, "-I%s%c", code->sources[i]->folder, '\0');

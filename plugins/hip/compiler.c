@@ -21,9 +21,9 @@ yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_e
     return YOKE_OK;
 }
 
-yoke_text vendor_options(const char *arch, bool keeps_denormals)
+yoke_text vendor_options(const char *arch, unsigned numerics)
 {
-    return nvrtc_options(arch, keeps_denormals);
+    return nvrtc_options(arch, numerics);
 }
 
 #else
@@ -54,13 +54,15 @@ yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_e
 /* Buffers are ordinary device memory, in which the card's own atomic additions are safe. Blocks of
  * 1,024 would leave a thread too few registers. What is undefined would show only when it is
  * loaded. */
-yoke_text vendor_options(const char *arch, bool keeps_denormals)
+yoke_text vendor_options(const char *arch, unsigned numerics)
 {
     return yoke_kit_text(
         "--gpu-architecture=%s -std=c++17 -O3 -munsafe-fp-atomics "
         "--gpu-max-threads-per-block=512 -Wno-everything -Werror=undefined-internal "
-        "-fno-threadsafe-statics -fno-operator-names%s",
-        arch, keeps_denormals ? "" : " -fgpu-flush-denormals-to-zero");
+        "-fno-threadsafe-statics -fno-operator-names%s%s",
+        arch, numerics & YOKE_KEEP_DENORMALS ? "" : " -fgpu-flush-denormals-to-zero",
+        numerics & YOKE_REASSOCIATE ? " -fassociative-math -freciprocal-math -fno-signed-zeros"
+                                    : "");
 }
 
 #endif
