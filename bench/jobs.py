@@ -15,6 +15,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 EXAMPLES = BENCH.parent / "examples"
 PUBLISHED_RESIDUAL = 1.060114637578e-4  # OP2's, after 1,000 steps on the standard mesh
+LAUNCHER = "mpirun --allow-run-as-root --oversubscribe --bind-to none"
 
 Command = Sequence[str | Path]
 
@@ -66,8 +67,7 @@ class Job:
         if code != 0:
             errors = (self.path / "err").read_text(errors="replace").rstrip()
             raise Failure(f"{self.name} failed with status {code}:\n{errors}")
-        words = (self.path / "out").read_text().split()
-        values = dict(word.split("=", 1) for word in words if "=" in word)
+        values = read_values((self.path / "out").read_text())
         return Finished(values, wall, usage.ru_maxrss * 1024 / 1e6)
 
     def report(self) -> Report:
@@ -80,6 +80,33 @@ class Job:
         moved = sum(transfer["bytes"] for transfer in whole["transfers"])
         halos = [rank["halos"] for rank in whole.get("by_rank", [])]
         return Report(whole["seconds"], loops, calls, moved, halos)
+
+
+def read_values(text: str) -> dict[str, str]:
+    return dict(word.split("=", 1) for word in text.split() if "=" in word)
+
+
+def launcher() -> list[str]:
+    return shlex.split(os.environ.get("MPIRUN", LAUNCHER))
+
+
+def on_ranks(command: Command, cores: Sequence[int]) -> Command:
+    """A rank on each of the cores."""
+    pinned = [[":", "-n", "1", "taskset", "-c", str(core), *command] for core in cores]
+    return [*launcher(), *[word for words in pinned for word in words][1:]]
+
+
+def has_peers(build: Path) -> bool:
+    return (build / "peers/installed").exists()
+
+
+def peers_python(build: Path) -> Path:
+    """The Python that has Devito, Gmsh, h5py and matplotlib."""
+    if not has_peers(build):
+        raise Failure(
+            f"This needs the packages in {build}/peers. `make setup bench` installs them."
+        )
+    return build / "peers/bin/python"
 
 
 def yoke_run(build: Path, files: Sequence[Path], settings: Sequence[str]) -> Command:
@@ -105,3 +132,15 @@ def airfoil_mesh(build: Path, *arguments: int) -> Path:
 def check(what: str, answer: float, expected: float, tolerance: float) -> None:
     if not math.isclose(answer, expected, rel_tol=tolerance):
         raise Failure(f"{what}: the answer is {answer!r}, not {expected!r}")
+
+
+def check_values(
+    what: str, got: dict[str, str], expected: dict[str, str], tolerance: float
+) -> None:
+    """A list of numbers is judged by its distance from the right one."""
+    for name, text in expected.items():
+        if name not in got:
+            raise Failure(f"{what}: it printed no {name}")
+        ours, right = ([float(word) for word in each.split(",")] for each in (got[name], text))
+        if len(ours) != len(right) or not math.dist(ours, right) <= tolerance * math.hypot(*right):
+            raise Failure(f"{what}: {name} is {got[name]}, not {text}")

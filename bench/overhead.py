@@ -17,17 +17,20 @@ SIM = 'devices.sim={ plugin = "sim"; latency = "5 us"; link_latency = "10 us"; }
 
 
 class OverheadBench:
-    def __init__(self, build: Path, rounds: int, cores: Sequence[int]) -> None:
+    def __init__(
+        self, build: Path, rounds: int, cores: Sequence[int], settings: Sequence[str]
+    ) -> None:
         self.build = build
         self.rounds = rounds
         self.cores = cores
+        self.settings = settings
 
     def yoke_commands(self) -> dict[str, Command]:
         program = self.build / "bench/yoke-launch"
         machines = {"cpu": CPU, "cpu and sim": (*CPU, SIM)}
         ways = {"repeat": "a repeat step", "single": "a yoke_run each"}
         return {
-            f"Yoke, {machine}, {words}": [program, "1", way, *settings]
+            f"Yoke, {machine}, {words}": [program, "1", way, *settings, *self.settings]
             for machine, settings in machines.items()
             for way, words in ways.items()
         }

@@ -1,58 +1,45 @@
 """Yoke on MPI ranks: speed beside independent runs, memory, and what the halos carry."""
 
-import os
-import shlex
 import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
-from jobs import Job, airfoil_mesh, check
+from jobs import Job, check, check_values, launcher, on_ranks
+from meshes import converted_airfoil
 from problems import Problem, airfoil, spread, wave
-
-LAUNCHER = "mpirun --allow-run-as-root --oversubscribe --bind-to none"
 
 
 class RankBench:
-    def __init__(self, build: Path, rounds: int) -> None:
+    def __init__(self, build: Path, rounds: int, settings: Sequence[str]) -> None:
         self.build = build
         self.rounds = rounds
-        self.launcher = shlex.split(os.environ.get("MPIRUN", LAUNCHER))
+        self.settings = settings
 
     def start(self, problem: Problem, ranks: int, cores: Sequence[int] = ()) -> Job:
         """Each rank has one thread, and one of the cores if any are given."""
-        command = problem.command(self.build, "devices.cpu.threads=1")
-        if not cores:
-            return Job([*self.launcher, "-n", str(ranks), *command])
-        pinned = [[":", "-n", "1", "taskset", "-c", str(core), *command] for core in cores]
-        return Job([*self.launcher, *[word for words in pinned for word in words][1:]])
+        command = problem.command(self.build, "devices.cpu.threads=1", *self.settings)
+        return Job(on_ranks(command, cores) if cores else [*launcher(), "-n", str(ranks), *command])
 
-    def converted(self, *arguments: int) -> Path:
-        mesh = airfoil_mesh(self.build, *arguments)
-        path = mesh.with_suffix(".h5")
-        if not path.exists():
-            Job([self.build / "bin/yoke", "convert", mesh, path]).finish()
-        return path
-
-    def two_ranks(self, whole: Problem, cores: Sequence[int], answer: float) -> float:
+    def two_ranks(self, whole: Problem, cores: Sequence[int], answers: dict[str, str]) -> float:
         job = self.start(whole, 2, cores)
-        got = float(job.finish().values[whole.answer])
-        check(f"{whole.example} on two ranks", got, answer, whole.tolerance)
+        check_values(f"{whole.example} on two ranks", job.finish().values, answers, whole.tolerance)
         return whole.seconds(job.report())
 
     def two_halves(self, half: Problem, cores: Sequence[int]) -> list[float]:
-        jobs = [Job(half.command(self.build), [core]) for core in cores]
+        jobs = [Job(half.command(self.build, *self.settings), [core]) for core in cores]
         for job in jobs:
             job.finish()
         return [half.seconds(job.report()) for job in jobs]
 
     def compare(self, whole: Problem, half: Problem, cores: Sequence[int]) -> None:
         """The halves' time is that in which their rates together would do the whole."""
-        answer = float(Job(whole.command(self.build), cores).finish().values[whole.answer])
+        values = Job(whole.command(self.build, *self.settings), cores).finish().values
+        answers = {name: values[name] for name in whole.answers}
         ranks, pairs = [], []
         for round_number in range(self.rounds):
             if round_number % 2:
                 pairs.append(self.two_halves(half, cores))
-            ranks.append(self.two_ranks(whole, cores, answer))
+            ranks.append(self.two_ranks(whole, cores, answers))
             if not round_number % 2:
                 pairs.append(self.two_halves(half, cores))
         halves = [statistics.harmonic_mean(pair) for pair in pairs]
@@ -67,13 +54,15 @@ class RankBench:
             print("\ntwo ranks: skipped, since only one core is allowed")
             return
         self.compare(
-            airfoil(self.converted(400, 600), 200), airfoil(self.converted(400, 300), 200), cores
+            airfoil(converted_airfoil(self.build, 400, 600), 200),
+            airfoil(converted_airfoil(self.build, 400, 300), 200),
+            cores,
         )
         self.compare(wave(100), wave(100, planes=192), cores)
 
     def memory(self) -> None:
         """A launcher's peak is that of its largest rank."""
-        problem = airfoil(self.converted(1000, 1400), 1)
+        problem = airfoil(converted_airfoil(self.build, 1000, 1400), 1)
         one, eight = (self.start(problem, ranks).finish() for ranks in (1, 8))
         check("Airfoil on 8 ranks", float(eight.values["rms"]), float(one.values["rms"]), 1e-9)
         print("\nAirfoil from HDF5, 4,200,000 cells: the largest rank's peak")
@@ -90,7 +79,7 @@ class RankBench:
         return [[two[key] - one[key] for one, two in zip(*rows)] for key in ("messages", "bytes")]
 
     def halos(self) -> None:
-        mesh = self.converted(400, 600)
+        mesh = converted_airfoil(self.build, 400, 600)
         for problems in ([airfoil(mesh, 1), airfoil(mesh, 2)], [wave(1), wave(2)]):
             print(f"\n{problems[0].example}: what a rank sends in a step, mean and most")
             for ranks in (2, 4, 8, 16, 32):

@@ -1,9 +1,10 @@
 PLAIN := $(patsubst bench/plain/%.c,$(BUILD)/bench/plain-%,$(wildcard bench/plain/*.c))
 
-$(BUILD)/obj/bench/plain/%.o: OWN_FLAGS := -O3 -march=native -fno-math-errno -ffp-contract=fast -fPIE -Wno-shadow
+$(BUILD)/obj/bench/plain/%.o: OWN_FLAGS := -O3 -march=native -fno-math-errno -fno-trapping-math -ffp-contract=fast \
+    -fopenmp -fPIE -Wno-shadow
 
 $(BUILD)/bench/plain-%: $(BUILD)/obj/bench/plain/%.o $(LIBRARY)
-	$(LINK) $(WITH_YOKE) -lm
+	$(LINK) $(WITH_YOKE) -fopenmp -lm
 
 $(BUILD)/bench/yoke-launch: $(BUILD)/obj/bench/yoke_launch.o $(LIBRARY)
 	$(LINK) $(WITH_YOKE)
@@ -21,7 +22,7 @@ $(BUILD)/bench/starpu-task: $(BUILD)/obj/bench/starpu_task.o
 	$(LINK) $$($(PKG_CONFIG) --libs $(STARPU))
 
 # StarPU is asked for again, since `setup` may just have installed it.
-bench: all $(PLAIN) $(BUILD)/bench/yoke-launch ## time Yoke beside plain serial loops and StarPU (BENCH='--help' for choices)
+bench: all $(PLAIN) $(BUILD)/bench/yoke-launch ## time Yoke beside its peers and plain loops (BENCH='--help' for choices)
 	@! $(PKG_CONFIG) --exists $(STARPU) || $(MAKE) --silent $(BUILD)/bench/starpu-task
 	@$(PYTHON) bench/run.py --build $(BUILD) $(BENCH)
 
@@ -45,7 +46,8 @@ $(BUILD)/bench/cuda-%: $(BUILD)/obj/bench/gpu/%.cu.o
 	$(LINK) $(if $(filter $(LIBRARY),$^),$(WITH_YOKE)) -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib \
 	    -lcudart_static -lstdc++ -lm -ldl -lrt -pthread
 
-$(BUILD)/bench/plain-airfoil $(BUILD)/bench/cuda-airfoil: $(BUILD)/obj/bench/mesh.o $(LIBRARY)
+$(BUILD)/bench/plain-airfoil $(BUILD)/bench/cuda-airfoil: $(call objects,bench/mesh.c bench/mesh_file.c) $(LIBRARY)
+$(BUILD)/bench/plain-euler $(BUILD)/bench/plain-sphere: $(call objects,bench/mesh_file.c bench/mesh_order.c)
 
 bench-gpu-programs: all $(PLAIN_CUDA) $(BUILD)/bench/yoke-launch
 

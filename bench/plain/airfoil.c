@@ -96,6 +96,6 @@ int main(int argc, char **argv)
     const double began = seconds_now();
     for (long done = 0; done < steps; done++)
         change = step();
-    printf("answer=%.17g seconds=%g\n", sqrt(change / (double)mesh.cells), seconds_now() - began);
+    printf("rms=%.17g seconds=%g\n", sqrt(change / (double)mesh.cells), seconds_now() - began);
     return 0;
 }

@@ -11,15 +11,26 @@ enum {
 
 #include "examples/heat/kernels.c" /* NOLINT(bugprone-suspicious-include): to inline the same kernels */
 
-#define EACH_NODE                    \
-    for (long i = 0; i < n; i++)     \
-        for (long j = 0; j < n; j++) \
-            for (long k = 0, at = AT(i + 1, j + 1, 1); k < n; k++, at++)
+#define EACH_PLANE for (long i = 0; i < n; i++)
+#define EACH_IN_PLANE            \
+    for (long j = 0; j < n; j++) \
+        for (long k = 0, at = AT(i + 1, j + 1, 1); k < n; k++, at++)
+#define EACH_NODE \
+    EACH_PLANE    \
+        EACH_IN_PLANE
 
-__attribute__((noinline, flatten)) static void step(const double *restrict u, double *restrict next)
+__attribute__((noinline, flatten)) static void diffuse_plane(long i, const double *restrict u,
+                                                             double *restrict next)
 {
-    EACH_NODE
+    EACH_IN_PLANE
         diffuse(u + at, next + at);
+}
+
+static void step(const double *u, double *next)
+{
+#pragma omp parallel for
+    EACH_PLANE
+        diffuse_plane(i, u, next);
 }
 
 int main(int argc, char **argv)
@@ -37,7 +48,7 @@ int main(int argc, char **argv)
     double energy = 0;
     EACH_NODE
         measure(u[steps % 2] + at, &energy);
-    printf("answer=%.17g seconds=%g\n", energy, seconds);
+    printf("energy=%.17g seconds=%g\n", energy, seconds);
     free(u[0]);
     free(u[1]);
     return 0;

@@ -1,5 +1,6 @@
-/* Plain serial loops around the examples' own kernels.
- * Each program prints its answer and the seconds that its time steps took. */
+/* Plain loops around the examples' own kernels. Those over grids use OpenMP's threads, and those
+ * over meshes are serial. Each program prints its answers, by the case's names for them, and the
+ * seconds that its time steps took. */
 #ifndef BENCH_PLAIN_PLAIN_H
 #define BENCH_PLAIN_PLAIN_H
 
@@ -24,6 +25,9 @@ static inline void *zeros(size_t count, size_t size)
 /* Flushes denormals as Yoke does, or the wave's faint front would slow only these loops. */
 static inline long begin_run(int argc, char **argv)
 {
+#ifdef _OPENMP
+#pragma omp parallel
+#endif
     float_state_enter(false);
     if (argc < 2)
         abort();

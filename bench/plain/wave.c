@@ -22,16 +22,26 @@ static const double ears[EARS][3] = {{171.3, 183.9, 122.4},
 
 #include "examples/wave/kernels.c" /* NOLINT(bugprone-suspicious-include): to inline the same kernels */
 
-#define EACH_NODE                     \
-    for (long i = 0; i < nz; i++)     \
-        for (long j = 0; j < nz; j++) \
-            for (long k = 0, at = AT(i + HALO, j + HALO, HALO); k < nz; k++, at++)
+#define EACH_PLANE for (long i = 0; i < nz; i++)
+#define EACH_IN_PLANE             \
+    for (long j = 0; j < nz; j++) \
+        for (long k = 0, at = AT(i + HALO, j + HALO, HALO); k < nz; k++, at++)
+#define EACH_NODE \
+    EACH_PLANE    \
+        EACH_IN_PLANE
 
-__attribute__((noinline, flatten)) static void advance(const real *restrict u,
-                                                       const real *restrict m, real *restrict old)
+__attribute__((noinline, flatten)) static void
+propagate_plane(long i, const real *restrict u, const real *restrict m, real *restrict old)
 {
-    EACH_NODE
+    EACH_IN_PLANE
         propagate(u + at, m + at, old + at);
+}
+
+static void advance(const real *u, const real *m, real *old)
+{
+#pragma omp parallel for
+    EACH_PLANE
+        propagate_plane(i, u, m, old);
 }
 
 /* Finds one of the eight nodes around a point, and returns its weight. */
@@ -89,7 +99,8 @@ int main(int argc, char **argv)
     double l2 = 0;
     EACH_NODE
         l2 += (double)u[steps % 2][at] * u[steps % 2][at];
-    printf("answer=%.17g heard=%g seconds=%g\n", sqrt(l2), heard[0], seconds);
+    printf("l2=%.17g heard=%.9g,%.9g,%.9g,%.9g,%.9g seconds=%g\n", sqrt(l2), heard[0], heard[1],
+           heard[2], heard[3], heard[4], seconds);
     free(u[0]);
     free(u[1]);
     free(m);
