@@ -42,11 +42,10 @@ yoke_status fusion_create(struct launch *const *members, int count, struct fusio
 /* One loop that the compiler can't vectorise would slow all the others. */
 static bool spoils_vector_code(const struct fusion *fusion, const struct device *device)
 {
-    if (!device->table->why_scalar ||
-        !device->table->why_scalar(device->handle, fusion->launch.work.kernel))
+    if (!device_why_scalar(device, fusion->launch.work.kernel))
         return false;
     for (int i = 0; i < fusion->launch.member_count; i++)
-        if (!device->table->why_scalar(device->handle, fusion->members[i]->work.kernel))
+        if (!device_why_scalar(device, fusion->members[i]->work.kernel))
             return true;
     return false;
 }

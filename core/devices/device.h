@@ -35,4 +35,10 @@ yoke_status device_plan(const struct device *device, yoke_work *work, yoke_plan 
                         yoke_error *error);
 void device_forget(const struct device *device, yoke_plan *plan);
 
+/* NULL if the kernel vectorised, or if the plugin does not tell. */
+static inline const char *device_why_scalar(const struct device *device, const yoke_kernel *kernel)
+{
+    return device->table->why_scalar ? device->table->why_scalar(device->handle, kernel) : NULL;
+}
+
 #endif

@@ -42,6 +42,9 @@ void posting_take_kernel(struct posting *posting, const struct loop *loop, yoke_
         posting->split_kernel = kernel;
     if (serves_both || !is_split)
         posting->kernel = kernel;
+    /* A lone element has nothing to gain from vectors. */
+    if (yoke_volume(loop->over.slice.count) > 1)
+        posting->report.why_scalar = device_why_scalar(posting->device, kernel);
 }
 
 yoke_status posting_count(struct posting *posting, double bytes)

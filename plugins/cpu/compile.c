@@ -7,6 +7,7 @@
 #include "plugins/cpu/diagnose.h"
 #include "plugins/cpu/emit.h"
 #include "plugins/cpu/process.h"
+#include "plugins/cpu/scalar.h"
 
 /* Nothing here reorders arithmetic: dropping errno and traps only lets roots and branches become
  * vector instructions. */
@@ -29,7 +30,7 @@
     "--param=max-completely-peeled-insns=4000 --param=max-completely-peel-times=32 " \
     "--param=max-peel-branches=256"
 
-#define CLANG_FLAGS "-ferror-limit=3 -Wno-pass-failed"
+#define CLANG_FLAGS CLANG_REMARK_FLAGS "-ferror-limit=3 -Wno-pass-failed"
 
 #define CHECK_FLAGS "-xc++ -std=c++11 -w -fsyntax-only"
 
@@ -165,22 +166,38 @@ static yoke_status check_variable_extents(const yoke_device *device, const yoke_
     return status == YOKE_INVALID ? explain_signature_check(unit, error) : YOKE_OK;
 }
 
-static yoke_status compile_to(const char *path, const yoke_device *device, const yoke_unit *unit,
-                              const char *source, FILE *binary, yoke_error *error)
+/* What one compilation writes. */
+struct outputs {
+    char folder[PATH_MAX], library[PATH_MAX + 16], remarks[PATH_MAX + 16];
+};
+
+static yoke_status compile_to(const struct outputs *outputs, const yoke_device *device,
+                              const yoke_unit *unit, const char *source, yoke_error *error)
 {
     struct command command = compiler_with_flags(
         device, unit->code, device->is_gcc ? C_FLAGS GCC_FLAGS : C_FLAGS CLANG_FLAGS);
+    command_add(&command, "%s%s", device->is_gcc ? GCC_REMARKS : CLANG_REMARKS, outputs->remarks);
     command_add_words(&command, LINK_FLAGS " -o");
-    command_add(&command, "%s", path);
+    command_add(&command, "%s", outputs->library);
     const yoke_status status = run(command, source, NULL, error);
     if (status != YOKE_OK)
         return status == YOKE_INVALID ? explain_failure(unit, error) : status;
-    if (strstr(error->message, "-Wvla"))
-        YOKE_TRY(check_variable_extents(device, unit, error));
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    return strstr(error->message, "-Wvla") ? check_variable_extents(device, unit, error) : YOKE_OK;
+}
+
+static yoke_status write_binary(const struct outputs *outputs, const yoke_device *device,
+                                const yoke_unit *unit, const char *source, FILE *binary,
+                                yoke_error *error)
+{
+    const int file = open(outputs->library, O_RDONLY | O_CLOEXEC);
     const bool has_output = file >= 0 && lseek(file, 0, SEEK_END) > 0;
-    if (has_output)
+    if (has_output) {
+        char *remarks = yoke_kit_read_file(outputs->remarks);
         copy_file(file, binary);
+        scalar_write_reason(device, unit, remarks_read(remarks, source, device->is_gcc), file,
+                            binary);
+        free(remarks);
+    }
     if (file >= 0)
         close(file);
     return has_output
@@ -192,15 +209,19 @@ yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *
                         FILE *binary, yoke_error *error)
 {
     const char *chosen = getenv("TMPDIR"), *root = chosen && *chosen ? chosen : "/tmp";
-    char folder[PATH_MAX], path[PATH_MAX + 16];
-    snprintf(folder, sizeof folder, "%s/yoke-XXXXXX", root);
-    if (!mkdtemp(folder))
+    struct outputs outputs;
+    snprintf(outputs.folder, sizeof outputs.folder, "%s/yoke-XXXXXX", root);
+    if (!mkdtemp(outputs.folder))
         return YOKE_FAIL(error, YOKE_FAILED,
                          "cannot make a folder in %s to compile in (TMPDIR moves it): %s", root,
                          strerror(errno));
-    snprintf(path, sizeof path, "%s/kernel.so", folder);
-    const yoke_status status = compile_to(path, device, unit, source, binary, error);
-    unlink(path);
-    rmdir(folder);
+    snprintf(outputs.library, sizeof outputs.library, "%s/kernel.so", outputs.folder);
+    snprintf(outputs.remarks, sizeof outputs.remarks, "%s/remarks", outputs.folder);
+    yoke_status status = compile_to(&outputs, device, unit, source, error);
+    if (status == YOKE_OK)
+        status = write_binary(&outputs, device, unit, source, binary, error);
+    unlink(outputs.library);
+    unlink(outputs.remarks);
+    rmdir(outputs.folder);
     return status;
 }

@@ -86,6 +86,7 @@ struct yoke_kernel {
     /* The last launch that was timed, and how many more like it may go untimed. */
     double timed_elements, timed_seconds;
     int untimed_left;
+    yoke_text why_scalar; /* empty if there is nothing to say */
 };
 
 /* Totals are kept wide, whatever the global's type. */
@@ -120,6 +121,7 @@ yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *
 yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
                      yoke_kernel **loaded, yoke_error *error);
 void cpu_unload(yoke_device *device, yoke_kernel *kernel);
+const char *cpu_why_scalar(yoke_device *device, const yoke_kernel *kernel);
 
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
 yoke_status cpu_run_chain(yoke_device *device, const yoke_chain *chain, yoke_error *error);

@@ -24,7 +24,7 @@ static void emit_prototypes(FILE *out, const yoke_unit *unit)
 
 void emit_unit(FILE *out, const yoke_unit *unit)
 {
-    yoke_kit_line(out, "<prelude>");
+    yoke_kit_line(out, PRELUDE_PLACE);
     fputs(prelude_text, out);
     fputs(moves_text, out);
     fputs(vectors_text, out);
@@ -33,7 +33,7 @@ void emit_unit(FILE *out, const yoke_unit *unit)
     yoke_kit_declarations(out, unit->code);
     emit_prototypes(out, unit);
     yoke_kit_sources(out, unit->code);
-    yoke_kit_line(out, "<generated>");
+    yoke_kit_line(out, GENERATED_PLACE);
     /* Clang expands the user's macros in its pragmas. */
     fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n", out);
     for (int i = 0; i < unit->loop_count; i++)

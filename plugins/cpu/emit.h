@@ -12,6 +12,10 @@
 /* Where the compiler's messages place the declaration that a loop's args call for. */
 #define ARGS_PLACE "<the loop's args>"
 
+/* And the code before and after the user's. */
+#define PRELUDE_PLACE "<prelude>"
+#define GENERATED_PLACE "<generated>"
+
 /* How many totals a worker keeps of each component: a power of two. */
 int total_lanes(const yoke_signature *loop);
 

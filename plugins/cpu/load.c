@@ -5,6 +5,7 @@
 
 #include "plugins/cpu/emit.h"
 #include "plugins/cpu/process.h"
+#include "plugins/cpu/scalar.h"
 
 /* The loader knows a library by its path, so the file stays open to keep that path its own. */
 static yoke_status open_library(yoke_kernel *kernel, const void *binary, size_t size,
@@ -101,6 +102,7 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
     if (!kernel)
         return YOKE_OUT_OF_MEMORY(error);
     kernel->keeps_denormals = unit->code->numerics & YOKE_KEEP_DENORMALS;
+    kernel->why_scalar = scalar_read_reason(binary, size);
     yoke_status status = open_library(kernel, binary, size, error);
     if (status == YOKE_OK)
         status = check_processor(device, kernel, error);

@@ -26,6 +26,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .fill = cpu_fill,
         .info_size = sizeof(yoke_device_info),
         .run_chain = cpu_run_chain,
+        .why_scalar = cpu_why_scalar,
     };
     return &table;
 }
