@@ -1,5 +1,6 @@
 /* The real NVRTC or hipRTC compiles every kind of kernel, with no device. */
 #include "tests/support/examples.h"
+#include "tests/support/fused.h"
 #include "tests/support/gpu.h"
 
 static bool is_cuda(void)
@@ -82,6 +83,23 @@ static void every_kind_of_loop_compiles(void **state)
     check_every_kind(is_cuda() ? "sm_90" : "gfx90a:xnack-", "denormals=flush", "");
 }
 
+/* Each pair has three kernels. Reassociation comes along, since its options must be known too. */
+static void fused_loops_compile(void **state)
+{
+    (void)state;
+    yoke_engine *engine = gpu_engine("", NULL);
+    yoke_step *all;
+    OK(yoke_configure(engine, "reassociate=true"));
+    fused_declare(engine);
+    OK(yoke_add_sequence(engine, &all));
+    for (int kind = 0; kind < FUSED_KINDS; kind++)
+        OK(yoke_append(all, fused_pair(engine, kind), 1));
+    OK(yoke_compile(engine, all, gpu_plugin(), is_cuda() ? "sm_90" : "gfx90a", 0));
+    const yoke_report *report = yoke_get_report(engine);
+    assert_int_equal(report->kernels_compiled + report->kernels_cached, 3 * FUSED_KINDS);
+    yoke_close(engine);
+}
+
 static void an_unknown_architecture_is_refused_not_aborted_on(void **state)
 {
     (void)state;
@@ -126,6 +144,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_loop_compiles),
+        cmocka_unit_test(fused_loops_compile),
         SCRATCH_TEST(an_unknown_architecture_is_refused_not_aborted_on),
         SCRATCH_TEST(the_hot_kernels_use_no_stack_and_spill_nothing),
     };
