@@ -35,7 +35,7 @@ static yoke_text compilers_reason(struct remarks remarks, int file)
 {
     const yoke_text calls = imports_list(file);
     if (remarks.users_loop == MISSED)
-        return yoke_kit_text("it has a loop that is long, or whose length depends on data");
+        return yoke_kit_text("it has a loop too large to unroll, or whose length depends on data");
     if (*calls.text)
         return yoke_kit_text("it calls %s", calls.text);
     if (remarks.blames_branches)
