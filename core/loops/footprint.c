@@ -146,9 +146,27 @@ static double row_bytes(const struct loop *loop, const struct arg *first)
            (double)(yoke_type_size(first->form.map->type) + (first->weights ? sizeof(double) : 0));
 }
 
+static bool is_alone_on_field(const struct loop *loop, const struct arg *arg)
+{
+    int count = 0;
+    for (int i = 0; i < loop->arg_count; i++)
+        count += loop->args[i].field == arg->field;
+    return count == 1;
+}
+
+/* A walk takes long, so fields that go the same way through a map share one. */
+static int first_with_same_reach(const struct loop *loop, int number)
+{
+    const struct arg *arg = &loop->args[number];
+    const int first = arg->map ? loop_first_with_targets(loop, arg) : number;
+    return is_alone_on_field(loop, arg) && is_alone_on_field(loop, &loop->args[first]) ? first
+                                                                                       : number;
+}
+
 yoke_status footprint_bytes(const struct loop *loop, const struct boxes *boxes, double *bytes,
                             yoke_error *error)
 {
+    double reaches[ARG_LIMIT];
     *bytes = 0;
     for (int i = 0; i < loop->arg_count; i++) {
         const struct arg *arg = &loop->args[i];
@@ -156,9 +174,10 @@ yoke_status footprint_bytes(const struct loop *loop, const struct boxes *boxes, 
             *bytes += (double)boxes->elements * row_bytes(loop, arg);
         if (!arg->field || arg->form.same_data != i)
             continue;
-        double reach;
-        YOKE_TRY(field_reach(loop, arg, boxes, &reach, error));
-        *bytes += reach * (double)store_element_size(arg->data) *
+        const int first = first_with_same_reach(loop, i);
+        if (first == i)
+            YOKE_TRY(field_reach(loop, arg, boxes, &reaches[i], error));
+        *bytes += reaches[first] * (double)store_element_size(arg->data) *
                   (arg_reads(&arg->form) && arg->form.mode != YOKE_READ ? 2 : 1);
     }
     return YOKE_OK;

@@ -90,6 +90,16 @@ yoke_status loop_declare(struct model *model, const char *name, const char *over
     return loop_check_races(model, loop);
 }
 
+int loop_first_with_targets(const struct loop *loop, const struct arg *arg)
+{
+    for (int i = 0; i < loop->arg_count; i++)
+        if (loop->args[i].map == arg->map &&
+            loop->args[i].form.first_slot == arg->form.first_slot &&
+            loop->args[i].form.slots == arg->form.slots)
+            return i;
+    return -1;
+}
+
 bool loop_reduces_through_map(const struct loop *loop, const struct store *store)
 {
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)

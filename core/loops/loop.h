@@ -36,6 +36,9 @@ yoke_status loop_sign(struct loop *loop, struct arena *arena, yoke_error *error)
 /* Whether several elements may so reduce into one value of the store. */
 bool loop_reduces_through_map(const struct loop *loop, const struct store *store);
 
+/* The first argument that goes through the same slots of the same map as this one, or -1. */
+int loop_first_with_targets(const struct loop *loop, const struct arg *arg);
+
 /* Brings the signature up to date with the layout. */
 void loop_follow_layout(struct loop *loop);
 

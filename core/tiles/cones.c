@@ -86,9 +86,13 @@ static yoke_status reach(const struct finder *finder, struct outline *outline, i
     const struct ruler ruler = ruler_of(arg->data->set, finder->tile_axis);
     *reacher = (struct reacher){arg, &outline->along[finder->tile_axis], ruler,
                                 outline->loop->signature.step[ruler.axis], NULL};
-    return arg->map ? outline_find_targets(outline, finder->tile_axis, i, &reacher->targets,
-                                           finder->error)
-                    : YOKE_OK;
+    if (!arg->map)
+        return YOKE_OK;
+    const struct chain_link *first = finder->chain->links;
+    while (!outline_shares_targets(first->outline, outline, arg))
+        first++;
+    return outline_find_targets(first->outline, finder->tile_axis, arg, &reacher->targets,
+                                finder->error);
 }
 
 static void take_keys(const struct reacher *reacher, struct cone *cones)

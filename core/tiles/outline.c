@@ -1,5 +1,7 @@
 #include "core/tiles/outline.h"
 
+#include <math.h>
+
 #include "core/data/set.h"
 #include "core/loops/footprint.h"
 
@@ -8,7 +10,10 @@ enum {
     LONG_ROW = 512,
     /* A shorter set is perhaps a boundary, whose 32 elements would reach far along the others. */
     LONG_SET = 1 << 15,
-    MOST_BLOCKS = 1 << 17
+    /* A mesh's front is at least as long as the root of its size, and blocks need be no finer than
+     * a fraction of that. Fewer are quicker to plan. */
+    BLOCKS_PER_FRONT = 8,
+    FEW_BLOCKS = 1 << 12
 };
 
 /* Neighbours among points in a grid may lie at its opposite ends. */
@@ -24,7 +29,8 @@ struct ruler ruler_of(const struct set *set, int tile_axis)
     struct ruler ruler = {.axis = set->space.axes > 1 ? grid_first_axis(set) + tile_axis : 2};
     const int64_t length = set->space.shape[ruler.axis];
     ruler.shift = least_shift(set, ruler.axis);
-    while (length >> ruler.shift >= MOST_BLOCKS)
+    const double most_blocks = fmax(FEW_BLOCKS, BLOCKS_PER_FRONT * sqrt((double)length));
+    while ((double)(length >> ruler.shift) > most_blocks)
         ruler.shift++;
     ruler.blocks = length > 0 ? ((length - 1) >> ruler.shift) + 1 : 1;
     return ruler;
@@ -103,29 +109,33 @@ static yoke_status list_slabs(const struct outline *outline, int tile_axis, cons
     return YOKE_OK;
 }
 
-static int first_with_same_targets(const struct loop *loop, int number)
+static bool have_same_slabs(const struct outline *a, const struct outline *b)
 {
-    const struct arg *arg = &loop->args[number], *other = loop->args;
-    while (other->map != arg->map || other->form.first_slot != arg->form.first_slot ||
-           other->form.slots != arg->form.slots)
-        other++;
-    return (int)(other - loop->args);
+    const int64_t *step = a->loop->signature.step;
+    return a->boxes->count == b->boxes->count &&
+           memcmp(a->boxes->items, b->boxes->items, a->boxes->count * sizeof(yoke_box)) == 0 &&
+           memcmp(step, b->loop->signature.step, 3 * sizeof *step) == 0;
 }
 
-yoke_status outline_find_targets(struct outline *outline, int tile_axis, int arg,
+bool outline_shares_targets(const struct outline *other, const struct outline *outline,
+                            const struct arg *arg)
+{
+    return loop_first_with_targets(other->loop, arg) >= 0 && have_same_slabs(other, outline);
+}
+
+yoke_status outline_find_targets(struct outline *outline, int tile_axis, const struct arg *arg,
                                  const struct targets **targets, yoke_error *error)
 {
     const struct slabs *slabs = &outline->along[tile_axis];
-    struct targets *kept = &slabs->targets[first_with_same_targets(outline->loop, arg)];
+    struct targets *kept = &slabs->targets[loop_first_with_targets(outline->loop, arg)];
     *targets = kept;
     if (kept->first)
         return YOKE_OK;
-    const struct set *set = outline->loop->args[arg].map->to;
+    const struct set *set = arg->map->to;
     struct listing listing = {.set = set, .ruler = ruler_of(set, tile_axis)};
     int64_t *first;
     YOKE_TRY(ALLOCATE(first, slabs->count + 1, error));
-    const yoke_status status =
-        list_slabs(outline, tile_axis, &outline->loop->args[arg], &listing, first, error);
+    const yoke_status status = list_slabs(outline, tile_axis, arg, &listing, first, error);
     free(listing.listed_at);
     if (status == YOKE_OK) {
         *kept = (struct targets){first, listing.blocks};

@@ -44,8 +44,12 @@ struct outline {
 
 yoke_status outline_find_slabs(struct outline *outline, int tile_axis, yoke_error *error);
 
-/* For a mapped argument, once there are slabs. */
-yoke_status outline_find_targets(struct outline *outline, int tile_axis, int arg,
+/* Whether the other has the targets of this mapped argument too. They take long to find. */
+bool outline_shares_targets(const struct outline *other, const struct outline *outline,
+                            const struct arg *arg);
+
+/* For a mapped argument of its own, or one that it shares, once there are slabs. */
+yoke_status outline_find_targets(struct outline *outline, int tile_axis, const struct arg *arg,
                                  const struct targets **targets, yoke_error *error);
 
 void outline_free(struct outline *outline);
