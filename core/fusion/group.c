@@ -8,6 +8,7 @@
 
 /* Beyond these, values would spill from registers and vector code would give up. */
 enum {
+    FEWEST_CALLS = 3, /* below that loops have met by chance, as where set-up ends */
     MOST_VALUES = 96,
     MOST_ARGS = 40
 };
@@ -98,5 +99,5 @@ bool group_repays(const struct group *group, double calls, const yoke_device_inf
     for (int i = 0; i < group->count; i++)
         seconds += elements * values_of(group->loops[i]) * sizeof(double) /
                    (is_stated ? device->bandwidth : USUAL_BANDWIDTH);
-    return calls * seconds >= WORTH_COMPILING;
+    return calls >= FEWEST_CALLS && calls * seconds >= WORTH_COMPILING;
 }

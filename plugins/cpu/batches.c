@@ -188,7 +188,8 @@ static void emit_moves(struct generator *generator, bool gathers)
 static void emit_prefetch(struct generator *generator, const yoke_arg *arg)
 {
     line(generator,
-         "yoke_fetch_rows(yoke_data%d + (yoke_row + yoke_n) * %d, yoke_width * %" PRId64 ");",
+         "yoke_fetch_rows(yoke_data%d + (yoke_row + yoke_n) * %d, yoke_width * %" PRId64
+         ", yoke_reach);",
          arg->same_data, arg->data->dim, row_bytes(arg));
 }
 

@@ -9,31 +9,13 @@
 enum {
     CHUNK_BYTES = 2 * CACHE_LINE,
     LINE_LANES = CACHE_LINE / sizeof(float), /* a multiple of this starts a line, for every type */
-    SHORTEST_ALIGNED = 4 * LINE_LANES,
-    /* Bytes fetched ahead. All streams share the nearest cache, so each of many gets less. */
-    AHEAD_IN_ALL = 4096,
-    LEAST_AHEAD = 512,
-    MOST_AHEAD = 2048
+    SHORTEST_ALIGNED = 4 * LINE_LANES
 };
 
 bool has_aligned_chunks(const yoke_signature *loop)
 {
     return loop->step[2] == 1 &&
            (loop->space->axes == 0 || loop->space->shape[2] >= SHORTEST_ALIGNED);
-}
-
-int count_streams(const yoke_signature *loop)
-{
-    int streams = 0;
-    for (int i = 0; i < loop->arg_count; i++)
-        streams += is_contiguous(loop->args[i]) ? loop->args[i]->data->dim : 0;
-    return streams;
-}
-
-static int bytes_ahead(int streams)
-{
-    const int share = AHEAD_IN_ALL / streams / CACHE_LINE * CACHE_LINE;
-    return share < LEAST_AHEAD ? LEAST_AHEAD : share > MOST_AHEAD ? MOST_AHEAD : share;
 }
 
 /* Of a stencil only the leading plane is new. */
@@ -47,9 +29,8 @@ static void emit_prefetch(struct generator *generator, const yoke_arg *arg, int 
     for (int row = 0; row < rows; row++)
         line(generator,
              "yoke_fetch_ahead(yoke_data%d + yoke_row + yoke_n + %" PRId64 " + yoke_c * %" PRId64
-             ", %d, %zu);",
+             ", %zu);",
              arg->same_data, (arg->radius + row) * plane, cpu_pitch(arg->data).component,
-             bytes_ahead(rows * count_streams(generator->loop)),
              generator->lanes * yoke_type_size(arg->data->type));
     line(generator, "}");
     line(generator, "}");

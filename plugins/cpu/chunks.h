@@ -18,7 +18,4 @@ static inline bool is_streamed(const yoke_arg *arg)
 /* Whether chunks begin on cache lines, which costs a few lone elements at the start of a row. */
 bool has_aligned_chunks(const yoke_signature *loop);
 
-/* How many runs of memory a row brings in. */
-int count_streams(const yoke_signature *loop);
-
 #endif

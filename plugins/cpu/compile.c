@@ -24,11 +24,12 @@
     "-Werror=incompatible-pointer-types -Werror=int-conversion -Wvla "
 
 /* Other kernels in the source are dropped unread, and a kernel's own short loops are unrolled so
- * that the loop over elements is the one that is vectorised. */
+ * that the loop over elements is the one that is vectorised. A batch's code is longer than a
+ * processor can reorder, so it is scheduled before registers are allotted. */
 #define GCC_FLAGS                                                                    \
     "-fwhole-program -fmax-errors=3 -fno-tree-loop-distribute-patterns "             \
     "--param=max-completely-peeled-insns=4000 --param=max-completely-peel-times=32 " \
-    "--param=max-peel-branches=256"
+    "-fschedule-insns -fsched-pressure --param=max-peel-branches=256"
 
 #define CLANG_FLAGS CLANG_REMARK_FLAGS "-ferror-limit=3 -Wno-pass-failed"
 

@@ -16,6 +16,15 @@ static int widest_radius(const yoke_signature *loop)
     return radius;
 }
 
+/* How many runs of memory a row brings in. */
+static int count_streams(const yoke_signature *loop)
+{
+    int streams = 0;
+    for (int i = 0; i < loop->arg_count; i++)
+        streams += is_contiguous(loop->args[i]) ? loop->args[i]->data->dim : 0;
+    return streams;
+}
+
 int jammed_axis(const yoke_signature *loop)
 {
     if (widest_radius(loop) == 0 || loop->space->axes < 2 || !has_aligned_chunks(loop) ||

@@ -18,9 +18,11 @@ YOKE_INLINE long yoke_opaque(long value)
     return value;
 }
 
-YOKE_INLINE void yoke_fetch_rows(const void *at, int size)
+YOKE_INLINE void yoke_fetch_rows(const void *at, int size, int reach)
 {
 #ifndef YOKE_NO_PREFETCH
+    if (reach != YOKE_BEYOND_CACHE)
+        return;
     YOKE_UNROLLED for (int offset = 0; offset < size; offset += 64)
         __builtin_prefetch((const char *)at + 2048 + offset);
 #endif

@@ -16,11 +16,12 @@ YOKE_INLINE int yoke_heeded_reach(int reach)
     return reach < yoke_furthest_reach ? reach : yoke_furthest_reach;
 }
 
-YOKE_INLINE void yoke_fetch_ahead(const void *at, int distance, int size)
+/* Into the second level of cache, since a stencil's rows already crowd the first. */
+YOKE_INLINE void yoke_fetch_ahead(const void *at, int size)
 {
 #ifndef YOKE_NO_PREFETCH
     YOKE_UNROLLED for (int offset = 0; offset < size; offset += 64)
-        __builtin_prefetch((const char *)at + distance + offset);
+        __builtin_prefetch((const char *)at + 2048 + offset, 0, 2);
 #endif
 }
 
@@ -51,7 +52,10 @@ YOKE_INLINE long yoke_edge_lanes(long count, long line)
 #endif
 }
 
-#ifdef __AVX__
+#if defined __AVX512F__
+typedef double yoke_bytes __attribute__((__vector_size__(64), __may_alias__));
+#define YOKE_STREAM "vmovntpd %1, %0"
+#elif defined __AVX__
 typedef double yoke_bytes __attribute__((__vector_size__(32), __may_alias__));
 #define YOKE_STREAM "vmovntpd %1, %0"
 #else
