@@ -17,6 +17,9 @@ static const char source[] =
     "void twice(const double *u, double *v) { *v = 2 * *u; }\n"
     "void smooth(const double *u, double *v) { *v = u[AT(-1, 0)] + u[AT(1, 0)]; }\n"
     "void mean(const double u[2], double v[2]) { v[0] = v[1] = (u[0] + u[1]) / 2; }\n"
+    "void cross(const double a[2][4], double b[4]) {\n"
+    "    for (int k = 0; k < 4; k++) b[k] = a[0][k] / a[1][(k + 1) % 4];\n"
+    "}\n"
     "void call(const double *u, double *v) { *v = tanh(*u) + erf(*u); }\n"
     "void halve(const double *u, double *v) { for (*v = *u; *v > 1;) *v /= 2; }\n"
     "void pick(const double *u, double *v) {\n"
@@ -37,6 +40,7 @@ static const char *const loops[][4] = {
     {"root", "s", "read u, write v", NULL},
     {"smooth", "g", "read p[star 1], write q", NULL},
     {"mean", "s", "read u[pair], inc v[pair]", NULL},
+    {"cross", "s", "read a4[pair], write b4", NULL},
     {"call", "s", "read u, write v", "it calls erf and tanh"},
     {"halve", "s", "read u, write v",
      "a loop too large to unroll, or whose length depends on data"},
@@ -62,6 +66,8 @@ static yoke_engine *engine_with_data(const char *keys)
     for (int i = 0; i < LENGTH(fields); i++)
         add_field(engine, fields[i][0], fields[i][1], YOKE_DOUBLE, 1, NULL);
     add_field(engine, "w", "s", YOKE_DOUBLE, 65, NULL);
+    add_field(engine, "a4", "s", YOKE_DOUBLE, 4, NULL);
+    add_field(engine, "b4", "s", YOKE_DOUBLE, 4, NULL);
     add_global(engine, "bins", YOKE_INT, 33, 0);
     add_global(engine, "a", YOKE_DOUBLE, 1, 0);
     add_global(engine, "b", YOKE_DOUBLE, 1, 0);

@@ -23,13 +23,13 @@ static int64_t whole_blocks(const struct survey *survey, int axis, double width)
 }
 
 /* The last loop trails the first by half the spread, and all between is to stay in cache. If whole
- * layers don't fit, strips of them do. */
+ * layers don't fit, strips of them do. A tile thinner than a stencil would mostly fetch its rim. */
 static void choose_widths(const struct survey *survey, double bytes, struct tile_shape *shape)
 {
     const struct axis_survey *sweep = &survey->along[SWEEP], *across = &survey->along[ACROSS];
     const double room = bytes / survey->bytes, trail = sweep->spread / 2 + sweep->reach;
     const double task = bytes / BYTES_PER_TASK_ELEMENT / survey->elements;
-    double length = THINNEST_SWEEP / blocks_along(survey, SWEEP);
+    double length = fmax(THINNEST_SWEEP / blocks_along(survey, SWEEP), sweep->reach);
     double width = fmax(room / (trail + length) - across->reach, task / length);
     if (width >= 1 || across->blocks == 1) {
         width = 1;

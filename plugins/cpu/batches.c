@@ -208,6 +208,9 @@ static void emit_batch_start(struct generator *generator, int i)
 static void emit_kernel_lanes(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;
+    for (int i = 0; i < loop->arg_count; i++)
+        if (is_gathered(loop->args[i]))
+            line(generator, "YOKE_GATHERED(yoke_batch%d);", i);
     open_lanes(generator);
     emit_element(generator);
     for (int i = 0; i < loop->arg_count; i++)

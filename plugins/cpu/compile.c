@@ -31,7 +31,8 @@
     "--param=max-completely-peeled-insns=4000 --param=max-completely-peel-times=32 " \
     "-fschedule-insns -fsched-pressure --param=max-peel-branches=256"
 
-#define CLANG_FLAGS CLANG_REMARK_FLAGS "-ferror-limit=3 -Wno-pass-failed"
+#define CLANG_FLAGS \
+    CLANG_REMARK_FLAGS "-ferror-limit=3 -Wno-pass-failed -mllvm -unroll-threshold=2000"
 
 #define CHECK_FLAGS "-xc++ -std=c++11 -w -fsyntax-only"
 

@@ -35,7 +35,9 @@ void emit_unit(FILE *out, const yoke_unit *unit)
     yoke_kit_sources(out, unit->code);
     yoke_kit_line(out, GENERATED_PLACE);
     /* Clang expands the user's macros in its pragmas. */
-    fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n", out);
+    fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n#undef "
+          "full\n",
+          out);
     for (int i = 0; i < unit->loop_count; i++)
         emit_loop(out, unit->loops[i], i);
 }

@@ -16,12 +16,14 @@
 #define YOKE_INLINE static inline __attribute__((__always_inline__, __unused__))
 #define YOKE_BODY static __attribute__((__flatten__, __noinline__))
 #define YOKE_ONE_BY_ONE _Pragma("GCC unroll 1")
-#define YOKE_UNROLLED _Pragma("GCC unroll 32")
 
+/* Given a count, clang would unroll a function's loop before inlining tells it the length. */
 #ifdef __clang__
+#define YOKE_UNROLLED _Pragma("clang loop unroll(full)")
 #define YOKE_EXPORT __attribute__((__visibility__("default")))
 #define YOKE_LANE_BY_LANE _Pragma("clang loop vectorize(enable) unroll(disable)")
 #else
+#define YOKE_UNROLLED _Pragma("GCC unroll 32")
 #define YOKE_EXPORT __attribute__((__visibility__("default"), __externally_visible__))
 #define YOKE_LANE_BY_LANE _Pragma("GCC unroll 1")
 #endif

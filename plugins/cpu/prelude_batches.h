@@ -11,6 +11,13 @@
 /* Keeps the compiler from vectorising a loop of a few passes, which would only take it time. */
 #define YOKE_SCALAR_LOOP __asm__ volatile("")
 
+/* Or clang would carry a gather's first lane into the loop over lanes, which then stays scalar. */
+#ifdef __clang__
+#define YOKE_GATHERED(batch) __asm__("" : "+m"(batch))
+#else
+#define YOKE_GATHERED(batch)
+#endif
+
 /* Or the compiler would scale a map's entry anew for each field, and run out of registers. */
 YOKE_INLINE long yoke_opaque(long value)
 {
