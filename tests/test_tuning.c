@@ -38,7 +38,7 @@ static void tiling_turns_itself_off_where_it_loses(void **state)
 {
     (void)state;
     struct tuner tuner = {0};
-    assert_int_equal(tune(&tuner, tiles_lose, 1), TILINGS + 2);
+    assert_int_equal(tune(&tuner, tiles_lose, 1), TILINGS + 4);
     assert_near(tiling_on(&device, tuner_choose(&tuner)).bytes, 0, 0);
 }
 
@@ -49,7 +49,7 @@ static void close_rivals_are_tried_again_and_the_fastest_is_kept(void **state)
     int deepest = 0;
     for (int i = 0; i < TILINGS; i++)
         deepest = tiling_on(&device, i).depth > deepest ? tiling_on(&device, i).depth : deepest;
-    assert_in_range(tune(&tuner, depth_wins, 1.1), TILINGS + 4, 3 * TILINGS - 2);
+    assert_in_range(tune(&tuner, depth_wins, 1.1), 2 * TILINGS, 5 * TILINGS - 4);
     assert_int_equal(tiling_on(&device, tuner_choose(&tuner)).depth, deepest);
 }
 

@@ -5,7 +5,7 @@
 
 enum {
     FORMAT = 1, /* part of an entry's key; other tilings are another format */
-    ROUNDS = 3
+    ROUNDS = 5
 };
 
 enum room {
@@ -19,11 +19,11 @@ enum room {
 static const struct {
     int depth;
     enum room room;
-} tilings[TILINGS] = {{4, BETWEEN}, {2, UNTILED},   {4, OWN_CACHE},    {8, OWN_CACHE},
-                      {8, BETWEEN}, {2, OWN_CACHE}, {12, SHARED_CACHE}};
+} tilings[TILINGS] = {{4, SHARED_CACHE}, {2, UNTILED}, {16, BETWEEN},  {8, SHARED_CACHE},
+                      {8, BETWEEN},      {4, BETWEEN}, {8, OWN_CACHE}, {2, OWN_CACHE}};
 
 /* How close to the best a tiling must have come to be tried once more. Noise only ever slows. */
-static const double margins[ROUNDS] = {INFINITY, 1.3, 1.15};
+static const double margins[ROUNDS] = {INFINITY, 1.6, 1.3, 1.2, 1.1};
 
 struct tiling tiling_on(const yoke_device_info *device, int number)
 {
@@ -31,7 +31,7 @@ struct tiling tiling_on(const yoke_device_info *device, int number)
     const double shared = own + (double)device->shared_cache / device->workers / 2;
     const double bytes[] = {[OWN_CACHE] = 0.75 * own,
                             [BETWEEN] = fmin(3 * own, shared),
-                            [SHARED_CACHE] = fmin(12 * own, shared)};
+                            [SHARED_CACHE] = fmin(8 * own, shared)};
     return (struct tiling){tilings[number].depth, bytes[tilings[number].room]};
 }
 

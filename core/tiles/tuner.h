@@ -7,7 +7,7 @@
 #include "yoke_plugin.h"
 
 enum {
-    TILINGS = 7
+    TILINGS = 8
 };
 
 struct tiling {
