@@ -1,14 +1,19 @@
 """Who runs a case, and the two that need nothing more installed: Yoke and the plain loops."""
 
 import statistics
+import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from jobs import Command, Job, check_values
+from conversation import conversation
+from jobs import Cores, Job, read_report, read_values
 from problems import Problem
 
-Cores = Sequence[int]
+# The first lap takes the page faults, and the second plans the tiles that the third uses again.
+# A lap of 32 steps on a grid holds a whole number of the deepest tiles.
+LAPS = 3
 
 
 @dataclass(frozen=True)
@@ -35,52 +40,24 @@ def together(results: Sequence[Result]) -> Result:
     return replace(results[0], step_seconds=mean / len(results))
 
 
+def last_lap(build: Path, problem: Problem, settings: Sequence[str], cores: Cores) -> Result:
+    """Timed between printed lines, less the loops that only work out the answer."""
+    command = problem.command(build, f"constants.laps={LAPS}", *settings)
+    with conversation(command, cores) as talk:
+        *_, (_, began), (line, ended) = [(talk.listen(), time.perf_counter()) for _ in range(LAPS)]
+        talk.finish()
+        report = read_report(talk.path)
+    answering = sum(report.loops[name] for name in problem.answering) / LAPS
+    pace = (ended - began - answering) / problem.steps
+    return Result(LAPS * problem.steps, read_values(line), pace)
+
+
 def run_yoke(build: Path, problem: Problem, settings: Sequence[str], *places: Cores) -> Result:
     """Runs a copy on each set of cores, all at once."""
-    jobs = [Job(problem.command(build, *settings), cores) for cores in places]
-    return together(
-        [
-            Result(
-                problem.steps, job.finish().values, problem.seconds(job.report()) / problem.steps
-            )
-            for job in jobs
-        ]
-    )
+    with ThreadPoolExecutor(len(places)) as pool:
+        return together(list(pool.map(lambda on: last_lap(build, problem, settings, on), places)))
 
 
 def run_plain(build: Path, problem: Problem, steps: int, *places: Cores) -> Result:
-    mesh = [problem.mesh] if problem.mesh else []
-    command: Command = [build / "bench" / f"plain-{problem.example}", str(steps), *mesh]
-    jobs = [Job(command, cores) for cores in places]
+    jobs = [Job(problem.plain_command(build, steps), cores) for cores in places]
     return together([timed_by_itself(steps, job.finish().values) for job in jobs])
-
-
-class Referee:
-    """Checks answers against those of the plain loops after as many steps."""
-
-    def __init__(self, build: Path, problem: Problem, cores: Cores) -> None:
-        self.build = build
-        self.problem = problem
-        self.cores = cores
-        self.expected: dict[int, dict[str, str]] = {}
-
-    def time(self, name: str, run: Callable[[], Result]) -> float:
-        problem, result = self.problem, run()
-        if result.steps not in self.expected:
-            plain = run_plain(self.build, problem, result.steps, self.cores)
-            self.expected[result.steps] = plain.values
-        expected = {key: self.expected[result.steps][key] for key in problem.answers}
-        tolerance = max(problem.tolerance, result.tolerance)
-        check_values(f"{problem.example}, {name}", result.values, expected, tolerance)
-        return result.step_seconds
-
-    def best(self, name: str, choices: Sequence[Entrant]) -> Entrant:
-        """Each is tried once, and the quickest three again, since a machine's speed wanders."""
-        if len(choices) == 1:
-            return choices[0]
-        times = {each: self.time(f"{name}, {each.note}", each.run) for each in choices}
-        for each in sorted(times, key=times.__getitem__)[:3]:
-            times[each] = min(times[each], self.time(f"{name}, {each.note}", each.run))
-        for each, seconds in times.items():
-            print(f"  trying {name}, {each.note}: {1e3 * seconds:.1f} ms a step", flush=True)
-        return min(times, key=times.__getitem__)

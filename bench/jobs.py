@@ -1,4 +1,4 @@
-"""Starting programs and reading what they leave, for both benchmarks."""
+"""Starting programs and reading what they leave, for all the benchmarks."""
 
 import json
 import math
@@ -18,6 +18,7 @@ PUBLISHED_RESIDUAL = 1.060114637578e-4  # OP2's, after 1,000 steps on the standa
 LAUNCHER = "mpirun --allow-run-as-root --oversubscribe --bind-to none"
 
 Command = Sequence[str | Path]
+Cores = Sequence[int]
 
 
 class Failure(Exception):
@@ -43,7 +44,7 @@ class Report:
 class Job:
     """A program that runs in a folder of its own, perhaps pinned to cores or limited in seconds."""
 
-    def __init__(self, command: Command, cores: Sequence[int] = (), limit: int = 0) -> None:
+    def __init__(self, command: Command, cores: Cores = (), limit: int = 0) -> None:
         def confine() -> None:
             signal.alarm(limit)  # lasts through exec
             if cores:
@@ -71,15 +72,19 @@ class Job:
         return Finished(values, wall, usage.ru_maxrss * 1024 / 1e6)
 
     def report(self) -> Report:
-        whole = json.loads((self.path / "report.json").read_text())
-        loops: dict[str, float] = {}
-        calls: dict[str, int] = {}
-        for row in whole["loops"]:
-            loops[row["name"]] = loops.get(row["name"], 0) + row["seconds"]
-            calls[row["name"]] = calls.get(row["name"], 0) + row["calls"]
-        moved = sum(transfer["bytes"] for transfer in whole["transfers"])
-        halos = [rank["halos"] for rank in whole.get("by_rank", [])]
-        return Report(whole["seconds"], loops, calls, moved, halos)
+        return read_report(self.path)
+
+
+def read_report(folder: Path) -> Report:
+    whole = json.loads((folder / "report.json").read_text())
+    loops: dict[str, float] = {}
+    calls: dict[str, int] = {}
+    for row in whole["loops"]:
+        loops[row["name"]] = loops.get(row["name"], 0) + row["seconds"]
+        calls[row["name"]] = calls.get(row["name"], 0) + row["calls"]
+    moved = sum(transfer["bytes"] for transfer in whole["transfers"])
+    halos = [rank["halos"] for rank in whole.get("by_rank", [])]
+    return Report(whole["seconds"], loops, calls, moved, halos)
 
 
 def read_values(text: str) -> dict[str, str]:
@@ -90,10 +95,14 @@ def launcher() -> list[str]:
     return shlex.split(os.environ.get("MPIRUN", LAUNCHER))
 
 
-def on_ranks(command: Command, cores: Sequence[int]) -> Command:
+def pinned(command: Command, cores: Cores) -> Command:
+    return ["taskset", "-c", ",".join(map(str, cores)), *command]
+
+
+def on_ranks(command: Command, cores: Cores) -> Command:
     """A rank on each of the cores."""
-    pinned = [[":", "-n", "1", "taskset", "-c", str(core), *command] for core in cores]
-    return [*launcher(), *[word for words in pinned for word in words][1:]]
+    ranks = [[":", "-n", "1", *pinned(command, [core])] for core in cores]
+    return [*launcher(), *[word for words in ranks for word in words][1:]]
 
 
 def has_peers(build: Path) -> bool:
@@ -101,7 +110,7 @@ def has_peers(build: Path) -> bool:
 
 
 def peers_python(build: Path) -> Path:
-    """The Python that has Devito, Gmsh, h5py and matplotlib."""
+    """The Python that has Devito, Gmsh and h5py."""
     if not has_peers(build):
         raise Failure(
             f"This needs the packages in {build}/peers. `make setup bench` installs them."

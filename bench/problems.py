@@ -11,11 +11,12 @@ from jobs import BENCH, Command, Report, example_files, yoke_run
 @dataclass(frozen=True)
 class Problem:
     example: str
-    steps: int
+    steps: int  # in a lap
     settings: tuple[str, ...]
     answers: tuple[str, ...]  # the printed values to compare
     tolerance: float
-    untimed: tuple[str, ...]  # loops that run once, outside the time steps
+    starting: tuple[str, ...]  # loops that run once, before the time steps
+    answering: tuple[str, ...]  # and those that run after each lap of them
     mesh: Path | None = None
 
     def command(self, build: Path, *more: str) -> Command:
@@ -25,25 +26,30 @@ class Problem:
         mesh = [f"mesh.file={self.mesh}"] if self.mesh else []
         return yoke_run(build, files, [*settings, *mesh, *more])
 
+    def plain_command(self, build: Path, steps: int) -> Command:
+        """On a grid, the second argument is the length of a lap, which only wave needs."""
+        return [build / f"bench/plain-{self.example}", str(steps), self.mesh or str(self.steps)]
+
     def seconds(self, report: Report) -> float:
-        return report.seconds["program"] - sum(report.loops[name] for name in self.untimed)
+        untimed = (*self.starting, *self.answering)
+        return report.seconds["program"] - sum(report.loops[name] for name in untimed)
 
 
 def airfoil(mesh: Path, steps: int) -> Problem:
-    return Problem("airfoil", steps, (), ("rms",), 1e-9, ("start",), mesh)
+    return Problem("airfoil", steps, (), ("rms",), 1e-9, ("start",), (), mesh)
 
 
 def euler(mesh: Path, steps: int) -> Problem:
-    answers = ("residual", "lift", "drag")
-    return Problem("euler", steps, (), answers, 1e-9, ("start", "fit_matrix"), mesh)
+    answers, answering = ("residual", "lift", "drag"), ("change", "coefficients")
+    return Problem("euler", steps, (), answers, 1e-9, ("start", "fit_matrix"), answering, mesh)
 
 
 def sphere(mesh: Path, steps: int) -> Problem:
-    return Problem("sphere", steps, (), ("unrest",), 1e-9, ("start", "measure"), mesh)
+    return Problem("sphere", steps, (), ("unrest",), 1e-9, ("start",), ("measure",), mesh)
 
 
 def heat(steps: int) -> Problem:
-    return Problem("heat", steps, ("constants.n=384",), ("energy",), 1e-9, ("start", "measure"))
+    return Problem("heat", steps, ("constants.n=384",), ("energy",), 1e-9, ("start",), ("measure",))
 
 
 def wave(steps: int, planes: int = 384) -> Problem:
@@ -53,12 +59,14 @@ def wave(steps: int, planes: int = 384) -> Problem:
         "constants.ny=384",
         "constants.nz=384",
     )
-    return Problem("wave", steps, settings, ("l2", "heard"), 1e-4, ("medium", "measure"))
+    return Problem("wave", steps, settings, ("l2", "heard"), 1e-4, ("medium",), ("measure",))
 
 
 def cg(steps: int) -> Problem:
-    untimed = ("exact", "load", "begin", "compare")
-    return Problem("cg", steps, ("constants.n=4096",), ("error", "rr"), 1e-8, untimed)
+    starting = ("exact", "load", "begin")
+    return Problem(
+        "cg", steps, ("constants.n=4096",), ("error", "rr"), 1e-8, starting, ("compare",)
+    )
 
 
 def ratios(slow: Sequence[float], fast: Sequence[float]) -> list[float]:

@@ -1,4 +1,4 @@
-"""Yoke's time a step on the big cases, on one core and on two, beside all that can run them."""
+"""Yoke's time a step on the big cases, beside all else that can run them."""
 
 import statistics
 from collections.abc import Callable, Sequence
@@ -9,16 +9,16 @@ from pathlib import Path
 
 import meshes
 import problems
-from entrants import Cores, Entrant, Referee, run_plain, run_yoke
-from jobs import has_peers
+from entrants import Entrant, run_plain, run_yoke
+from jobs import Cores, has_peers
 from peers.launch import devito, op2_choices, ops_choices
 from problems import Problem, spread
+from referee import Referee
 from standings import PLAIN, YOKE, Standing, cores_in_words
 
-SHUFFLED, APART = "Yoke, shuffled mesh", "Yoke, two runs at once"
-WARM_UPS = 2
-
 Lineup = dict[str, Entrant]
+Times = dict[str, list[float]]  # seconds a step, by entrant and round
+Peer = Callable[[Cores], list[Entrant]]  # its forms to choose from, if it is here at all
 
 
 @dataclass
@@ -26,6 +26,7 @@ class SpeedBench:
     build: Path
     rounds: int
     cores: Cores
+    counts: Sequence[int]  # of the cores, to run each case on
     settings: Sequence[str]
     op2: Sequence[Path]
     ops: Sequence[Path]
@@ -34,132 +35,114 @@ class SpeedBench:
 
     def airfoil(self) -> None:
         mesh = meshes.converted_airfoil(self.build, 400, 600)
-        problem = problems.airfoil(mesh, 40)
-
-        def peers(cores: Cores) -> dict[str, list[Entrant]]:
-            if not self.op2:
-                return {}
-            theirs = meshes.in_op2_form(self.build, mesh)
-            return {"OP2": op2_choices(self.op2, theirs, 20, cores)}
-
-        self.compare(problem, 10, peers)
+        peers: dict[str, Peer] = {}
+        if self.op2:
+            peers["OP2"] = partial(op2_choices, self.op2, meshes.in_op2_form(self.build, mesh), 20)
+        self.compare(problems.airfoil(mesh, 24), 10, **peers)
 
     def euler(self) -> None:
-        self.compare(problems.euler(meshes.triangles(self.build), 6), 2)
+        if self.can_mesh("euler"):
+            self.compare(problems.euler(meshes.triangles(self.build), 6), 4)
 
     def sphere(self) -> None:
-        self.compare(problems.sphere(meshes.tetrahedra(self.build), 20), 8)
+        if self.can_mesh("sphere"):
+            self.compare(problems.sphere(meshes.tetrahedra(self.build), 24), 12)
 
     def heat(self) -> None:
         with ExitStack() as alive:
-
-            def peers(cores: Cores) -> dict[str, list[Entrant]]:
-                return {
-                    "Devito": self.start_devito(alive, "heat", 10, cores),
-                    "OPS": ops_choices(self.ops, 40, cores),
-                }
-
-            self.compare(problems.heat(40), 10, peers)
+            ops = partial(ops_choices, self.ops, 40)
+            self.compare(problems.heat(32), 10, Devito=partial(self.devito, alive, "heat"), OPS=ops)
 
     def wave(self) -> None:
         with ExitStack() as alive:
-            self.compare(
-                problems.wave(40),
-                10,
-                lambda cores: {"Devito": self.start_devito(alive, "wave", 10, cores)},
-            )
+            self.compare(problems.wave(32), 10, Devito=partial(self.devito, alive, "wave"))
 
     def cg(self) -> None:
-        self.compare(problems.cg(40), 10)
+        self.compare(problems.cg(12), 12)
 
     def shuffled(self) -> None:
         ordered, shuffled = (
-            problems.airfoil(meshes.converted_airfoil(self.build, 400, 600, *seed), 40)
+            problems.airfoil(meshes.converted_airfoil(self.build, 400, 600, *seed), 24)
             for seed in ((), (7,))
         )
         one = self.cores[:1]
-        lineup = {YOKE: self.yoke(ordered, one), SHUFFLED: self.yoke(shuffled, one)}
-        self.beside_itself(ordered, lineup, one)
+        self.beside_itself(ordered, one, "shuffled mesh", self.yoke(shuffled, one))
 
     def threads(self) -> None:
         """Two cores share their memory's bandwidth, so two threads' yardstick is two runs."""
         if len(self.cores) < 2:
             print("\ntwo threads: skipped, since only one core is allowed")
             return
-        airfoil = problems.airfoil(meshes.converted_airfoil(self.build, 400, 600), 100)
-        for problem in (airfoil, problems.heat(100), problems.wave(60)):
-            apart = self.yoke(problem, self.cores[:1], self.cores[1:])
-            lineup = {YOKE: self.yoke(problem, self.cores), APART: apart}
-            self.beside_itself(problem, lineup, self.cores)
+        two = self.cores[:2]
+        airfoil = problems.airfoil(meshes.converted_airfoil(self.build, 400, 600), 48)
+        for problem in (airfoil, problems.heat(32), problems.wave(32)):
+            self.beside_itself(problem, two, "two runs at once", self.yoke(problem, *apart(two)))
 
-    def start_devito(self, alive: ExitStack, case: str, steps: int, cores: Cores) -> list[Entrant]:
+    def can_mesh(self, case: str) -> bool:
+        if not has_peers(self.build):
+            print(f"\n{case}: skipped, since there is no Gmsh. `make setup bench` installs it")
+        return has_peers(self.build)
+
+    def devito(self, alive: ExitStack, case: str, cores: Cores) -> list[Entrant]:
         if not (self.with_devito and has_peers(self.build)):
             return []
-        return [alive.enter_context(devito(self.build, case, steps, cores))]
+        return [alive.enter_context(devito(self.build, case, 10, cores))]
 
     def yoke(self, problem: Problem, *places: Cores) -> Entrant:
         return Entrant(partial(run_yoke, self.build, problem, self.settings, *places))
 
     def plain(self, problem: Problem, steps: int, cores: Cores) -> Entrant:
-        """No threads could do better on a mesh than independent runs, which never wait."""
+        """Independent runs never wait, which is the most that threads could hope for on a mesh."""
         run = partial(run_plain, self.build, problem, steps)
         if len(cores) == 1:
             return Entrant(partial(run, cores), "serial")
         if problem.mesh:
-            return Entrant(partial(run, cores[:1], cores[1:]), "the ideal: two serial runs at once")
+            return Entrant(partial(run, *apart(cores)), "the ideal: a serial run on each core")
         return Entrant(partial(run, cores), "OpenMP")
 
-    def compare(
-        self,
-        problem: Problem,
-        plain_steps: int,
-        peers: Callable[[Cores], dict[str, list[Entrant]]] = lambda _: {},
-    ) -> None:
+    def compare(self, problem: Problem, plain_steps: int, **peers: Peer) -> None:
         """Those that take one step at a time run fewer than Yoke, since each costs the same."""
-        referee = Referee(self.build, problem, self.cores)
-        print(f"\n{problem.example}, {problem.steps} steps", flush=True)
+        referee = self.begin(problem)
         lineups: dict[int, Lineup] = {}
-        for count in range(1, len(self.cores) + 1):
+        for count in self.counts:
             cores = self.cores[:count]
-            lineup = {
-                name: referee.best(f"{name} on {cores_in_words(count)}", choices)
-                for name, choices in peers(cores).items()
-                if choices
-            }
-            lineup[YOKE] = warmed(referee, self.yoke(problem, cores))
-            lineups[count] = lineup | {PLAIN: self.plain(problem, plain_steps, cores)}
-        for count, times in self.interleave(referee, lineups).items():
-            show(count, lineups[count], times)
-            self.standings.append(Standing(problem.example, count, times))
+            lineups[count] = {YOKE: referee.tuned(self.yoke(problem, cores))}
+            for name, peer in peers.items():
+                if choices := peer(cores):
+                    what = f"{name} on {cores_in_words(count)}"
+                    lineups[count][name] = referee.best(what, choices)
+            lineups[count][PLAIN] = self.plain(problem, plain_steps, cores)
+        for count, times in self.race(referee, lineups).items():
+            notes = {name: entrant.note for name, entrant in lineups[count].items()}
+            self.standings.append(Standing(problem.example, count, times, notes))
 
-    def beside_itself(self, problem: Problem, lineup: Lineup, cores: Cores) -> None:
-        referee = Referee(self.build, problem, self.cores)
-        print(f"\n{problem.example}, {problem.steps} steps", flush=True)
-        lineup = {name: warmed(referee, entrant) for name, entrant in lineup.items()}
-        show(len(cores), lineup, self.interleave(referee, {len(cores): lineup})[len(cores)])
+    def beside_itself(self, problem: Problem, cores: Cores, name: str, other: Entrant) -> None:
+        referee = self.begin(problem)
+        lineup = {YOKE: referee.tuned(self.yoke(problem, cores)), name: referee.tuned(other)}
+        self.race(referee, {len(cores): lineup})
 
-    def interleave(
-        self, referee: Referee, lineups: dict[int, Lineup]
-    ) -> dict[int, dict[str, list[float]]]:
-        """Seconds a step, by cores, entrant and round."""
-        times: dict[int, dict[str, list[float]]] = {
-            count: {name: [] for name in lineup} for count, lineup in lineups.items()
-        }
+    def begin(self, problem: Problem) -> Referee:
+        print(f"\n{problem.example}", flush=True)
+        return Referee(self.build, problem, self.cores[: max(self.counts)])
+
+    def race(self, referee: Referee, lineups: dict[int, Lineup]) -> dict[int, Times]:
+        """Every other round runs backwards, so that a drift in speed favours nobody."""
+        times: dict[int, Times] = {count: {} for count in lineups}
         order = [(count, name) for count, lineup in lineups.items() for name in lineup]
         for round_number in range(self.rounds):
             for count, name in order[:: -1 if round_number % 2 else 1]:
-                what = f"{name} on {cores_in_words(count)}"
-                times[count][name].append(referee.time(what, lineups[count][name].run))
+                seconds = referee.time(f"{name} on {cores_in_words(count)}", lineups[count][name])
+                times[count].setdefault(name, []).append(seconds)
+        for count, lineup in lineups.items():
+            show(count, lineup, times[count])
         return times
 
 
-def warmed(referee: Referee, yoke: Entrant) -> Entrant:
-    """Yoke tunes on live steps and remembers. Like its peers' tuning, that doesn't count."""
-    times = [referee.time("a first run of Yoke", yoke.run) for _ in range(WARM_UPS)]
-    return Entrant(yoke.run, f"{1e3 * times[0]:.1f} ms in its first, cold run")
+def apart(cores: Cores) -> list[Cores]:
+    return [[core] for core in cores]
 
 
-def show(cores: int, lineup: Lineup, times: dict[str, list[float]]) -> None:
+def show(cores: int, lineup: Lineup, times: Times) -> None:
     print(f"  {cores_in_words(cores):24}ms a step   over Yoke's time")
     for name, seconds in times.items():
         ratio = spread(seconds, times[YOKE]) if name != YOKE else ""

@@ -1,20 +1,17 @@
-"""The last table of the CPU's benchmark, and its chart."""
+"""Yoke's speed-ups over each rival, beside their targets."""
 
-import json
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from jobs import BENCH, Job, peers_python
 from problems import ratios, spread
 
-YOKE, PLAIN = "Yoke", "plain loops"
+YOKE, PLAIN, SERIAL = "Yoke", "plain loops", "serial plain loops"
 
 TITLES = {
     "airfoil": "Airfoil, 720,000 cells",
     "euler": "euler, 970,000 triangles",
-    "sphere": "sphere, 1,000,000 tetrahedra",
+    "sphere": "sphere, 990,000 tetrahedra",
     "heat": "heat, 384³ double",
     "wave": "wave, 384³ float",
     "cg": "cg, 4096²",
@@ -26,11 +23,13 @@ TARGETS = {
     "wave": {"Devito": 1.5},
     "cg": {PLAIN: 1.2},
 }
-CURES = {
-    "OP2": "--op2 names its binaries",
-    "OPS": "--ops names its binary",
-    "Devito": "`make setup bench` installs it",
+ABSENCES = {
+    "OP2": "OP2 was not run, so the plain loops take its target. --op2 names its builds.",
+    "Devito": "Devito was not run, so the plain loops take its target."
+    " `make setup bench` installs it.",
+    "OPS": "OPS was not run, and nothing here tiles as it does. --ops names its builds.",
 }
+HEADINGS = ("case", "cores", "against", "Yoke, ms", "its, ms", "speed-up", "target", "its settings")
 
 
 @dataclass(frozen=True)
@@ -38,55 +37,64 @@ class Standing:
     case: str
     cores: int
     times: dict[str, list[float]]  # seconds a step, by entrant and round
+    notes: dict[str, str]
+
+    def absent(self) -> list[str]:
+        return [name for name in TARGETS.get(self.case, {}) if name not in self.times]
+
+    def target(self, rival: str) -> float | None:
+        targets = TARGETS.get(self.case, {})
+        inherited = [targets[name] for name in self.absent() if name != "OPS"]
+        return inherited[0] if rival == PLAIN and inherited else targets.get(rival)
+
+
+@dataclass(frozen=True)
+class Duel:
+    title: str
+    cores: int
+    rival: str
+    ours: list[float]
+    theirs: list[float]
+    target: float | None = None
+    note: str = ""
+
+    def speed_ups(self) -> list[float]:
+        return ratios(self.theirs, self.ours)
+
+    def verdict(self) -> str:
+        if not self.target:
+            return ""
+        is_met = statistics.median(self.speed_ups()) >= self.target
+        return f"{self.target}, {'met' if is_met else 'missed'}"
+
+    def cells(self) -> tuple[str, ...]:
+        medians = (f"{1e3 * statistics.median(times):.1f}" for times in (self.ours, self.theirs))
+        ratio = spread(self.theirs, self.ours)
+        return self.title, str(self.cores), self.rival, *medians, ratio, self.verdict(), self.note
 
 
 def cores_in_words(count: int) -> str:
-    return "one core" if count == 1 else "two cores"
+    return {1: "one core", 2: "two cores"}.get(count, f"{count} cores")
 
 
-def verdict(standing: Standing, rival: str) -> str:
-    target = TARGETS.get(standing.case, {}).get(rival)
-    if not target:
-        return ""
-    reached = statistics.median(ratios(standing.times[rival], standing.times[YOKE]))
-    return f"{target}, {'met' if reached >= target else 'missed'}"
-
-
-def print_row(case: str, cores: str, rival: str, *rest: str) -> None:
-    ours, theirs, ratio, target = rest
-    print(f"{case:30}{cores:7}{rival:20}{ours:>8}{theirs:>10}   {ratio:22}{target}".rstrip())
-
-
-def print_table(standings: Sequence[Standing]) -> None:
-    print("\nMedians of the rounds, and the range of a speed-up over them\n")
-    print_row("case", "cores", "against", "Yoke, ms", "its, ms", "speed-up", "target")
+def duels(standings: Sequence[Standing]) -> Iterator[Duel]:
     serial = {each.case: each.times[PLAIN] for each in standings if each.cores == 1}
     for each in standings:
-        rivals = {name: times for name, times in each.times.items() if name != YOKE}
-        if each.cores > 1:
-            rivals["serial plain loops"] = serial[each.case]
-        for name, times in rivals.items():
-            medians = (f"{1e3 * statistics.median(t):.1f}" for t in (each.times[YOKE], times))
-            ratio = spread(times, each.times[YOKE])
-            print_row(
-                TITLES[each.case], str(each.cores), name, *medians, ratio, verdict(each, name)
-            )
-    absent = {n for each in standings for n in TARGETS.get(each.case, {}) if n not in each.times}
-    for name in sorted(absent):
-        print(f"{name} was not run, so the plain loops stand in for it: {CURES[name]}.")
+        title, ours = TITLES[each.case], each.times[YOKE]
+        for name, theirs in each.times.items():
+            if name != YOKE:
+                yield Duel(
+                    title, each.cores, name, ours, theirs, each.target(name), each.notes[name]
+                )
+        if each.cores > 1 and each.case in serial:
+            yield Duel(title, each.cores, SERIAL, ours, serial[each.case])
 
 
-def draw_chart(build: Path, standings: Sequence[Standing], path: Path) -> None:
-    bars = [
-        {
-            "cores": cores_in_words(each.cores),
-            "case": TITLES[each.case],
-            "rival": name,
-            "ratios": ratios(times, each.times[YOKE]),
-            "target": TARGETS.get(each.case, {}).get(name),
-        }
-        for each in standings
-        for name, times in each.times.items()
-        if name != YOKE
-    ]
-    Job([peers_python(build), BENCH / "chart.py", json.dumps(bars), path]).finish()
+def table(standings: Sequence[Standing]) -> str:
+    """In Markdown, padded so that it reads in a terminal too."""
+    rows = [HEADINGS, *(duel.cells() for duel in duels(standings))]
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rows.insert(1, tuple("-" * width for width in widths))
+    lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+    absent = sorted({ABSENCES[name] for each in standings for name in each.absent()})
+    return "\n\n".join(["\n".join(lines), *absent])

@@ -1,75 +1,33 @@
 """How Devito, OP2 and OPS are started, and the settings that each may choose from."""
 
-import os
 import re
-import shlex
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from entrants import Cores, Entrant, Result, timed_by_itself
-from jobs import BENCH, Command, Failure, Job, on_ranks, peers_python, read_values
+from conversation import conversation
+from entrants import Entrant, Result, timed_by_itself
+from jobs import BENCH, Command, Cores, Job, on_ranks, peers_python, read_values
 
 OP2_PROGRESS = re.compile(r"\s*(\d+)\s+(\d\.\d+e[-+]\d+)\s*")
 OP2_TOLERANCE = 1e-5  # it prints six digits
-OPS_CACHE_MB = (1, 2, 4, 8, 16)
-OPS_DEPTHS = (8, 20)
+OP2_BLOCK = "OP_PART_SIZE=4096"  # elements that a thread takes at a time; far fewer by default
+OPS_TILES = ((1, 10), (1, 20), (2, 20), (4, 20), (4, 40), (8, 20), (16, 40))  # MB, steps deep
 
 
-def threads(count: int) -> Command:
-    return ["env", f"OMP_NUM_THREADS={count}", "OMP_PROC_BIND=true"]
-
-
-class Conversation:
-    """A pinned program whose lines are read as they come."""
-
-    def __init__(self, command: Command, cores: Cores, folder: Path) -> None:
-        self.name = shlex.join(map(str, command))
-        self.errors = folder / "err"
-        with open(self.errors, "w") as err:
-            self.child = subprocess.Popen(
-                command,
-                cwd=folder,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=err,
-                text=True,
-                preexec_fn=lambda: os.sched_setaffinity(0, cores),
-            )
-
-    def say(self, line: str) -> None:
-        with suppress(BrokenPipeError):  # `listen` then tells why
-            print(line, file=self.child.stdin, flush=True)
-
-    def listen(self) -> str:
-        if self.child.stdout and (line := self.child.stdout.readline()):
-            return str(line)
-        status, errors = self.child.wait(), self.errors.read_text(errors="replace").rstrip()
-        raise Failure(f"{self.name} ended early, with status {status}:\n{errors}")
-
-
-@contextmanager
-def conversation(command: Command, cores: Cores, **links: Path) -> Iterator[Conversation]:
-    with tempfile.TemporaryDirectory() as folder:
-        for name, target in links.items():
-            Path(folder, name).symlink_to(target)
-        talk = Conversation(command, cores, Path(folder))
-        try:
-            yield talk
-        finally:
-            talk.child.terminate()
-            talk.child.communicate()
+def environment(threads: int) -> Command:
+    """Yoke asks for huge pages itself. This makes malloc ask, from glibc 2.35 on."""
+    huge_pages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"
+    return ["env", f"OMP_NUM_THREADS={threads}", "OMP_PROC_BIND=true", huge_pages]
 
 
 @contextmanager
 def devito(build: Path, case: str, steps: int, cores: Cores) -> Iterator[Entrant]:
     """It stays alive between rounds, asleep, since it takes long to compile and tune."""
     script = [peers_python(build), BENCH / "peers/devito_cases.py"]
-    with conversation([*threads(len(cores)), *script, case], cores) as talk:
+    with conversation([*environment(len(cores)), *script, case], cores) as talk:
 
         def run() -> Result:
             talk.say(str(steps))
@@ -97,15 +55,15 @@ def op2_choices(programs: Iterable[Path], mesh: Path, steps: int, cores: Cores) 
     for program in programs:
         command: Command = ["stdbuf", "-oL", program]
         if "mpi" in program.name:
-            command = on_ranks([*threads(1), *command], cores)
+            command = on_ranks([*environment(1), *command], cores)
         else:
-            command = [*threads(len(cores)), *command]
+            command = [*environment(len(cores)), *command, OP2_BLOCK]
         choices.append(Entrant(partial(run_op2, command, mesh, steps, cores), program.name))
     return choices
 
 
 def run_ops(program: Path, steps: int, options: Sequence[str], cores: Cores) -> Result:
-    job = Job([*threads(len(cores)), program, str(steps), *options], cores)
+    job = Job([*environment(len(cores)), program, str(steps), *options], cores)
     return timed_by_itself(steps, job.finish().values)
 
 
@@ -116,6 +74,6 @@ def ops_choices(programs: Iterable[Path], steps: int, cores: Cores) -> list[Entr
             f"{program.name} {cache}, {depth} steps deep",
         )
         for program in programs
-        for cache in (f"OPS_CACHE_SIZE={size}" for size in OPS_CACHE_MB)
-        for depth in OPS_DEPTHS
+        for megabytes, depth in OPS_TILES
+        for cache in [f"OPS_CACHE_SIZE={megabytes}"]
     ]

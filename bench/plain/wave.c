@@ -1,4 +1,4 @@
-/* plain-wave STEPS */
+/* plain-wave STEPS LAP, where the shot is fired again every LAP steps */
 #include "bench/plain/plain.h"
 
 typedef float real;
@@ -83,7 +83,7 @@ static void shoot_and_listen(long step, const real *m, real *u, real heard[EARS]
 
 int main(int argc, char **argv)
 {
-    const long steps = begin_run(argc, argv);
+    const long steps = begin_run(argc, argv), lap = strtol(argv[2], NULL, 10);
     real *u[] = {zeros(ROW * PLANE, sizeof(real)), zeros(ROW * PLANE, sizeof(real))};
     real *m = zeros(ROW * PLANE, sizeof(real)), heard[EARS] = {0};
     EACH_NODE
@@ -92,7 +92,7 @@ int main(int argc, char **argv)
     const double began = seconds_now();
     for (long done = 0; done < steps; done++) {
         advance(u[done % 2], m, u[1 - done % 2]);
-        shoot_and_listen(done + 1, m, u[1 - done % 2], heard);
+        shoot_and_listen(done % lap + 1, m, u[1 - done % 2], heard);
     }
     const double seconds = seconds_now() - began;
 
