@@ -20,10 +20,14 @@ static double (*boundary_normal)[2], (*boundary_centre)[2], (*force)[2];
 static double (*flow)[4], (*slope)[8], (*matrix)[3], (*low)[4], (*high)[4];
 static double (*before)[4], (*average)[4], (*outflow)[4], *pace, far[4];
 
-/* No loop that this is used for has elements that depend on each other. */
-#define EACH_ALONE(element, set) \
-    _Pragma("GCC ivdep") for (int64_t element = 0; (element) < mesh.size[set]; (element)++)
 #define EACH(element, set) for (int64_t element = 0; (element) < mesh.size[set]; (element)++)
+
+/* For loops whose elements don't depend on each other. Clang does not know the pragma. */
+#ifdef __clang__
+#define EACH_ALONE EACH
+#else
+#define EACH_ALONE(element, set) _Pragma("GCC ivdep") EACH (element, set)
+#endif
 
 static void load(const char *path)
 {
