@@ -162,6 +162,24 @@ static void a_group_that_does_not_compile_runs_unfused_with_a_warning(void **sta
     yoke_close(engine);
 }
 
+/* The user's `measure` has the name and the parameters of the kernel behind yoke_sum. */
+static void the_engines_own_loops_stay_apart_from_the_users(void **state)
+{
+    (void)state;
+    yoke_engine *engine = open_engine("always", "void measure(const double *a, double *b) {}\n");
+    yoke_step *loop;
+    yoke_field *b;
+    OK(yoke_add_loop(engine, "twice", "line", NULL, "read a, update b", &loop));
+    OK(yoke_find_field(engine, "b", &b));
+    for (int pass = 1; pass <= 3; pass++) {
+        double sum;
+        OK(yoke_run(loop));
+        OK(yoke_sum(b, YOKE_DOUBLE, 1, &sum));
+        assert_near(sum, (1 + 2 * pass) * SIZE * (SIZE - 1) / 2.0, 0);
+    }
+    yoke_close(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +188,7 @@ int main(void)
         cmocka_unit_test(increments_through_a_map_fuse),
         cmocka_unit_test(separate_runs_are_fused_once_they_have_done_enough_work),
         cmocka_unit_test(a_group_that_does_not_compile_runs_unfused_with_a_warning),
+        cmocka_unit_test(the_engines_own_loops_stay_apart_from_the_users),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,10 +15,10 @@ enum {
 
 bool group_admits(const struct loop *loop)
 {
-    bool is_whole = !loop_runs_once(loop);
     for (int i = 0; i < loop->arg_count && loop->over.set->share; i++)
-        is_whole &= !arg_reaches_out(&loop->args[i]);
-    return is_whole;
+        if (arg_reaches_out(&loop->args[i]))
+            return false;
+    return !loop_runs_once(loop) && !loop->own_code;
 }
 
 static bool has_markers_of(const struct selection *selection, const struct selection *other)

@@ -25,7 +25,8 @@ struct obstacle {
     const struct store *store; /* that it concerns, or NULL */
 };
 
-/* Whether it can be in a group at all. On several ranks, one that reaches out runs in parts. */
+/* Whether it can be in a group at all. On several ranks, one that reaches out runs in parts. A
+ * fused kernel sees only the user's code. */
 bool group_admits(const struct loop *loop);
 
 /* What keeps a loop from joining the end of the group. */

@@ -24,6 +24,7 @@ struct loop {
     int arg_count;
     struct arg *args;
     yoke_signature signature, split_signature;
+    const yoke_code *own_code; /* in place of the user's; such a loop is prepared alone */
 };
 
 /* Collective. Parses and checks a declaration. */

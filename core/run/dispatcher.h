@@ -18,7 +18,6 @@ struct dispatcher {
     yoke_step step;
     struct loop loop;
     const yoke_signature *signatures[2]; /* the loop's and its splits', each as a list of one */
-    const yoke_code *own_code;           /* in place of the user's; such a loop is prepared alone */
     yoke_binding *bindings;
     struct posting *postings;              /* by device number */
     struct launch (*launches)[PART_LIMIT]; /* of the whole loop, likewise */
@@ -69,9 +68,10 @@ static inline int dispatcher_part_count(const struct dispatcher *dispatcher,
 static inline struct kernel_order dispatcher_order(const struct dispatcher *dispatcher,
                                                    const yoke_code *code, bool is_split)
 {
-    return (struct kernel_order){.name = dispatcher->loop.name,
-                                 .unit = {dispatcher->own_code ? dispatcher->own_code : code, 1,
-                                          &dispatcher->signatures[is_split]}};
+    const struct loop *loop = &dispatcher->loop;
+    return (struct kernel_order){
+        .name = loop->name,
+        .unit = {loop->own_code ? loop->own_code : code, 1, &dispatcher->signatures[is_split]}};
 }
 
 static inline struct dispatcher *dispatcher_of(struct loop *loop)

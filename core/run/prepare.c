@@ -42,7 +42,7 @@ yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_
     if (step)
         return step_walk(step, list_if_loop, loops);
     for (int64_t i = 0; i < engine->loops.count; i++)
-        if (!dispatcher_of(engine->loops.items[i])->own_code)
+        if (!dispatcher_of(engine->loops.items[i])->loop.own_code)
             loops->items[loops->count++] = dispatcher_of(engine->loops.items[i]);
     return YOKE_OK;
 }

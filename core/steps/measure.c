@@ -75,7 +75,7 @@ static yoke_status declare(struct measure *measure)
                  name);
     YOKE_TRY(
         dispatcher_create(model->engine, name, store->set->name, "measure", args, &measure->loop));
-    ((struct dispatcher *)measure->loop)->own_code = &own->code;
+    ((struct dispatcher *)measure->loop)->loop.own_code = &own->code;
     return YOKE_OK;
 }
 
