@@ -134,12 +134,31 @@ static void a_chain_ends_where_a_total_is_read_and_not_where_until_tests_an_olde
     yoke_close(engine);
 }
 
+/* As on a rank that has none of a boundary. Each value ends as 1 + 2 + 3. */
+static void a_chain_passes_through_a_map_from_no_elements(void **state)
+{
+    (void)state;
+    yoke_engine *engine = counting_engine();
+    yoke_step *repeat;
+    OK(yoke_add_set(engine, "none", 0));
+    OK(yoke_add_map(engine, "into", "none", "items", 1, YOKE_INT, 0, (int32_t[]){0}));
+    OK(yoke_add_repeat(engine, 3, "pass", NULL, &repeat));
+    append_loop(engine, repeat, "add", "items", "read pass, read time, update a");
+    append_loop(engine, repeat, "take", "none", "read time, inc a[into]");
+    append_loop(engine, repeat, "total", "items", "read a, sum sum");
+    OK(yoke_run(repeat));
+    assert_near(read_number(engine, "sum"), 600, 0);
+    assert_int_equal(tiled_calls(engine, "add"), 3);
+    yoke_close(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_chains_match_their_untiled_results),
         cmocka_unit_test(each_pass_in_a_chain_sees_its_own_counter_and_globals),
         cmocka_unit_test(a_chain_ends_where_a_total_is_read_and_not_where_until_tests_an_older_one),
+        cmocka_unit_test(a_chain_passes_through_a_map_from_no_elements),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

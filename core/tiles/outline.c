@@ -112,8 +112,9 @@ static yoke_status list_slabs(const struct outline *outline, int tile_axis, cons
 static bool have_same_slabs(const struct outline *a, const struct outline *b)
 {
     const int64_t *step = a->loop->signature.step;
+    const size_t size = a->boxes->count * sizeof(yoke_box);
     return a->boxes->count == b->boxes->count &&
-           memcmp(a->boxes->items, b->boxes->items, a->boxes->count * sizeof(yoke_box)) == 0 &&
+           (size == 0 || memcmp(a->boxes->items, b->boxes->items, size) == 0) &&
            memcmp(step, b->loop->signature.step, 3 * sizeof *step) == 0;
 }
 
