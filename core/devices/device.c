@@ -93,15 +93,15 @@ int64_t device_available(const struct device *device)
     return device->table->available ? device->table->available(device->handle) : INT64_MAX;
 }
 
-yoke_status device_plan(const struct device *device, yoke_work *work, yoke_plan **plan,
-                        yoke_error *error)
+yoke_status device_plan(const struct device *device, yoke_work *work, const char *const *loops,
+                        yoke_plan **plan, yoke_error *error)
 {
     *plan = NULL;
     if (!device->table->plan)
         return YOKE_OK;
     struct arena arena = {0};
-    yoke_status status = options_read(device->settings, device->table->keys, work->name, &arena,
-                                      &work->options, error);
+    yoke_status status =
+        options_read(device->settings, device->table->keys, loops, &arena, &work->options, error);
     if (status == YOKE_OK)
         status = device->table->plan(device->handle, work, plan, error);
     if (status == YOKE_INVALID && device->settings)

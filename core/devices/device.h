@@ -30,9 +30,10 @@ yoke_status device_wait(const struct device *device, yoke_error *error);
 yoke_status device_collect(const struct device *device, yoke_error *error);
 int64_t device_available(const struct device *device);
 
-/* Gives the plugin the work, with the options that the settings have for its loop. */
-yoke_status device_plan(const struct device *device, yoke_work *work, yoke_plan **plan,
-                        yoke_error *error);
+/* Gives the plugin the work, with the options that the settings have for its loops. Their
+ * names end with NULL. */
+yoke_status device_plan(const struct device *device, yoke_work *work, const char *const *loops,
+                        yoke_plan **plan, yoke_error *error);
 void device_forget(const struct device *device, yoke_plan *plan);
 
 /* NULL if the kernel vectorised, or if the plugin does not tell. */

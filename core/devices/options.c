@@ -63,29 +63,38 @@ yoke_status options_check(const yoke_setting *settings, const yoke_key *keys, yo
     return status;
 }
 
-static const yoke_setting *value_for(const yoke_setting *settings, const yoke_key *key,
-                                     const char *loop)
+/* A loop's own name comes before all patterns. */
+static const yoke_setting *first_match(const yoke_setting *group, const char *const *loops)
 {
-    const yoke_setting *group = patterns_of(settings, key);
-    if (key->is_per_loop != (loop != NULL))
-        return NULL;
-    if (!group || !loop)
-        return yoke_setting_member(settings, key->name);
-    const yoke_setting *value = yoke_setting_member(group, loop);
-    for (const yoke_setting *pattern = group->first; pattern && !value; pattern = pattern->next)
-        value = fnmatch(pattern->name, loop, 0) == 0 ? pattern : NULL;
-    return value;
+    for (const char *const *loop = loops; *loop; loop++)
+        if (yoke_setting_member(group, *loop))
+            return yoke_setting_member(group, *loop);
+    for (const yoke_setting *pattern = group->first; pattern; pattern = pattern->next)
+        for (const char *const *loop = loops; *loop; loop++)
+            if (fnmatch(pattern->name, *loop, 0) == 0)
+                return pattern;
+    return NULL;
 }
 
-yoke_status options_read(const yoke_setting *settings, const yoke_key *keys, const char *loop,
-                         struct arena *arena, const yoke_option *const **options, yoke_error *error)
+static const yoke_setting *value_for(const yoke_setting *settings, const yoke_key *key,
+                                     const char *const *loops)
+{
+    const yoke_setting *group = patterns_of(settings, key);
+    if (key->is_per_loop != (loops != NULL))
+        return NULL;
+    return group && loops ? first_match(group, loops) : yoke_setting_member(settings, key->name);
+}
+
+yoke_status options_read(const yoke_setting *settings, const yoke_key *keys,
+                         const char *const *loops, struct arena *arena,
+                         const yoke_option *const **options, yoke_error *error)
 {
     const yoke_option **given;
     yoke_option *values;
     YOKE_TRY(ARENA_ALLOCATE(arena, given, key_count(keys), error));
     YOKE_TRY(ARENA_ALLOCATE(arena, values, key_count(keys), error));
     for (int i = 0; i < key_count(keys); i++) {
-        const yoke_setting *value = value_for(settings, &keys[i], loop);
+        const yoke_setting *value = value_for(settings, &keys[i], loops);
         if (value)
             YOKE_TRY(read_value(value, keys[i].kind, &values[i], error));
         given[i] = value ? &values[i] : NULL;

@@ -11,10 +11,11 @@
 /* Checks all keys and values. `settings` may be NULL. */
 yoke_status options_check(const yoke_setting *settings, const yoke_key *keys, yoke_error *error);
 
-/* One for each key: those that are per loop if `loop` is given, and the others if it is NULL. */
-yoke_status options_read(const yoke_setting *settings, const yoke_key *keys, const char *loop,
-                         struct arena *arena, const yoke_option *const **options,
-                         yoke_error *error);
+/* One for each key: those that are per loop if `loops` is given, and the others if it is NULL. It
+ * names the loops that share a kernel, and ends with NULL. */
+yoke_status options_read(const yoke_setting *settings, const yoke_key *keys,
+                         const char *const *loops, struct arena *arena,
+                         const yoke_option *const **options, yoke_error *error);
 
 /* Warns of each pattern that matches none of these loops. */
 void options_check_names(const yoke_setting *settings, const yoke_key *keys,

@@ -1,5 +1,6 @@
 #include "core/run/launch.h"
 
+#include "core/fusion/group.h"
 #include "core/loops/schedule.h"
 #include "core/memory/wrap.h"
 #include "core/run/timings.h"
@@ -8,12 +9,15 @@
 yoke_status launch_plan(struct launch *launch, struct posting *posting, yoke_error *error)
 {
     const struct device *device = posting->device;
+    const char *loops[GROUP_LIMIT + 1] = {launch->work.name};
     yoke_plan *handle;
+    for (int i = 0; i < launch->member_count; i++)
+        loops[i] = launch->members[i]->work.name;
     launch->work.schedule = &launch->schedule;
     if (!launch->members)
         launch->work.seconds = &posting->report.seconds;
     YOKE_TRY(schedule_build(launch->loop, launch->boxes, device->info, &launch->schedule, error));
-    const yoke_status status = device_plan(device, &launch->work, &handle, error);
+    const yoke_status status = device_plan(device, &launch->work, loops, &handle, error);
     if (status != YOKE_OK) {
         schedule_free(&launch->schedule);
         return status;

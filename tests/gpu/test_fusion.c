@@ -58,12 +58,34 @@ static void totals_of_each_kind_fuse(void **state)
     yoke_close(engine);
 }
 
+static void a_fused_kernel_keeps_the_block_of_a_member(void **state)
+{
+    (void)state;
+    yoke_engine *engine = gpu_engine("block = { se* = 192; };",
+                                     "void size(int *n) { *n = blockDim.x * blockDim.y; }\n");
+    yoke_step *both, *loop;
+    OK(yoke_configure(engine, "optimise.fusion=always"));
+    OK(yoke_add_set(engine, "items", 5000));
+    add_field(engine, "n", "items", YOKE_INT, 1, NULL);
+    add_global(engine, "most", YOKE_INT, 1, 0);
+    OK(yoke_add_sequence(engine, &both));
+    OK(yoke_add_loop(engine, "first", "items", "size", "write n", &loop));
+    OK(yoke_append(both, loop, 1));
+    OK(yoke_add_loop(engine, "second", "items", "size", "max most", &loop));
+    OK(yoke_append(both, loop, 1));
+    OK(yoke_run(both));
+    assert_near(read_number(engine, "most"), 192, 0);
+    assert_int_equal(yoke_get_loop_report(engine, 1)->fused_calls, 1);
+    yoke_close(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stencil_fuses_with_the_loop_that_reads_its_result),
         cmocka_unit_test(increments_and_minima_through_a_map_fuse),
         cmocka_unit_test(totals_of_each_kind_fuse),
+        cmocka_unit_test(a_fused_kernel_keeps_the_block_of_a_member),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
