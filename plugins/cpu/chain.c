@@ -42,7 +42,30 @@ static void run_phase(const struct job *job, int phase, int worker)
         run_end_worker(&chain->runs[i], worker);
 }
 
-/* Tiles keep in cache what they write, so nothing streams past it. */
+static int count_uses(const yoke_launch *launches, int count, const yoke_buffer *buffer)
+{
+    int uses = 0;
+    for (const yoke_launch *launch = launches; launch < launches + count; launch++)
+        for (int i = 0; i < launch->work->kernel->arg_count; i++)
+            uses += launch->bindings[i].data == buffer;
+    return uses;
+}
+
+/* Tiles keep in cache what they write, unless nothing else in the chain wants it. */
+static enum reach reach_in_chain(const yoke_device *device, const yoke_launch *launches, int count,
+                                 const yoke_launch *launch)
+{
+    const yoke_kernel *kernel = launch->work->kernel;
+    bool streams = false;
+    for (int i = 0; i < kernel->arg_count; i++) {
+        if (kernel->may_stream[i] && count_uses(launches, count, launch->bindings[i].data) > 1)
+            return BEYOND_CORE;
+        streams |= kernel->may_stream[i];
+    }
+    return streams && run_reach(device, launch->work->bytes) == BEYOND_CACHE ? BEYOND_CACHE
+                                                                             : BEYOND_CORE;
+}
+
 static bool provide_runs(yoke_device *device, const yoke_launch *launches, struct chain_job *chain)
 {
     const int64_t line = CACHE_LINE / sizeof(union total),
@@ -53,8 +76,9 @@ static bool provide_runs(yoke_device *device, const yoke_launch *launches, struc
     chain->scratch = job_provide_scratch(
         device, &chain->job, chain->job.schedule->workers * chain->stride * sizeof(union total));
     for (int64_t i = 0, offset = clocks; i < chain->count && chain->scratch; i++) {
+        const enum reach reach = reach_in_chain(device, launches, chain->count, &launches[i]);
         chain->runs[i] =
-            (struct run){device, &launches[i], BEYOND_CORE, chain->scratch + offset, chain->stride};
+            (struct run){device, &launches[i], reach, chain->scratch + offset, chain->stride};
         offset += run_stride(launches[i].work->kernel);
     }
     return chain->scratch;

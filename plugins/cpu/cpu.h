@@ -80,6 +80,7 @@ struct yoke_kernel {
     int arg_count, reduction_count;
     struct compiled_loop *loops;
     struct reduction *reductions;
+    bool *may_stream;           /* by argument */
     int64_t total_count;        /* of one worker */
     int64_t element_bytes;      /* of contiguous data */
     double seconds_per_element; /* as last measured; 0 until then */

@@ -42,14 +42,6 @@ static double count_elements(const yoke_schedule *schedule)
     return (double)elements;
 }
 
-static enum reach reach_of(const yoke_device *device, double bytes)
-{
-    const double own = (double)device->core_cache * device->info.workers;
-    return bytes <= own                                        ? IN_CORE
-           : bytes <= 2 * (own + (double)device->shared_cache) ? BEYOND_CORE
-                                                               : BEYOND_CACHE;
-}
-
 /* On cores that others use too, a launch may wait far longer for its threads than its work takes.
  * Each such loss raises the bar for using threads, and working alone wears it down again. */
 static void learn_toll(yoke_device *device, double seconds, double busy)
@@ -95,7 +87,7 @@ yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     const double elements = count_elements(schedule);
     struct lone_job lone = {{schedule, run_phase, kernel->keeps_denormals, NULL},
                             {device, launch,
-                             reach_of(device, elements * (double)kernel->element_bytes), NULL,
+                             run_reach(device, elements * (double)kernel->element_bytes), NULL,
                              run_stride(kernel)}};
     lone.run.scratch = job_provide_scratch(
         device, &lone.job, schedule->workers * lone.run.stride * sizeof(union total));

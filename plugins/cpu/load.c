@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "plugins/cpu/emit.h"
+#include "plugins/cpu/chunks.h"
 #include "plugins/cpu/process.h"
 #include "plugins/cpu/scalar.h"
 
@@ -65,6 +65,7 @@ static void add_loop(yoke_kernel *kernel, const yoke_signature *loop,
         const yoke_arg *arg = loop->args[i];
         if (arg->access == YOKE_DIRECT || arg->access == YOKE_STENCIL)
             kernel->element_bytes += arg->data->dim * (int64_t)yoke_type_size(arg->data->type);
+        kernel->may_stream[kernel->arg_count] = is_streamed(arg);
         if (!yoke_kit_is_total(arg))
             continue;
         const int lanes = total_lanes(loop);
@@ -82,7 +83,8 @@ static yoke_status add_loops(yoke_kernel *kernel, const yoke_unit *unit, yoke_er
         args += unit->loops[i]->arg_count;
     kernel->loops = calloc(unit->loop_count + 1, sizeof *kernel->loops);
     kernel->reductions = calloc(args, sizeof *kernel->reductions);
-    if (!kernel->loops || !kernel->reductions)
+    kernel->may_stream = calloc(args, sizeof *kernel->may_stream);
+    if (!kernel->loops || !kernel->reductions || !kernel->may_stream)
         return YOKE_OUT_OF_MEMORY(error);
     for (int i = 0; i < unit->loop_count; i++) {
         char symbol[32];
@@ -126,5 +128,6 @@ void cpu_unload(yoke_device *device, yoke_kernel *kernel)
         close(kernel->file);
     free(kernel->loops);
     free(kernel->reductions);
+    free(kernel->may_stream);
     free(kernel);
 }

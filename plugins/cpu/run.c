@@ -6,6 +6,14 @@ enum {
     FEWEST_ROWS = 8 /* in a block; with fewer, its rim costs more than the block saves */
 };
 
+enum reach run_reach(const yoke_device *device, double bytes)
+{
+    const double own = (double)device->core_cache * device->info.workers;
+    return bytes <= own                                        ? IN_CORE
+           : bytes <= 2 * (own + (double)device->shared_cache) ? BEYOND_CORE
+                                                               : BEYOND_CACHE;
+}
+
 static union total *totals_of(const struct run *run, int worker)
 {
     return run->scratch + worker * run->stride;

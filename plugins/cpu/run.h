@@ -19,6 +19,8 @@ static inline int64_t run_stride(const yoke_kernel *kernel)
     return ((kernel->total_count + POINTERS * kernel->arg_count) / grain + 1) * grain;
 }
 
+enum reach run_reach(const yoke_device *device, double bytes);
+
 void run_begin_worker(const struct run *run, int worker);
 void run_box(const struct run *run, int worker, int loop, const yoke_box *box);
 void run_end_worker(const struct run *run, int worker);
