@@ -95,6 +95,17 @@ static void print_bandwidths(const yoke_engine *engine, int ranks, FILE *to)
     }
 }
 
+static void print_fusion_note(const yoke_engine *engine, FILE *to)
+{
+    const yoke_loop_report *loop;
+    int64_t fused_calls = 0;
+    for (int64_t i = 0; (loop = yoke_get_loop_report(engine, i)); i++)
+        fused_calls += loop->fused_calls;
+    if (fused_calls > 0)
+        fputs("fused loops share their time by bytes; --set optimise.fusion=false times each\n",
+              to);
+}
+
 static void print_scalar_loops(const yoke_engine *engine, double seconds, FILE *to)
 {
     const yoke_loop_report *loop;
@@ -187,6 +198,7 @@ bool report_print(const yoke_engine *engine, struct timing timing, FILE *to)
     if (!print_loops(engine, timing.program, all.ranks > 1 ? "loop (rank 0)" : "loop", to))
         return false;
     print_bandwidths(engine, all.ranks, to);
+    print_fusion_note(engine, to);
     print_scalar_loops(engine, timing.program, to);
     print_moves(engine, to);
     if (all.ranks > 1 && timing.program > 0 && !print_ranks(&all, to))

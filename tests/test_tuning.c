@@ -71,6 +71,11 @@ static void tuning_is_remembered(void **state)
     assert_contains(
         RUN_YOKE("plan", HEAT, ONE_THREAD, "--set", size, "--set", "cache.load_costs=false").out,
         "if tuning");
+    /* Chains that end in each pass are another matter. */
+    write_text("watched.cfg", "program = (\"start\", { repeat = 9; do = (\"diffuse\", \"measure\", "
+                              "{ swap = [\"u\", \"next\"]; }, { print = [\"energy\"]; }); });");
+    assert_contains(RUN_YOKE("plan", HEAT, "watched.cfg", ONE_THREAD, "--set", size).out,
+                    "diffuse  yes, if tuning finds that faster; the chain ends at an output\n");
     setenv("YOKE_CACHE_DIR", before, 1);
     free(before);
 }
@@ -94,6 +99,29 @@ static void the_plan_says_what_is_fused_and_tiled_and_why_not(void **state)
                     "sets.box.periodic=[true, false, false]");
     assert_contains(plan.out, "diffuse  no: a swap follows\n");
     assert_contains(plan.out, "the chain ends at diffuse, which needs the periodic wrap of 'u'\n");
+}
+
+static void a_periodic_wrap_of_another_field_does_not_end_a_group(void **state)
+{
+    (void)state;
+    write_text("k.c", "void left(const double *u, double *sum) { *sum += u[AT(-1)]; }\n"
+                      "void total(const double *sum, double *all) { *all = *sum; }\n"
+                      "void grow(double *a, double *b) { *a += 1, *b += 10; }\n");
+    write_text("ring.cfg",
+               "source = \"k.c\"; sets = { g = { shape = [50]; periodic = [true]; }; };\n"
+               "fields = { a = { on = \"g\"; }; b = { on = \"g\"; }; sum = { on = \"g\"; }; };\n"
+               "globals = { all = 0.0; }; optimise = { fusion = \"always\"; };\n"
+               "loops = { grow = { over = \"g\"; args = [\"update a\", \"update b\"]; };\n"
+               "  left = { over = \"g\"; args = [\"read a[star 1]\", \"update sum\"]; };\n"
+               "  more = { over = \"g\"; kernel = \"left\"; args = [\"read b[star 1]\", \"update "
+               "sum\"]; };\n"
+               "  total = { over = \"g\"; args = [\"read sum\", \"sum all\"]; }; };\n"
+               "program = ({ repeat = 4; do = (\"grow\", \"left\", \"more\"); }, \"total\", { "
+               "print = [\"all\"]; });\n");
+    const struct outcome run = RUN_YOKE("run", "ring.cfg", ONE_THREAD);
+    assert_string_equal(run.out, "all=5500\n"); /* 50 (1 + 10) (1 + 2 + 3 + 4) */
+    assert_contains(run.err, "\nleft   cpu         4      4 ");
+    assert_contains(run.err, "\nfused loops share their time by bytes");
 }
 
 static void compiling_ahead_covers_fused_kernels(void **state)
@@ -134,6 +162,7 @@ int main(void)
         cmocka_unit_test(close_rivals_are_tried_again_and_the_fastest_is_kept),
         SCRATCH_TEST(tuning_is_remembered),
         SCRATCH_TEST(the_plan_says_what_is_fused_and_tiled_and_why_not),
+        SCRATCH_TEST(a_periodic_wrap_of_another_field_does_not_end_a_group),
         SCRATCH_TEST(compiling_ahead_covers_fused_kernels),
         SCRATCH_TEST(wrong_settings_are_refused),
     };

@@ -133,40 +133,39 @@ static void a_mesh_loop_without_batches_names_the_switch(void **state)
     yoke_close(engine);
 }
 
-static int64_t kernels_obtained(const yoke_engine *engine)
+/* Runs the three in turn until the middle one is fused. Returns those that are, as bits. */
+static int fused_among(const char *first, const char *second, const char *third)
 {
-    return yoke_get_report(engine)->kernels_compiled + yoke_get_report(engine)->kernels_cached;
-}
-
-/* Runs the two in turn until a kernel has been made for both, and then twice more. */
-static int64_t fused_calls_of(const char *first, const char *second)
-{
+    const char *const kernels[] = {first, second, third};
     yoke_engine *engine = engine_with_data("");
-    yoke_step *steps[2];
+    yoke_step *all, *loop;
     OK(yoke_configure(engine, "optimise.tiling=false"));
     OK(yoke_add_set(engine, "many", 200000));
     add_field(engine, "from", "many", YOKE_DOUBLE, 1, NULL);
     add_field(engine, "to", "many", YOKE_DOUBLE, 1, NULL);
-    OK(yoke_add_loop(engine, "first", "many", first, "read from, write to", &steps[0]));
-    OK(yoke_add_loop(engine, "second", "many", second, "read to, update from", &steps[1]));
-    for (int pass = 0, more = 3; more > 0; pass++) {
-        OK(yoke_run(steps[0]));
-        OK(yoke_run(steps[1]));
+    OK(yoke_add_sequence(engine, &all));
+    for (int i = 0; i < 3; i++) {
+        OK(yoke_add_loop(engine, text("loop%d", i), "many", kernels[i], "read from, update to",
+                         &loop));
+        OK(yoke_append(all, loop, 1));
+    }
+    for (int pass = 0; pass == 0 || !yoke_get_loop_report(engine, 1)->fused_calls; pass++) {
+        OK(yoke_run(all));
         OK(yoke_wait(engine));
-        more -= kernels_obtained(engine) == 3;
         assert_true(pass < 10000);
     }
-    const int64_t calls = yoke_get_loop_report(engine, 0)->fused_calls;
+    int fused = 0;
+    for (int i = 0; i < 3; i++)
+        fused |= (yoke_get_loop_report(engine, i)->fused_calls > 0) << i;
     yoke_close(engine);
-    return calls;
+    return fused;
 }
 
-static void a_fusion_that_would_spoil_vector_code_is_declined(void **state)
+static void scalar_loops_fuse_only_with_each_other(void **state)
 {
     (void)state;
-    assert_int_equal(fused_calls_of("twice", "halve"), 0);
-    assert_int_equal(fused_calls_of("twice", "twice"), 2);
-    assert_int_equal(fused_calls_of("halve", "halve"), 2);
+    assert_int_equal(fused_among("twice", "root", "halve"), 1 | 2);
+    assert_int_equal(fused_among("twice", "halve", "halve"), 2 | 4);
 }
 
 static void the_summary_names_the_loop_and_the_reason(void **state)
@@ -187,7 +186,7 @@ int main(void)
         SCRATCH_TEST(gcc_gives_reasons_and_the_cache_keeps_them),
         SCRATCH_TEST(clang_gives_reasons_and_the_cache_keeps_them),
         cmocka_unit_test(a_mesh_loop_without_batches_names_the_switch),
-        cmocka_unit_test(a_fusion_that_would_spoil_vector_code_is_declined),
+        cmocka_unit_test(scalar_loops_fuse_only_with_each_other),
         SCRATCH_TEST(the_summary_names_the_loop_and_the_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

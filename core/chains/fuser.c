@@ -40,7 +40,8 @@ static yoke_status add_run(struct run_of_loops *shorter, struct launch *launch,
                                               !fusions_allowed(engine, launch->posting->device)};
     if (shorter && !run->is_barred) {
         const struct group group = group_of(shorter);
-        run->is_barred = group_obstacle(&group, launch->loop).kind != NO_OBSTACLE;
+        run->is_barred = group_obstacle(&group, launch->loop).kind != NO_OBSTACLE ||
+                         !vectorise_alike(shorter->last->posting, launch->posting);
     }
     *list = run;
     return YOKE_OK;

@@ -52,8 +52,8 @@ static void name_obstacle(const struct visit *visit, FILE *out)
     else if (obstacle->kind == OTHER_ELEMENTS || loop_runs_once(loop))
         fprintf(out, "the next, %s, runs over other elements", loop->name);
     else if (obstacle->kind == REACHES_CHANGED)
-        fprintf(out, "it and %s meet in other elements' '%s', which changes", loop->name,
-                obstacle->store->name);
+        fprintf(out, "of it and %s, one changes '%s' and one reaches it at other elements",
+                loop->name, obstacle->store->name);
     else if (obstacle->kind == SHARES_GLOBAL)
         fprintf(out, "it and %s both use the total '%s'", loop->name, obstacle->store->name);
     else if (obstacle->kind == TOO_LARGE)
@@ -71,7 +71,7 @@ static const char *why_never(const struct visit *visit)
     if (visit->step->engine->chains.options.fusion == NEVER)
         return "optimise.fusion is off";
     if (loop_runs_once(loop))
-        return "it runs once";
+        return "it has no 'over'";
     if (!visit->device)
         return "it is not whole on one device";
     if (!fusions_allowed(visit->step->engine, visit->device))

@@ -39,15 +39,11 @@ yoke_status fusion_create(struct launch *const *members, int count, struct fusio
     return YOKE_OK;
 }
 
-/* One loop that the compiler can't vectorise would slow all the others. */
+/* Kernels that vectorise alone may have too many branches together. */
 static bool spoils_vector_code(const struct fusion *fusion, const struct device *device)
 {
-    if (!device_why_scalar(device, fusion->launch.work.kernel))
-        return false;
-    for (int i = 0; i < fusion->launch.member_count; i++)
-        if (!device_why_scalar(device, fusion->members[i]->work.kernel))
-            return true;
-    return false;
+    return device_why_scalar(device, fusion->launch.work.kernel) &&
+           !device_why_scalar(device, fusion->members[0]->work.kernel);
 }
 
 static yoke_status provide(struct fusion *const *fusions, int64_t count,

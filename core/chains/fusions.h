@@ -26,6 +26,13 @@ static inline bool fusion_is_due(const yoke_engine *engine, const struct device 
     return engine->chains.options.fusion == ALWAYS || group_repays(group, calls, device->info);
 }
 
+/* A loop that does not vectorise would slow those that do, so each joins only its like. */
+static inline bool vectorise_alike(const struct posting *a, const struct posting *b)
+{
+    return !a->report.why_scalar == !b->report.why_scalar ||
+           a->engine->chains.options.fusion == ALWAYS;
+}
+
 struct kernel_order fusion_order(const struct fused_loop *fused, const yoke_code *code);
 
 /* The members are planned launches on one device. */

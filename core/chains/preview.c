@@ -82,6 +82,22 @@ static bool could_fuse(const struct visit *visit)
            group_admits(visit_loop(visit));
 }
 
+/* NULL if it has no kernel there, as when it is only compiled for the device. */
+static const struct posting *posting_of(const struct visit *visit)
+{
+    const struct dispatcher *loop = (const struct dispatcher *)visit->step;
+    const int number = visit->device->number;
+    return loop->launches && loop->launches[number]->posting &&
+                   loop->postings[number].device == visit->device
+               ? &loop->postings[number]
+               : NULL;
+}
+
+static bool may_vectorise_alike(const struct visit *a, const struct visit *b)
+{
+    return !posting_of(a) || !posting_of(b) || vectorise_alike(posting_of(a), posting_of(b));
+}
+
 static struct foreseen *find_group(struct preview *preview, const struct group *group)
 {
     struct foreseen *known = preview->groups;
@@ -108,7 +124,7 @@ static struct visit *take_group(struct preview *preview, struct visit *first)
         if (next->device != first->device || !could_fuse(first) || !could_fuse(next))
             break;
         last->obstacle = group_obstacle(&group, visit_loop(next));
-        if (last->obstacle.kind != NO_OBSTACLE)
+        if (last->obstacle.kind != NO_OBSTACLE || !may_vectorise_alike(last, next))
             break;
         group.loops[group.count++] = visit_loop(next);
         next->joins = true;

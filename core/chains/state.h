@@ -27,6 +27,7 @@ struct tiler {
     struct chain chain;
     int large_count;
     struct launch *anchor; /* its heaviest, before which it is cut */
+    bool anchor_has_recurred;
     struct snapshots {
         yoke_buffer **items; /* of globals that have changed since they were bound */
         int64_t count, capacity;

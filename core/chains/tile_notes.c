@@ -13,10 +13,10 @@ yoke_status tile_notes_provide(struct launch *launch)
     return YOKE_OK;
 }
 
-struct cache_key tuning_key(const struct posting *posting, int64_t elements)
+struct cache_key tuning_key(const struct posting *posting, int64_t elements, enum chain_kind kind)
 {
     const yoke_engine *engine = posting->engine;
-    const int64_t facts[] = {elements, engine->chains.options.fusion, engine->ranks.node_size,
+    const int64_t facts[] = {elements, kind, engine->chains.options.fusion, engine->ranks.node_size,
                              engine->numerics};
     const struct cache_key key = cache_key_extend(ledger_device_key(posting->device),
                                                   &posting->cost.key, sizeof posting->cost.key);
@@ -30,9 +30,12 @@ yoke_status tile_notes_provide_tuner(struct launch *launch)
     struct tile_notes *notes = launch->notes;
     if (notes->event_name)
         return YOKE_OK;
-    notes->key = tuning_key(launch->posting, launch->boxes->elements);
-    if (engine->scheduler.loads_costs && tiles_are_tuned(&engine->chains.options))
-        tuner_recall(&notes->tuner, &engine->chains.tiler.cache, notes->key);
+    for (enum chain_kind kind = 0; kind < CHAIN_KINDS; kind++) {
+        struct tuning *tuning = &notes->tunings[kind];
+        tuning->key = tuning_key(launch->posting, launch->boxes->elements, kind);
+        if (engine->scheduler.loads_costs && tiles_are_tuned(&engine->chains.options))
+            tuner_recall(&tuning->tuner, &engine->chains.tiler.cache, tuning->key);
+    }
     return arena_format(&engine->model.arena, &notes->event_name, &engine->error, "tiles around %s",
                         launch->loop->name);
 }
@@ -47,15 +50,19 @@ struct tiling tiling_in_force(const struct chain_options *options, const struct 
 }
 
 /* A cache that can't be written has been warned of, or is meant so. */
+static void save(const struct tuning *tuning, struct cache *cache)
+{
+    yoke_error ignored;
+    if (tuning->has_learnt && tuner_save(&tuning->tuner, cache, tuning->key, &ignored) == YOKE_OK)
+        cache_trim(cache);
+}
+
 void tile_notes_forget(yoke_engine *engine)
 {
     struct tiler *tiler = &engine->chains.tiler;
-    yoke_error ignored;
     for (; tiler->notes; tiler->notes = tiler->notes->next) {
-        struct tile_notes *notes = tiler->notes;
-        if (notes->has_learnt && engine->scheduler.saves_costs &&
-            tuner_save(&notes->tuner, &tiler->cache, notes->key, &ignored) == YOKE_OK)
-            cache_trim(&tiler->cache);
-        outline_free(&notes->outline);
+        for (int kind = 0; kind < CHAIN_KINDS && engine->scheduler.saves_costs; kind++)
+            save(&tiler->notes->tunings[kind], &tiler->cache);
+        outline_free(&tiler->notes->outline);
     }
 }

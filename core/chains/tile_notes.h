@@ -6,12 +6,21 @@
 #include "core/tiles/outline.h"
 #include "core/tiles/tuner.h"
 
+/* The two gain so differently from tiles that each has its own tuning. */
+enum chain_kind {
+    ACROSS_PASSES, /* it could go on to its anchor's next call */
+    WITHIN_PASS,
+    CHAIN_KINDS
+};
+
 struct tile_notes {
     struct outline outline;
-    const char *event_name; /* for traces; NULL until it has anchored a chain, and so is `tuner` */
-    struct tuner tuner;
-    struct cache_key key;
-    bool has_learnt, was_cut_short; /* the second, of its last chain */
+    const char *event_name; /* for traces; NULL until it has anchored a chain, and been tuned */
+    struct tuning {
+        struct tuner tuner;
+        struct cache_key key;
+        bool has_learnt, was_cut_short; /* the second, of its last chain */
+    } tunings[CHAIN_KINDS];
     struct tile_notes *next;
 };
 
@@ -22,7 +31,7 @@ yoke_status tile_notes_provide(struct launch *launch);
 yoke_status tile_notes_provide_tuner(struct launch *launch);
 
 /* The key under which tuning is remembered, for a launch of the posting's loop. */
-struct cache_key tuning_key(const struct posting *posting, int64_t elements);
+struct cache_key tuning_key(const struct posting *posting, int64_t elements, enum chain_kind kind);
 
 /* Whether the settings leave the tiling to a tuner. */
 static inline bool tiles_are_tuned(const struct chain_options *options)

@@ -29,10 +29,10 @@ static struct launch *heaviest_member(struct launch *launch)
     return heaviest;
 }
 
-static struct tiling tiling_of(const yoke_engine *engine)
+static struct tiling tiling_of(const yoke_engine *engine, enum chain_kind kind)
 {
     const struct launch *anchor = engine->chains.tiler.anchor;
-    return tiling_in_force(&engine->chains.options, &anchor->notes->tuner,
+    return tiling_in_force(&engine->chains.options, &anchor->notes->tunings[kind].tuner,
                            anchor->posting->device->info);
 }
 
@@ -86,16 +86,14 @@ static yoke_status run_in_tiles(yoke_engine *engine, const yoke_schedule *tiles)
 }
 
 /* A chain that is cut short says little of its tiling, unless they all are. */
-static void teach_tuner(yoke_engine *engine, bool is_short, double seconds)
+static void teach(struct tuning *tuning, bool is_short, double pace)
 {
-    struct tiler *tiler = &engine->chains.tiler;
-    struct tile_notes *notes = tiler->anchor->notes;
-    const bool is_typical = !is_short || notes->was_cut_short;
-    notes->was_cut_short = is_short;
-    if (!is_typical || !tiles_are_tuned(&engine->chains.options) || tuner_is_settled(&notes->tuner))
+    const bool is_typical = !is_short || tuning->was_cut_short;
+    tuning->was_cut_short = is_short;
+    if (!is_typical || tuner_is_settled(&tuning->tuner))
         return;
-    tuner_learn(&notes->tuner, tuner_choose(&notes->tuner), seconds / chain_bytes(&tiler->chain));
-    notes->has_learnt = true;
+    tuner_learn(&tuning->tuner, tuner_choose(&tuning->tuner), pace);
+    tuning->has_learnt = true;
 }
 
 static yoke_status run(yoke_engine *engine)
@@ -103,14 +101,18 @@ static yoke_status run(yoke_engine *engine)
     struct tiler *tiler = &engine->chains.tiler;
     if (tiler->large_count < 2)
         return run_in_turn(&tiler->chain);
-    const struct tiling tiling = tiling_of(engine);
+    const enum chain_kind kind = tiler->anchor_has_recurred ? ACROSS_PASSES : WITHIN_PASS;
+    const struct tiling tiling = tiling_of(engine, kind);
     const struct tile_wish wish = {tiling.bytes, engine->chains.options.tiling == ALWAYS};
     const yoke_schedule *tiles = NULL;
     if (tiling.bytes > 0)
         YOKE_TRY(tile_plans_find(engine, &tiler->chain, wish, &tiles));
     const double start = clock_seconds();
     YOKE_TRY(tiles ? run_in_tiles(engine, tiles) : run_in_turn(&tiler->chain));
-    teach_tuner(engine, tiler->large_count < tiling.depth, clock_seconds() - start);
+    if (tiles_are_tuned(&engine->chains.options))
+        teach(&tiler->anchor->notes->tunings[kind],
+              kind == ACROSS_PASSES && tiler->large_count < tiling.depth,
+              (clock_seconds() - start) / chain_bytes(&tiler->chain));
     return YOKE_OK;
 }
 
@@ -146,14 +148,22 @@ static bool reads_pending_total(const struct chain *chain, const struct launch *
 
 /* Cutting before the anchor gives the same chain again and again, and so the same plan. If it fails
  * to come again, the chain does not grow for ever. */
-static bool ends_before(const yoke_engine *engine, struct launch *launch)
+static bool is_deep_enough(const yoke_engine *engine, struct launch *next)
 {
     const struct tiler *tiler = &engine->chains.tiler;
-    if (tiler->chain.count == CHAIN_LIMIT || reads_pending_total(&tiler->chain, launch))
-        return true;
-    const int depth = tiling_of(engine).depth;
-    return tiler->large_count >=
-           (heaviest_member(launch) == tiler->anchor ? depth : depth + DEPTH_LIMIT / 2);
+    const int depth = tiling_of(engine, ACROSS_PASSES).depth;
+    return tiler->chain.count == CHAIN_LIMIT ||
+           tiler->large_count >=
+               (heaviest_member(next) == tiler->anchor ? depth : depth + DEPTH_LIMIT / 2);
+}
+
+static yoke_status make_way(yoke_engine *engine, struct launch *next)
+{
+    struct tiler *tiler = &engine->chains.tiler;
+    if (reads_pending_total(&tiler->chain, next))
+        return tiler_release(engine);
+    tiler->anchor_has_recurred |= heaviest_member(next) == tiler->anchor;
+    return is_deep_enough(engine, next) ? tiler_release(engine) : YOKE_OK;
 }
 
 static yoke_status hold(yoke_engine *engine, struct launch *launch, bool is_large)
@@ -166,6 +176,7 @@ static yoke_status hold(yoke_engine *engine, struct launch *launch, bool is_larg
     if (!tiler->anchor || heaviest->work.bytes > tiler->anchor->work.bytes) {
         YOKE_TRY(tile_notes_provide_tuner(heaviest));
         tiler->anchor = heaviest;
+        tiler->anchor_has_recurred = false;
     }
     memcpy(chain->bindings + first, launch->bindings, args * sizeof *launch->bindings);
     chain->launches[chain->count++] = launch;
@@ -183,8 +194,8 @@ yoke_status tiler_take(yoke_engine *engine, struct launch *launch)
     const bool is_large =
         tiles_allowed(engine, device) && tiles_could_help(engine, device, launch->work.bytes);
     const bool is_new = is_large && launch->timings == 0 && engine->chains.options.tiling != ALWAYS;
-    if (chain->count > 0 && (is_new || ends_before(engine, launch)))
-        YOKE_TRY(tiler_release(engine));
+    if (chain->count > 0)
+        YOKE_TRY(is_new ? tiler_release(engine) : make_way(engine, launch));
     if (is_new || (!is_large && chain->count == 0))
         return launch_send(launch, launch->bindings);
     return hold(engine, launch, is_large);

@@ -29,13 +29,18 @@ static bool is_large(const struct visit *visit)
            tiles_could_help(visit->step->engine, visit->device, dispatcher_at(visit)->view.bytes);
 }
 
-static bool has_total(const struct stretch_of_visits *chain, const yoke_field *global)
+/* Whether a loop in the chain changes the field, or a swap does. */
+static bool changes(const struct stretch_of_visits *chain, const yoke_field *field)
 {
-    for (const struct visit *visit = chain->first; visit < chain->end && global; visit++)
-        for (int i = 0; visit_loop(visit) && i < visit_loop(visit)->arg_count; i++)
-            if (visit_loop(visit)->args[i].field == global &&
-                arg_is_total(&visit_loop(visit)->args[i]))
+    for (const struct visit *visit = chain->first; visit < chain->end && field; visit++) {
+        const struct loop *loop = visit_loop(visit);
+        for (int i = 0; loop && !loop_runs_once(loop) && i < loop->arg_count; i++)
+            if (loop->args[i].field == field && loop->args[i].form.mode != YOKE_READ)
                 return true;
+        for (int i = 0; visit->step->kind == STEP_SWAP && i < visit->step->field_count; i++)
+            if (visit->step->fields[i] == field && !field->store->array.space->is_single)
+                return true;
+    }
     return false;
 }
 
@@ -45,12 +50,12 @@ static void cut_at_loop(struct stretch_of_visits *chain, const struct loop *loop
          arg++) {
         const bool *wraps = loop->over.set->wraps;
         chain->store = arg->data;
-        if (arg->form.access == YOKE_GLOBAL && !arg_is_total(arg) && has_total(chain, arg->field))
+        if (arg->form.access == YOKE_GLOBAL && !arg_is_total(arg) && changes(chain, arg->field))
             chain->cut = READS_TOTAL;
         else if (arg_reaches_out(arg) && arg->data->is_changed && loop->over.set->share)
             chain->cut = EXCHANGES;
-        else if (arg->form.radius > 0 && arg->data->is_changed &&
-                 (wraps[0] || wraps[1] || wraps[2]))
+        else if (arg->form.radius > 0 && (wraps[0] || wraps[1] || wraps[2]) &&
+                 changes(chain, arg->field))
             chain->cut = WRAPS;
     }
 }
@@ -65,8 +70,7 @@ static void find_cut(struct stretch_of_visits *chain)
     else if (visit_loop(next))
         cut_at_loop(chain, visit_loop(next));
     else if (next->step->kind == STEP_OUTPUT || next->step->kind == STEP_COPY ||
-             (until &&
-              (has_total(chain, until->left.global) || has_total(chain, until->right.global))))
+             (until && (changes(chain, until->left.global) || changes(chain, until->right.global))))
         chain->cut = OTHER_STEP;
 }
 
@@ -107,20 +111,22 @@ static void name_cut(const struct stretch_of_visits *chain, FILE *out)
 }
 
 /* What the tuner has found in earlier runs. Returns false if that is to do without tiles. */
-static bool name_tiling(const struct visit *anchor, const char *yes, FILE *out)
+static bool name_tiling(const struct visit *anchor, enum chain_kind kind, FILE *out)
 {
+    const char *yes = kind == ACROSS_PASSES ? "yes, across passes" : "yes";
     const yoke_engine *engine = anchor->step->engine;
     const struct dispatcher *loop = dispatcher_at(anchor);
     const struct chain_options *options = &engine->chains.options;
     struct tuner tuner = {0};
     if (engine->scheduler.loads_costs)
-        tuner_recall(&tuner, &engine->chains.tiler.cache,
-                     tuning_key(&loop->postings[anchor->device->number], loop->view.elements));
+        tuner_recall(
+            &tuner, &engine->chains.tiler.cache,
+            tuning_key(&loop->postings[anchor->device->number], loop->view.elements, kind));
     const struct tiling tiling = tiling_in_force(options, &tuner, anchor->device->info);
     if (tiles_are_tuned(options) && !tuner_is_settled(&tuner))
         fprintf(out, "%s, if tuning finds that faster", yes);
     else if (tiling.bytes > 0)
-        fprintf(out, "%s, %d loops deep in %.0f KiB", yes, tiling.depth, tiling.bytes / 1024);
+        fprintf(out, "%s, %d loops deep in %g KiB", yes, tiling.depth, tiling.bytes / 1024);
     else
         fputs("no: tuning has found it faster without", out);
     return tiling.bytes > 0 || !tuner_is_settled(&tuner);
@@ -162,7 +168,7 @@ static const char *why_never(const struct preview *preview, const struct visit *
     if (engine->chains.options.tiling == NEVER)
         return "optimise.tiling is off";
     if (loop_runs_once(visit_loop(visit)))
-        return "it runs once";
+        return "it has no 'over'";
     if (!visit->device)
         return "it is not whole on one device";
     if (!tiles_allowed(engine, visit->device))
@@ -184,7 +190,7 @@ void verdict_on_tiling(const struct preview *preview, const struct visit *visit,
     const struct tally_of_chain tally = tally_chain(&chain);
     if (tally.large_count < 2)
         fputs("no: it has no other large loop in its chain", out);
-    else if (!name_tiling(tally.anchor, tally.repeats ? "yes, across passes" : "yes", out))
+    else if (!name_tiling(tally.anchor, tally.repeats ? ACROSS_PASSES : WITHIN_PASS, out))
         return;
     if (!tally.repeats && (chain.cut || before.cut)) {
         fputs(chain.cut ? "; the chain ends at " : "; the chain begins at ", out);

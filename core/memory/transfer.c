@@ -51,7 +51,8 @@ static double bytes_of(const struct store *store, const yoke_region *region)
 
 yoke_status transfer_within(const struct store *store, const struct device *device, yoke_copy *copy)
 {
-    YOKE_TRY(memory_clear_way(store, device, copy->from, false));
+    if (copy->from != copy->to)
+        YOKE_TRY(memory_clear_way(store, device, copy->from, false));
     YOKE_TRY(memory_clear_way(store, device, copy->to, true));
     YOKE_TRY(machine_turn_to(store->memory->machine, device));
     const double start = trace_clock(store->memory->trace);
