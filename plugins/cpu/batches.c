@@ -200,7 +200,7 @@ static void emit_batch_start(struct generator *generator, int i)
         return;
     emit_buffer(generator, i);
     if (may_be_opposed(arg))
-        line(generator, "int yoke_opposed%d;", i);
+        line(generator, "int yoke_opposed%d = 1;", i);
     if (arg->access == YOKE_DIRECT && arg->mode != YOKE_READ)
         emit_prefetch(generator, arg);
 }
@@ -216,7 +216,7 @@ static void emit_kernel_lanes(struct generator *generator)
     for (int i = 0; i < loop->arg_count; i++)
         if (may_be_opposed(loop->args[i]))
             line(generator,
-                 "yoke_opposed%d = yoke_known_opposed_%s(yoke_arg%d[0], yoke_arg%d[1], %d);", i,
+                 "yoke_opposed%d &= yoke_known_opposed_%s(yoke_arg%d[0], yoke_arg%d[1], %d);", i,
                  yoke_type_name(loop->args[i]->data->type), i, i, loop->args[i]->data->dim);
     line(generator, "}");
 }
