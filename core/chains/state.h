@@ -28,6 +28,7 @@ struct tiler {
     int large_count;
     struct launch *anchor; /* its heaviest, before which it is cut */
     bool anchor_has_recurred;
+    bool was_cut_short; /* of the last chain */
     struct snapshots {
         yoke_buffer **items; /* of globals that have changed since they were bound */
         int64_t count, capacity;

@@ -19,7 +19,7 @@ struct tile_notes {
     struct tuning {
         struct tuner tuner;
         struct cache_key key;
-        bool has_learnt, was_cut_short; /* the second, of its last chain */
+        bool has_learnt;
     } tunings[CHAIN_KINDS];
     struct tile_notes *next;
 };

@@ -86,13 +86,15 @@ static yoke_status run_in_tiles(yoke_engine *engine, const yoke_schedule *tiles)
 }
 
 /* A chain that is cut short says little of its tiling, unless they all are. */
-static void teach(struct tuning *tuning, bool is_short, double pace)
+static void teach(struct tiler *tiler, enum chain_kind kind, struct tiling tiling, double seconds)
 {
-    const bool is_typical = !is_short || tuning->was_cut_short;
-    tuning->was_cut_short = is_short;
+    struct tuning *tuning = &tiler->anchor->notes->tunings[kind];
+    const bool is_short = kind == WITHIN_PASS || tiler->large_count < tiling.depth;
+    const bool is_typical = !is_short || tiler->was_cut_short;
+    tiler->was_cut_short = is_short;
     if (!is_typical || tuner_is_settled(&tuning->tuner))
         return;
-    tuner_learn(&tuning->tuner, tuner_choose(&tuning->tuner), pace);
+    tuner_learn(&tuning->tuner, tuner_choose(&tuning->tuner), seconds / chain_bytes(&tiler->chain));
     tuning->has_learnt = true;
 }
 
@@ -110,9 +112,7 @@ static yoke_status run(yoke_engine *engine)
     const double start = clock_seconds();
     YOKE_TRY(tiles ? run_in_tiles(engine, tiles) : run_in_turn(&tiler->chain));
     if (tiles_are_tuned(&engine->chains.options))
-        teach(&tiler->anchor->notes->tunings[kind],
-              kind == ACROSS_PASSES && tiler->large_count < tiling.depth,
-              (clock_seconds() - start) / chain_bytes(&tiler->chain));
+        teach(tiler, kind, tiling, clock_seconds() - start);
     return YOKE_OK;
 }
 

@@ -23,7 +23,8 @@ static void emit_prefetch(struct generator *generator, const yoke_arg *arg, int 
 {
     const yoke_space *space = arg->data->space;
     const int64_t plane = space->axes ? space->stride[3 - space->axes] : 0;
-    line(generator, "if (yoke_reach %s) {",
+    line(generator, "if (%syoke_reach %s) {",
+         any_arg(generator->loop, is_stencil) ? "" : "YOKE_FETCHES_PLAIN_STREAMS && ",
          is_streamed(arg) ? "== YOKE_BEYOND_CORE" : "!= YOKE_IN_CORE");
     line(generator, "YOKE_UNROLLED for (long yoke_c = 0; yoke_c < %d; yoke_c++) {", arg->data->dim);
     for (int row = 0; row < rows; row++)

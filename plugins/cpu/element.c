@@ -169,11 +169,6 @@ void emit_buffer(struct generator *generator, int i)
          arg->slots, arg->data->dim, lane_count(generator).text);
 }
 
-static bool is_stencil(const yoke_arg *arg)
-{
-    return arg->access == YOKE_STENCIL;
-}
-
 void open_lanes(struct generator *generator)
 {
     const yoke_signature *loop = generator->loop;

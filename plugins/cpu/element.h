@@ -61,6 +61,11 @@ static inline bool any_arg(const yoke_signature *loop, bool (*is_such)(const yok
     return false;
 }
 
+static inline bool is_stencil(const yoke_arg *arg)
+{
+    return arg->access == YOKE_STENCIL;
+}
+
 static inline bool is_narrow(const yoke_arg *arg)
 {
     return arg->data && yoke_type_size(arg->data->type) == 4;

@@ -25,6 +25,13 @@ YOKE_INLINE void yoke_fetch_ahead(const void *at, int size)
 #endif
 }
 
+/* AMD's cores with AVX-512 follow plain streams better unaided. */
+#if defined __SSE4A__ && defined __AVX512F__
+#define YOKE_FETCHES_PLAIN_STREAMS 0
+#else
+#define YOKE_FETCHES_PLAIN_STREAMS 1
+#endif
+
 /* Two rows of a wide stencil share more values than 16 registers hold. */
 #if defined YOKE_NO_JAM
 #define YOKE_JAMS(radius) 0
