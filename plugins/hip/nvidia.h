@@ -41,4 +41,24 @@ static inline cudaError_t get_older_properties(struct older_properties *p, int d
 
 #include <hip/hip_runtime_api.h>
 
+/* HIP 5 shows its graph calls to nvcc alone. */
+#define OVER_CUDA(name, parameters, ...)                        \
+    static inline hipError_t through_##name parameters          \
+    {                                                           \
+        return hipCUDAErrorTohipError(cuda##name(__VA_ARGS__)); \
+    }
+OVER_CUDA(StreamBeginCapture, (hipStream_t s, hipStreamCaptureMode mode), s, mode)
+OVER_CUDA(StreamEndCapture, (hipStream_t s, hipGraph_t *graph), s, graph)
+OVER_CUDA(GraphInstantiateWithFlags,
+          (hipGraphExec_t * made, hipGraph_t graph, unsigned long long flags), made, graph, flags)
+OVER_CUDA(GraphLaunch, (hipGraphExec_t made, hipStream_t s), made, s)
+OVER_CUDA(GraphDestroy, (hipGraph_t graph), graph)
+OVER_CUDA(GraphExecDestroy, (hipGraphExec_t made), made)
+#define hipStreamBeginCapture through_StreamBeginCapture
+#define hipStreamEndCapture through_StreamEndCapture
+#define hipGraphInstantiateWithFlags through_GraphInstantiateWithFlags
+#define hipGraphLaunch through_GraphLaunch
+#define hipGraphDestroy through_GraphDestroy
+#define hipGraphExecDestroy through_GraphExecDestroy
+
 #endif
