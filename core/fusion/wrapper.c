@@ -63,7 +63,7 @@ static void write_start(const struct call *call, int i)
 static void write_result(const struct call *call, int i, int c)
 {
     const yoke_arg *arg = &call->loop->args[i].form;
-    char kept[32], own[32];
+    char kept[40], own[40];
     snprintf(kept, sizeof kept, "yoke_arg%d[%d]", call->served_by[i], c);
     snprintf(own, sizeof own, "yoke_own%d[%d]", i, c);
     fprintf(call->out, "        %s = ", kept);
