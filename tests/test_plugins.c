@@ -122,7 +122,7 @@ static void one_launch_interleaves_the_loops_of_a_unit(void **state)
     yoke_buffer *buffer;
     int32_t values[] = {1, 2, 3, 4};
     assert_int_equal(
-        cpu->open(&(yoke_request){.options = (const yoke_option *[8]){0}}, &device, &error),
+        cpu->open(&(yoke_request){.options = (const yoke_option *[16]){0}}, &device, &error),
         YOKE_OK);
     yoke_kernel *kernel = build(
         cpu, device, &(yoke_unit){&(yoke_code){.source_count = 1, .sources = &source}, 2, loops});

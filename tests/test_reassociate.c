@@ -1,5 +1,6 @@
 /* What `reassociate = true` may change, and what it must leave alone. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "tests/support/machine.h"
 
@@ -10,8 +11,9 @@ enum {
 /* In order, the 1 is lost in the rounding of 2^60. */
 static double after_cancelling(const char *setting)
 {
-    yoke_engine *engine = engine_without_cpu(
-        "void cancel(const double *big, double *x) { *x = (*x + *big) - *big; }");
+    const char *source = "void cancel(const double *big, double *x) { *x = (*x + *big) - *big; }";
+    yoke_engine *engine =
+        getenv("YOKE_TEST_GPU") ? engine_without_cpu(source) : engine_with(1, source);
     OK(yoke_configure(engine, "devices.cpu.threads=1"));
     if (setting)
         OK(yoke_configure(engine, setting));

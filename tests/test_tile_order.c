@@ -156,7 +156,8 @@ static void every_value_sees_its_loops_in_order_and_one_worker_at_a_time(void **
 {
     (void)state;
     const char *given = getenv("YOKE_TEST_SEEDS");
-    const int count = 2 + (given ? (int)strtol(given, NULL, 10) : 6);
+    const int seeds = given ? (int)strtol(given, NULL, 10) : 0;
+    const int count = seeds > 8 ? seeds : 8; /* fewer would not reach every kind of seam */
     for (enum scene_kind kind = CUBE; kind < SCENE_KINDS; kind++) {
         uint64_t seed = 100 + kind;
         yoke_engine *engine = engine_with(1, scene_source);

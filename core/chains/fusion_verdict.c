@@ -45,9 +45,7 @@ static void name_obstacle(const struct visit *visit, FILE *out)
     const struct obstacle *obstacle = &visit->obstacle;
     const struct visit *next = visit->ended_by;
     const struct loop *loop = visit_loop(next);
-    if (!loop)
-        fprintf(out, "%s follows", verdict_step_name(next));
-    else if (obstacle->kind == SAME_LOOP)
+    if (obstacle->kind == SAME_LOOP)
         fputs("it follows itself", out);
     else if (obstacle->kind == OTHER_ELEMENTS || loop_runs_once(loop))
         fprintf(out, "the next, %s, runs over other elements", loop->name);
@@ -91,6 +89,9 @@ void verdict_on_fusion(const struct preview *preview, const struct visit *visit,
     } else if (!name_groups(preview, visit_loop(visit), false,
                             "no: too little work to repay compiling ", out)) {
         fputs("no: ", out);
-        name_obstacle(visit, out);
+        if (visit_is_loop(visit->ended_by))
+            name_obstacle(visit, out);
+        else
+            fprintf(out, "%s follows", verdict_step_name(visit->ended_by));
     }
 }

@@ -148,7 +148,7 @@ yoke_status preview_make(yoke_step *step, device_finder *find_device, const void
     YOKE_TRY(walk(&(struct walker){preview, 0, VISIT_LIMIT, find_device, context}, step, 1, 1));
     YOKE_TRY(ALLOCATE(preview->groups, preview->visit_count, &step->engine->error));
     for (int i = 0; i < preview->visit_count;)
-        i = visit_loop(&preview->visits[i])
+        i = visit_is_loop(&preview->visits[i])
                 ? (int)(take_group(preview, &preview->visits[i]) - preview->visits)
                 : i + 1;
     return YOKE_OK;

@@ -40,9 +40,14 @@ yoke_status preview_make(yoke_step *step, device_finder *find_device, const void
                          struct preview *preview);
 void preview_free(struct preview *preview);
 
+static inline bool visit_is_loop(const struct visit *visit)
+{
+    return visit->step->kind == STEP_LOOP;
+}
+
 static inline const struct loop *visit_loop(const struct visit *visit)
 {
-    return visit->step->kind == STEP_LOOP ? &((const struct dispatcher *)visit->step)->loop : NULL;
+    return &((const struct dispatcher *)visit->step)->loop;
 }
 
 #endif

@@ -33,7 +33,7 @@ static bool is_large(const struct visit *visit)
 static bool changes(const struct stretch_of_visits *chain, const yoke_field *field)
 {
     for (const struct visit *visit = chain->first; visit < chain->end && field; visit++) {
-        const struct loop *loop = visit_loop(visit);
+        const struct loop *loop = visit_is_loop(visit) ? visit_loop(visit) : NULL;
         for (int i = 0; loop && !loop_runs_once(loop) && i < loop->arg_count; i++)
             if (loop->args[i].field == field && loop->args[i].form.mode != YOKE_READ)
                 return true;
@@ -65,9 +65,9 @@ static void find_cut(struct stretch_of_visits *chain)
 {
     const struct visit *next = chain->end;
     const struct condition *until = next->is_test ? next->step->until : NULL;
-    if (visit_loop(next) && next->device != chain->first->device)
+    if (visit_is_loop(next) && next->device != chain->first->device)
         chain->cut = OTHER_DEVICE;
-    else if (visit_loop(next))
+    else if (visit_is_loop(next))
         cut_at_loop(chain, visit_loop(next));
     else if (next->step->kind == STEP_OUTPUT || next->step->kind == STEP_COPY ||
              (until && (changes(chain, until->left.global) || changes(chain, until->right.global))))
@@ -97,7 +97,7 @@ static struct stretch_of_visits chain_around(const struct preview *preview,
 
 static void name_cut(const struct stretch_of_visits *chain, FILE *out)
 {
-    const char *name = visit_loop(chain->end) ? visit_loop(chain->end)->name : NULL;
+    const char *name = visit_is_loop(chain->end) ? visit_loop(chain->end)->name : NULL;
     if (chain->cut == OTHER_STEP)
         fputs(verdict_step_name(chain->end), out);
     else if (chain->cut == OTHER_DEVICE)

@@ -40,7 +40,7 @@ int jammed_axis(const yoke_signature *loop)
 
 static char coordinate(const struct generator *generator)
 {
-    return "ij"[jammed_axis(generator->loop)];
+    return jammed_axis(generator->loop) == 0 ? 'i' : 'j';
 }
 
 /* Jammed rows store in place, so they can't stream. */

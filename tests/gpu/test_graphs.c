@@ -165,7 +165,7 @@ static void random_sequences_may_be_cut_anywhere(void **state)
     yoke_engine *engine = ring.engine;
     uint64_t seed = 6;
     for (int round = 1; round <= 16; round++) {
-        enum action period[12];
+        enum action period[12] = {0};
         const int length = 3 + (int)random_below(&seed, LENGTH(period) - 2);
         for (int i = 0; i < length; i++)
             period[i] = random_below(&seed, READ_TOTAL);
