@@ -24,7 +24,8 @@ enum {
     FEW_PROCESSORS = 8,
     USUAL_L2_SIZE = 512 << 10,
     ROOMY_L2_SIZE = 1 << 20,
-    USUAL_L3_SIZE = 32 << 20
+    USUAL_L3_SIZE = 32 << 20,
+    MOST_L3_A_PROCESSOR = 24 << 20
 };
 
 /* Bytes a second for each thread: about a server's, when all its cores stream at once. */
@@ -74,12 +75,19 @@ static int64_t cache_size(int level, int64_t usual)
     return size > 0 ? size : usual;
 }
 
+/* A virtual machine is told of the whole chip's cache, though its neighbours fill most of it. */
+static int64_t own_share(int64_t shared_cache)
+{
+    const int64_t most = MOST_L3_A_PROCESSOR * (int64_t)sysconf(_SC_NPROCESSORS_ONLN);
+    return shared_cache < most ? shared_cache : most;
+}
+
 static void measure_caches(yoke_device *device)
 {
     device->core_cache = cache_size(_SC_LEVEL2_CACHE_SIZE, USUAL_L2_SIZE);
-    device->shared_cache = cache_size(_SC_LEVEL3_CACHE_SIZE, USUAL_L3_SIZE);
     device->info.worker_cache = device->core_cache;
-    device->info.shared_cache = device->shared_cache;
+    device->info.shared_cache = cache_size(_SC_LEVEL3_CACHE_SIZE, USUAL_L3_SIZE);
+    device->shared_cache = own_share(device->info.shared_cache);
     /* Blocks that fit a small cache make streams so short that the shared one serves better. */
     device->block_bytes =
         device->core_cache >= ROOMY_L2_SIZE
