@@ -93,7 +93,11 @@ static void emit_edge(struct generator *generator, int line_lanes)
     line(generator, "    break;");
     line(generator,
          "const long yoke_edge = yoke_head && yoke_head < yoke_left ? yoke_head : yoke_left;");
-    line(generator, "const long yoke_lanes = yoke_edge_lanes(yoke_edge, %d);", line_lanes);
+    /* Taking an edge in pieces costs more than it saves on short rows, and in light kernels. */
+    if (has_aligned_chunks(generator->loop) && any_arg(generator->loop, is_stencil))
+        line(generator, "const long yoke_lanes = yoke_edge_lanes(yoke_edge, %d);", line_lanes);
+    else
+        line(generator, "const long yoke_lanes = yoke_edge;");
     if (is_jammed)
         emit_each_jammed_row(generator);
     line(generator,
