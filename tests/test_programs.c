@@ -8,8 +8,7 @@
 
 static void check_programs(int first_seed, yoke_engine *(*open_machine)(int seed))
 {
-    const char *given = getenv("YOKE_TEST_SEEDS");
-    const int count = given ? (int)strtol(given, NULL, 10) : 6;
+    const int count = seed_count();
     for (int seed = first_seed; seed < first_seed + count; seed++) {
         struct program *program = program_generate(seed);
         yoke_engine *engine = open_machine(seed);

@@ -155,9 +155,8 @@ static void audit_chain(const struct scene *scene, uint64_t *seed, struct findin
 static void every_value_sees_its_loops_in_order_and_one_worker_at_a_time(void **state)
 {
     (void)state;
-    const char *given = getenv("YOKE_TEST_SEEDS");
-    const int seeds = given ? (int)strtol(given, NULL, 10) : 0;
-    const int count = seeds > 8 ? seeds : 8; /* fewer would not reach every kind of seam */
+    /* Fewer than 8 may not reach every kind of seam. */
+    const int count = seed_count() > 6 ? 2 + seed_count() : 8;
     for (enum scene_kind kind = CUBE; kind < SCENE_KINDS; kind++) {
         uint64_t seed = 100 + kind;
         yoke_engine *engine = engine_with(1, scene_source);

@@ -48,9 +48,7 @@ static void assert_same_field(yoke_engine *engine, yoke_engine *tiled, const cha
 static void random_chains_match_their_untiled_results(void **state)
 {
     (void)state;
-    const char *given = getenv("YOKE_TEST_SEEDS");
-    const int count =
-        SCENE_KINDS * (given ? (int)strtol(given, NULL, 10) : 6) / (rank_count() > 1 ? 2 : 1);
+    const int count = SCENE_KINDS * seed_count() / (rank_count() > 1 ? 2 : 1);
     int64_t calls = 0;
     for (int number = 0; number < count; number++) {
         uint64_t seed = number;

@@ -56,6 +56,12 @@ int64_t random_below(uint64_t *state, int64_t bound)
     return (int64_t)(*state >> 24) % bound;
 }
 
+int seed_count(void)
+{
+    const char *given = getenv("YOKE_TEST_SEEDS");
+    return given ? (int)strtol(given, NULL, 10) : 6;
+}
+
 void check_contains(const char *text, const char *part, const char *file, int line)
 {
     if (text && strstr(text, part))

@@ -24,6 +24,9 @@ char *read_text(const char *path);
 /* A seeded generator that gives the same numbers everywhere: one in [0, bound). */
 int64_t random_below(uint64_t *state, int64_t bound);
 
+/* How many random cases to try: YOKE_TEST_SEEDS, or 6. */
+int seed_count(void);
+
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 #define assert_near(value, expected, tolerance) \
     check_near(value, expected, tolerance, __FILE__, __LINE__)
