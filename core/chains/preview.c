@@ -18,7 +18,7 @@ static yoke_status add_visit(struct walker *walker, struct visit visit)
     struct preview *preview = walker->preview;
     YOKE_TRY(RESERVE(preview->visits, walker->capacity, preview->visit_count + 1L,
                      &visit.step->engine->error));
-    if (visit.step->kind == STEP_LOOP)
+    if (visit_is_loop(&visit))
         visit.device = walker->find_device((const struct dispatcher *)visit.step, walker->context);
     preview->visits[preview->visit_count++] = visit;
     return YOKE_OK;

@@ -14,10 +14,10 @@ struct yoke_device {
     char description[256];
     char *compiler, *flags, *arch;
     bool uses_huge_pages, streams_stores, prefetches, jams_rows;
-    int batch_bits;                   /* 0 for no batches, or TARGETS_BITS */
-    bool is_gcc;                      /* known once `identify` has run */
-    int64_t core_cache, shared_cache; /* bytes: a core's own, and its machine's of the last level */
-    int64_t block_bytes;              /* of cache that one thread's stencil may count on */
+    int batch_bits;                  /* 0 for no batches, or TARGETS_BITS */
+    bool is_gcc;                     /* known once `identify` has run */
+    int64_t core_cache, cache_share; /* bytes: a core's own, and our part of the last level */
+    int64_t block_bytes;             /* of cache that one thread's stencil may count on */
     unsigned buffers_made;
     int64_t available;      /* bytes, when the system was last asked */
     double available_until; /* when to ask again; 0 once a large buffer comes or goes */

@@ -87,12 +87,12 @@ static void measure_caches(yoke_device *device)
     device->core_cache = cache_size(_SC_LEVEL2_CACHE_SIZE, USUAL_L2_SIZE);
     device->info.worker_cache = device->core_cache;
     device->info.shared_cache = cache_size(_SC_LEVEL3_CACHE_SIZE, USUAL_L3_SIZE);
-    device->shared_cache = own_share(device->info.shared_cache);
+    device->cache_share = own_share(device->info.shared_cache);
     /* Blocks that fit a small cache make streams so short that the shared one serves better. */
     device->block_bytes =
         device->core_cache >= ROOMY_L2_SIZE
             ? device->core_cache / 2
-            : (device->core_cache + device->shared_cache / device->info.workers) / 4;
+            : (device->core_cache + device->cache_share / device->info.workers) / 4;
 }
 
 static char *copy_option(const yoke_option *option, const char *otherwise)

@@ -9,9 +9,9 @@ enum {
 enum reach run_reach(const yoke_device *device, double bytes)
 {
     const double own = (double)device->core_cache * device->info.workers;
-    return bytes <= own                                        ? IN_CORE
-           : bytes <= 2 * (own + (double)device->shared_cache) ? BEYOND_CORE
-                                                               : BEYOND_CACHE;
+    return bytes <= own                                       ? IN_CORE
+           : bytes <= 2 * (own + (double)device->cache_share) ? BEYOND_CORE
+                                                              : BEYOND_CACHE;
 }
 
 static union total *totals_of(const struct run *run, int worker)
