@@ -15,7 +15,6 @@ ONLY_ON_RANKS := %/halos %/cluster
 # The tests whose results depend on generated code.
 LOOP_TESTS := mapped_loops grid_loops globals kernels reassociate
 
--include tests/double/rules.mk
 .PHONY: test-needs test-loops gpu-tests test-double test-gpu portability
 
 test-needs: needs
@@ -26,6 +25,9 @@ $(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$($(PKG_CONFIG) --cflags cm
 
 SUPPORT   := $(call objects,tests/support/*.c) $(CORE) $(LIBRARY)
 LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka) $(WITH_OTHERS)
+
+# A folder's own rules may use all of the above, and add to FIXTURES and RANK_TESTS.
+include $(wildcard tests/*/rules.mk)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
