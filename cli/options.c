@@ -7,8 +7,11 @@ const char usage[] =
     "Yoke runs the loops of a simulation from case files.\n"
     "\n"
     "  yoke run FILE... [--report OUT.json] [--trace OUT.json] [--show]\n"
+    "                   [--check] [--debug]\n"
     "      Runs the program. --report writes the timings as JSON, --trace a timeline\n"
     "      that Perfetto opens, and --show draws the last plot in the terminal.\n"
+    "      --check finds kernels that do other than their loops declare, and the first\n"
+    "      NaN. --debug compiles kernels so that gdb can stop in them.\n"
     "  yoke plan FILE...\n"
     "      Prints where each loop would run, its predicted time, and why.\n"
     "  yoke compare FILE... --variants A,B,... [--rounds N] [--tolerance T]\n"
@@ -49,6 +52,8 @@ enum {
     CSV,
     HTML,
     WITH_FILES,
+    CHECK,
+    DEBUG,
     UNSUPPORTED
 };
 
@@ -72,7 +77,8 @@ static const struct option known[] = {
     {"csv", required_argument, NULL, CSV},
     {"html", required_argument, NULL, HTML},
     {"with-files", no_argument, NULL, WITH_FILES},
-    {"check", no_argument, NULL, UNSUPPORTED},
+    {"check", no_argument, NULL, CHECK},
+    {"debug", no_argument, NULL, DEBUG},
     {"restart", required_argument, NULL, UNSUPPORTED},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -171,6 +177,12 @@ static yoke_status take(struct options *options, int option, const char *value, 
         break;
     case SET:
         append(options->assignments, value);
+        break;
+    case CHECK:
+        append(options->assignments, "check=true");
+        break;
+    case DEBUG:
+        append(options->assignments, "debug=true");
         break;
     case VARIANTS:
         append(options->variant_lists, value);

@@ -71,7 +71,7 @@ static yoke_status refuse_if_same(yoke_step *step, void *sequence)
 yoke_status sequence_append(yoke_step *sequence, yoke_step *step, int64_t every)
 {
     yoke_engine *engine = sequence->engine;
-    if (sequence->kind != STEP_SEQUENCE && sequence->kind != STEP_REPEAT)
+    if ((sequence->kind != STEP_SEQUENCE && sequence->kind != STEP_REPEAT) || sequence->is_one_step)
         return YOKE_FAIL(&engine->error, YOKE_INVALID,
                          "only a sequence or a repeat can hold steps");
     if (every < 1)

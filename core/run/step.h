@@ -22,6 +22,9 @@ struct yoke_step {
         STEP_SEQUENCE, /* runs its children */
         STEP_REPEAT    /* runs them in passes; performing it sets its counter */
     } kind;
+    /* A sequence that stands for one declared loop, and is still a dispatcher. It takes no more
+     * steps, and a run neither stops nor resumes inside it. */
+    bool is_one_step;
     yoke_status (*perform)(yoke_step *step, int64_t pass);
     yoke_status (*prepare)(yoke_step *step); /* or NULL; the devices have started */
     void (*release)(yoke_step *step);        /* or NULL; when the engine closes */
