@@ -186,7 +186,23 @@ typedef struct yoke_arg {
     bool is_star;
     int same_data, same_map; /* the first argument with this array, or this map: often itself */
     bool is_widened; /* a total of floats whose buffer holds doubles, since more will be added */
+    bool is_exact;   /* a sum of reals whose buffer holds YOKE_EXACT_WORDS longs a component */
+    /* Unless YOKE_READ, a `write` whose private values start at the identity of this mode, as the
+     * kernel was told. The core applies them afterwards, in order. */
+    yoke_mode defers;
 } yoke_arg;
+
+/* An exact sum. Word i counts units of 2^(i * YOKE_EXACT_BITS - 1074), and the last three count the
+ * terms that are not finite. Two sums add word by word. A term adds less than 2^YOKE_EXACT_BITS to
+ * any word, so 2^36 of them need no carry. */
+enum {
+    YOKE_EXACT_BITS = 27,
+    YOKE_EXACT_DIGITS = 78,
+    YOKE_EXACT_NANS = YOKE_EXACT_DIGITS,
+    YOKE_EXACT_INFINITIES,
+    YOKE_EXACT_MINUS_INFINITIES,
+    YOKE_EXACT_WORDS
+};
 
 /* All that a loop's code may depend on. Of a space that is no grid, it must not use the size. */
 typedef struct yoke_signature {
@@ -211,7 +227,10 @@ typedef struct yoke_alias {
 /* Bits. */
 enum yoke_numerics {
     YOKE_KEEP_DENORMALS = 1,
-    YOKE_REASSOCIATE = 2 /* arithmetic may be reordered; NaNs and infinities must still count */
+    YOKE_REASSOCIATE = 2, /* arithmetic may be reordered; NaNs and infinities must still count */
+    /* Each +, -, *, / and sqrt is rounded by itself as IEEE 754 says, and a function gives one
+     * value for one argument wherever it is called. Only then are arguments exact or deferred. */
+    YOKE_REPRODUCIBLE = 4
 };
 
 /* The user's code, which all units share. */
@@ -355,6 +374,8 @@ typedef struct yoke_plugin {
     /* Starts all work that the device has held back, and waits for none. It is called when the core
      * turns to another device or rank. Default: the device holds none back. */
     yoke_status (*flush)(yoke_device *device, yoke_error *error);
+    /* It honours YOKE_REPRODUCIBLE. Default: such a run refuses its devices. */
+    bool is_reproducible;
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);

@@ -15,7 +15,8 @@ HAS_HIP      := $(call has_headers,$(HIP_FLAGS),hip/hiprtc.h)
 PLUGINS := $(patsubst %,$(BUILD)/lib/yoke/%.so,cpu sim $(if $(HAS_CUDA),cuda) $(if $(HAS_HIP),hip))
 
 $(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
-$(BUILD)/obj/plugins/cpu/emit.o: $(wildcard plugins/cpu/prelude*.h)
+$(BUILD)/obj/plugins/cpu/emit.o $(BUILD)/obj/plugins/cpu/exact.o: $(wildcard plugins/cpu/prelude*.h)
+$(BUILD)/obj/plugins/kit/exact.o: plugins/kit/exact_text.h
 $(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
 	$(LINK) -shared -fopenmp -ldl -lm
 

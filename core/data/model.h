@@ -34,6 +34,7 @@ struct model {
     struct store *stores; /* all of them, chained, the last first */
     int64_t layout;       /* counts the times that a set has been laid out */
     int row_alignment;    /* bytes, that some plugin has asked for */
+    bool is_reproducible;
     struct mesh *mesh;
     struct set *mesh_nodes, *mesh_parts[MESH_PARTS];
 };

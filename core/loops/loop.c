@@ -108,19 +108,34 @@ bool loop_reduces_through_map(const struct loop *loop, const struct store *store
     return false;
 }
 
+/* A reproducible run rounds every total on the host, so that devices need not agree on how. */
+static void choose_partials(struct loop *loop, struct arg *total)
+{
+    yoke_arg *form = &total->form;
+    const bool is_reproducible = total->field->model->is_reproducible && !loop_runs_once(loop);
+    loop->has_partials |= is_reproducible;
+    form->is_exact = is_reproducible && yoke_type_is_real(form->data->type) &&
+                     (form->mode == YOKE_SUM || form->mode == YOKE_INC);
+    total->split_form = *form;
+    total->split_form.is_widened = form->data->type == YOKE_FLOAT && !form->is_exact;
+    form->is_widened = total->split_form.is_widened && loop->has_partials;
+}
+
 /* In a renumbered set a position says nothing, so `index` reads the numbers like a field. In any
  * other, a rank's coordinates count from the corner of its share. */
 void loop_follow_layout(struct loop *loop)
 {
     const struct set *set = loop->over.set;
+    loop->has_partials = set->share;
     for (struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++) {
         if (!arg->field) {
             arg->data = set->element_at ? set->numbers : set->share ? set->share->corner : NULL;
             arg->form.access = set->element_at ? YOKE_DIRECT : YOKE_INDEX;
             arg->form.data = arg->data ? &arg->data->array : NULL;
         }
-        arg->split_form = arg->form;
-        arg->split_form.is_widened = arg_is_total(arg) && arg->form.data->type == YOKE_FLOAT;
-        arg->form.is_widened = arg->split_form.is_widened && set->share;
+        if (arg_is_total(arg))
+            choose_partials(loop, arg);
+        else
+            arg->split_form = arg->form;
     }
 }

@@ -24,7 +24,9 @@ struct loop {
     int arg_count;
     struct arg *args;
     yoke_signature signature, split_signature;
-    const yoke_code *own_code; /* in place of the user's; such a loop is prepared alone */
+    const yoke_code *own_code; /* in place of the user's; unless it serves, it is prepared alone */
+    const struct loop *serves; /* the declared loop whose work it does some of, or NULL */
+    bool has_partials;         /* its totals never go straight to their globals */
 };
 
 /* Collective. Parses and checks a declaration. */

@@ -11,7 +11,7 @@ static void settle(struct shadow *shadow, const struct store *global)
     for (const struct partials *each = shadow->memory->model->partials; each; each = each->next) {
         const int parts = shadow->held[each->global->number].parts;
         for (int part = 0; part < parts; part++)
-            shadow_read(shadow, each->parts[part], 1);
+            shadow_read(shadow, totals_part(each->global, part), 1);
         if (parts > 0)
             shadow_write(shadow, each->global);
     }

@@ -9,7 +9,7 @@
 static yoke_status launch_part(struct dispatcher *dispatcher, const struct device *device, int part)
 {
     return chains_submit(&dispatcher->launches[device->number][part],
-                         dispatcher->loop.over.set->share ? part : NO_PART);
+                         dispatcher->loop.has_partials ? part : NO_PART);
 }
 
 /* A chain ends where messages travel, so that no rank waits while it holds work. */
@@ -109,23 +109,29 @@ static void forget(yoke_step *step)
     dispatcher->site = (struct site){YOKE_UNPLACED, NULL};
 }
 
+yoke_status dispatcher_adopt(yoke_engine *engine, const struct loop *loop, yoke_step **step)
+{
+    struct dispatcher *dispatcher;
+    YOKE_TRY(STEP_CREATE(dispatcher, .engine = engine, .kind = STEP_LOOP, .perform = launch,
+                         .release = forget));
+    YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, dispatcher->bindings, loop->arg_count,
+                            &engine->error));
+    dispatcher->loop = *loop;
+    dispatcher->signatures[false] = &dispatcher->loop.signature;
+    dispatcher->signatures[true] = &dispatcher->loop.split_signature;
+    dispatcher->layout = -1;
+    *step = &dispatcher->step;
+    return registry_add(&engine->loops, &dispatcher->loop, &engine->error);
+}
+
 yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char *over,
                               const char *kernel, const char *args, yoke_step **step)
 {
-    struct model *model = &engine->model;
-    struct dispatcher *dispatcher;
+    struct loop loop = {0};
     YOKE_TRY(registry_admit(&engine->loops, name, &engine->error));
-    YOKE_TRY(STEP_CREATE(dispatcher, .engine = engine, .kind = STEP_LOOP, .perform = launch,
-                         .release = forget));
-    struct loop *loop = &dispatcher->loop;
-    YOKE_TRY_IN(loop_declare(model, name, over, kernel, args, loop), &engine->error, "loop '%s'",
-                name);
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, dispatcher->bindings, loop->arg_count, &engine->error));
-    dispatcher->signatures[false] = &loop->signature;
-    dispatcher->signatures[true] = &loop->split_signature;
-    dispatcher->layout = -1;
-    *step = &dispatcher->step;
-    return registry_add(&engine->loops, loop, &engine->error);
+    YOKE_TRY_IN(loop_declare(&engine->model, name, over, kernel, args, &loop), &engine->error,
+                "loop '%s'", name);
+    return dispatcher_adopt(engine, &loop, step);
 }
 
 static yoke_status describe(struct dispatcher *dispatcher, yoke_error *error)
@@ -133,7 +139,7 @@ static yoke_status describe(struct dispatcher *dispatcher, yoke_error *error)
     const struct loop *loop = &dispatcher->loop;
     const struct loop_needs *needs = &dispatcher->needs;
     YOKE_TRY(ALLOCATE(dispatcher->uses, needs->count, error));
-    dispatcher->view = (yoke_loop){.name = loop->name,
+    dispatcher->view = (yoke_loop){.name = loop->serves ? loop->serves->name : loop->name,
                                    .elements = needs->boxes.elements,
                                    .can_split = !loop_runs_once(loop),
                                    .use_count = needs->count,
@@ -144,7 +150,6 @@ static yoke_status describe(struct dispatcher *dispatcher, yoke_error *error)
 static yoke_status find_border(struct dispatcher *dispatcher)
 {
     const struct parts *parts = &dispatcher->parts;
-    YOKE_TRY(totals_redirect(&dispatcher->needs, 0, parts->count));
     return border_find(&dispatcher->step.engine->memory, &dispatcher->needs,
                        parts->rim < parts->count ? &parts->boxes[parts->rim] : &(struct boxes){0},
                        &dispatcher->border);
@@ -169,6 +174,8 @@ yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher)
     YOKE_TRY(loop_needs_find(needs, error));
     YOKE_TRY(describe(dispatcher, error));
     YOKE_TRY(parts_find(loop, &needs->boxes, &dispatcher->parts, error));
+    if (loop->has_partials)
+        YOKE_TRY(totals_redirect(needs, 0, dispatcher->parts.count));
     if (loop->over.set->share)
         YOKE_TRY(find_border(dispatcher));
     dispatcher->layout = engine->model.layout;

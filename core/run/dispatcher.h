@@ -39,6 +39,9 @@ struct dispatcher {
 yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char *over,
                               const char *kernel, const char *args, yoke_step **step);
 
+/* The same for a loop that has been made already. It may have the name of the one it serves. */
+yoke_status dispatcher_adopt(yoke_engine *engine, const struct loop *loop, yoke_step **step);
+
 /* Collective. Finds its needs under the present layout, and forgets plans made under another. */
 yoke_status dispatcher_follow_layout(struct dispatcher *dispatcher);
 
@@ -60,9 +63,9 @@ static inline double dispatcher_part_bytes(const struct dispatcher *dispatcher, 
 static inline int dispatcher_part_count(const struct dispatcher *dispatcher,
                                         const struct site *site)
 {
-    return site->device == YOKE_SPLIT         ? site->split->part_count
-           : dispatcher->loop.over.set->share ? dispatcher->parts.count
-                                              : 0;
+    return site->device == YOKE_SPLIT      ? site->split->part_count
+           : dispatcher->loop.has_partials ? dispatcher->parts.count
+                                           : 0;
 }
 
 static inline struct kernel_order dispatcher_order(const struct dispatcher *dispatcher,
@@ -71,7 +74,8 @@ static inline struct kernel_order dispatcher_order(const struct dispatcher *disp
     const struct loop *loop = &dispatcher->loop;
     return (struct kernel_order){
         .name = loop->name,
-        .unit = {loop->own_code ? loop->own_code : code, 1, &dispatcher->signatures[is_split]}};
+        .unit = {loop->own_code ? loop->own_code : code, 1, &dispatcher->signatures[is_split]},
+        .users_code = loop->serves ? code : NULL};
 }
 
 static inline struct dispatcher *dispatcher_of(struct loop *loop)

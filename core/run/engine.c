@@ -1,12 +1,11 @@
 #include "core/run/engine.h"
 
-#include <strings.h>
-
 #include "core/chains/chains.h"
 #include "core/chains/fusions.h"
 #include "core/plan/review.h"
 #include "core/ranks/join.h"
 #include "core/run/bandwidth.h"
+#include "core/run/numerics.h"
 #include "core/run/timings.h"
 #include "core/spread/halo.h"
 
@@ -62,47 +61,13 @@ void engine_free(yoke_engine *engine)
     arena_free(&engine->settings.arena);
 }
 
-static yoke_status refuse_unsupported(const yoke_setting *root, yoke_error *error)
-{
-    const yoke_setting *setting = yoke_setting_member(root, "reproducible");
-    if (setting && (setting->kind != YOKE_SETTING_BOOL || setting->integer))
-        return SETTING_FAIL(setting, error,
-                            "not supported by Yoke %s, which repeats its bits only on the same "
-                            "placement, ranks, CPU threads and tiles; remove this key",
-                            YOKE_VERSION);
-    return YOKE_OK;
-}
-
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
     static const char *const own_keys[] = {
         "devices",      "denormals", "cache",    "schedule",    "copies",
         "reproducible", "mpi",       "optimise", "reassociate", NULL};
-    YOKE_TRY(refuse_unsupported(&engine->settings.root, &engine->error));
     YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
     engine->has_claimed_settings = true;
-    return YOKE_OK;
-}
-
-static yoke_status read_denormals(yoke_engine *engine)
-{
-    const yoke_setting *setting;
-    YOKE_TRY(setting_optional(&engine->settings.root, "denormals", YOKE_SETTING_TEXT, &setting,
-                              &engine->error));
-    const bool keeps = setting && strcasecmp(setting->text, "keep") == 0;
-    if (setting && !keeps && strcasecmp(setting->text, "flush") != 0)
-        return SETTING_FAIL(setting, &engine->error, "expected \"flush\" or \"keep\", not \"%s\"",
-                            setting->text);
-    engine->numerics = keeps ? YOKE_KEEP_DENORMALS : 0;
-    return YOKE_OK;
-}
-
-static yoke_status read_reassociation(yoke_engine *engine)
-{
-    const yoke_setting *setting;
-    YOKE_TRY(setting_optional(&engine->settings.root, "reassociate", YOKE_SETTING_BOOL, &setting,
-                              &engine->error));
-    engine->numerics |= setting && setting->integer ? YOKE_REASSOCIATE : 0;
     return YOKE_OK;
 }
 
@@ -131,8 +96,7 @@ yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devic
 {
     if (!engine->has_claimed_settings)
         YOKE_TRY(engine_claim_settings(engine, NULL));
-    YOKE_TRY(read_denormals(engine));
-    YOKE_TRY(read_reassociation(engine));
+    YOKE_TRY(numerics_read(engine));
     YOKE_TRY(chain_options_read(yoke_setting_member(&engine->settings.root, "optimise"),
                                 &engine->chains.options, &engine->error));
     YOKE_TRY(read_cache(engine));
@@ -164,6 +128,7 @@ static yoke_status start_devices(yoke_engine *engine)
         device->report =
             (yoke_device_report){device->name, device->info->description,
                                  device->info->is_simulated, bandwidth_recall(engine, device)};
+        YOKE_TRY(numerics_admit(engine, device));
         timings_listen(engine, device);
         engine_align_for(engine, device->table);
         YOKE_TRY(kernels_load_own(&engine->kernels, device));

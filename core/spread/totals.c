@@ -1,14 +1,24 @@
 #include "core/spread/totals.h"
 
 #include "core/base/clock.h"
-#include "core/base/numbers.h"
+#include "core/base/exact_sum.h"
 #include "core/memory/store.h"
 
-static yoke_status add_part(const struct store *global, struct store **part)
+static bool has_exact_sums(const struct store *global)
+{
+    return global->memory->model->is_reproducible && yoke_type_is_real(global->array.type);
+}
+
+static yoke_status add_part(const struct store *global, struct store **plain, struct store **exact)
 {
     struct model *model = global->memory->model;
-    const yoke_type type = global->array.type == YOKE_FLOAT ? YOKE_DOUBLE : global->array.type;
-    return model_add_store(model, global->name, model->single, type, global->array.dim, part);
+    const yoke_array *array = &global->array;
+    YOKE_TRY(model_add_store(model, global->name, model->single,
+                             array->type == YOKE_FLOAT ? YOKE_DOUBLE : array->type, array->dim,
+                             plain));
+    return has_exact_sums(global) ? model_add_store(model, global->name, model->single, YOKE_LONG,
+                                                    array->dim * YOKE_EXACT_WORDS, exact)
+                                  : YOKE_OK;
 }
 
 static yoke_status add_partials(struct store *global)
@@ -17,9 +27,11 @@ static yoke_status add_partials(struct store *global)
     const int64_t most = PART_LIMIT * global->memory->machine->devices.count;
     struct partials *partials;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, partials, 1, model->error));
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, partials->parts, most, model->error));
-    YOKE_TRY(add_part(global, &partials->spare));
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, partials->parts[false], 2 * most, model->error));
+    partials->parts[true] = partials->parts[false] + most;
+    YOKE_TRY(add_part(global, &partials->spares[false], &partials->spares[true]));
     partials->global = global;
+    partials->is_exact = has_exact_sums(global);
     partials->next = model->partials;
     model->partials = global->partials = partials;
     return YOKE_OK;
@@ -31,8 +43,17 @@ static yoke_status provide(struct store *global, int count)
         YOKE_TRY(add_partials(global));
     for (struct partials *partials = global->partials; partials->provided < count;
          partials->provided++)
-        YOKE_TRY(add_part(global, &partials->parts[partials->provided]));
+        YOKE_TRY(add_part(global, &partials->parts[false][partials->provided],
+                          &partials->parts[true][partials->provided]));
     return YOKE_OK;
+}
+
+static bool sums_exactly(const struct loop *loop, const struct store *global)
+{
+    for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+        if (arg->data == global && arg->form.is_exact)
+            return true;
+    return false;
 }
 
 yoke_status totals_redirect(struct loop_needs *needs, int first, int count)
@@ -44,34 +65,46 @@ yoke_status totals_redirect(struct loop_needs *needs, int first, int count)
             continue;
         YOKE_TRY(provide(global, first + count));
         for (int i = 0; i < count; i++) {
-            need.store = totals_part(global, first + i);
+            need.store =
+                partials_part(global->partials, sums_exactly(needs->loop, global), first + i);
             needs->items[i ? needs->count++ : n] = need;
         }
     }
     return YOKE_OK;
 }
 
-/* Whether a loop may reduce into the parts as they are. */
-static bool can_take(const struct store *global, yoke_mode mode)
+/* Whether a loop may reduce into the parts as they are. An exact total is rounded by itself, or the
+ * bits would depend on when the global is looked at. */
+static bool can_take(const struct arg *arg)
 {
-    const yoke_mode pending = global->partials->mode;
-    return mode != YOKE_INC || (pending != YOKE_MIN && pending != YOKE_MAX);
+    const yoke_mode pending = arg->data->partials->mode;
+    return arg->form.mode != YOKE_INC ||
+           (pending != YOKE_MIN && pending != YOKE_MAX && !arg->form.is_exact);
 }
 
-static yoke_status open_parts(struct store *global, yoke_mode mode, int count)
+static yoke_status clear_part(struct store *part)
 {
-    static const union number zeros[DIM_LIMIT];
-    struct partials *partials = global->partials;
-    if (mode != YOKE_INC) {
-        totals_drop(global);
-        partials->mode = mode;
+    int64_t *zeros;
+    YOKE_TRY(ALLOCATE(zeros, part->array.dim, part->memory->error));
+    const yoke_status status = store_write(part, zeros);
+    free(zeros);
+    return status;
+}
+
+static yoke_status open_parts(const struct arg *arg, int count)
+{
+    struct partials *partials = arg->data->partials;
+    partials->is_exact = arg->form.is_exact;
+    if (arg->form.mode != YOKE_INC) {
+        totals_drop(arg->data);
+        partials->mode = arg->form.mode;
         partials->count = count;
         return YOKE_OK;
     }
     if (partials->count == 0)
         partials->mode = YOKE_INC;
     for (; partials->count < count; partials->count++)
-        YOKE_TRY(store_write(partials->parts[partials->count], zeros));
+        YOKE_TRY(clear_part(totals_part(arg->data, partials->count)));
     return YOKE_OK;
 }
 
@@ -80,44 +113,85 @@ yoke_status totals_open(const struct loop *loop, int count)
     const struct arg *end = loop->args + loop->arg_count;
     for (const struct arg *arg = loop->args; arg < end; arg++)
         if (arg->form.access == YOKE_GLOBAL &&
-            (count > 0 && arg_is_total(arg) ? !can_take(arg->data, arg->form.mode)
-                                            : arg_reads(&arg->form)))
+            (count > 0 && arg_is_total(arg) ? !can_take(arg) : arg_reads(&arg->form)))
             YOKE_TRY(totals_settle(arg->data));
     for (const struct arg *arg = loop->args; arg < end; arg++)
         if (count > 0 && arg_is_total(arg))
-            YOKE_TRY(open_parts(arg->data, arg->form.mode, count));
+            YOKE_TRY(open_parts(arg, count));
         else if (arg->form.access == YOKE_GLOBAL && arg->form.mode != YOKE_READ)
             totals_drop(arg->data);
     return YOKE_OK;
 }
 
+/* The terms of all globals that wait, and room for the values of any one store. */
+struct settling {
+    struct term *terms;
+    int64_t *values;
+};
+
+static int count_terms(const struct partials *partials)
+{
+    return partials->count ? totals_part(partials->global, 0)->array.dim : 0;
+}
+
 /* Combines the store's values with the terms, or starts them. */
 static yoke_status take_values(const struct store *store, yoke_mode mode, bool starts,
-                               struct term *terms)
+                               struct settling at)
 {
-    union number values[DIM_LIMIT];
     const yoke_type type = store->array.type;
-    YOKE_TRY(store_read(store, values));
+    YOKE_TRY(store_read(store, at.values));
     for (int c = 0; c < store->array.dim; c++) {
-        const struct term term = term_of(type, mode, (char *)values + c * yoke_type_size(type));
+        const struct term term = term_of(type, mode, (char *)at.values + c * yoke_type_size(type));
         if (starts)
-            terms[c] = term;
+            at.terms[c] = term;
         else
-            term_combine(&terms[c], term);
+            term_combine(&at.terms[c], term);
     }
     return YOKE_OK;
 }
 
-static yoke_status give_values(struct partials *partials, struct term *terms)
+static int64_t *words_of(struct settling at, int component)
 {
-    union number values[DIM_LIMIT];
+    for (int i = 0; i < YOKE_EXACT_WORDS; i++)
+        at.values[i] = at.terms[component * YOKE_EXACT_WORDS + i].whole;
+    return at.values;
+}
+
+/* Carrying here leaves room for the other ranks' words. */
+static yoke_status take_parts(const struct partials *partials, struct settling at)
+{
+    for (int part = 0; part < partials->count; part++)
+        YOKE_TRY(take_values(totals_part(partials->global, part), partials->mode, part == 0, at));
+    for (int c = 0; partials->is_exact && c < count_terms(partials) / YOKE_EXACT_WORDS; c++) {
+        exact_sum_carry(words_of(at, c));
+        for (int i = 0; i < YOKE_EXACT_WORDS; i++)
+            at.terms[c * YOKE_EXACT_WORDS + i].whole = at.values[i];
+    }
+    return YOKE_OK;
+}
+
+/* Leaves a term for each component. Which of two zeros or NaNs is the least depends on their order,
+ * so one of each stands for all. */
+static void make_reproducible(const struct partials *partials, struct settling at)
+{
+    for (int c = 0; c < partials->global->array.dim; c++)
+        if (partials->is_exact)
+            at.terms[c] = (struct term){REAL_SUM, {.real = exact_sum_round(words_of(at, c))}};
+        else
+            at.terms[c].real = isnan(at.terms[c].real) ? NAN : at.terms[c].real + 0.0;
+}
+
+static yoke_status give_values(struct partials *partials, struct settling at)
+{
     const yoke_array *array = &partials->global->array;
+    if (has_exact_sums(partials->global))
+        make_reproducible(partials, at);
     if (partials->mode == YOKE_INC)
-        YOKE_TRY(take_values(partials->global, YOKE_INC, false, terms));
+        YOKE_TRY(take_values(partials->global, YOKE_INC, false, at));
     for (int c = 0; c < array->dim; c++)
-        term_store(terms[c], array->type, (char *)values + c * yoke_type_size(array->type));
+        term_store(at.terms[c], array->type, (char *)at.values + c * yoke_type_size(array->type));
     partials->count = 0;
-    return store_write(partials->global, values);
+    return store_write(partials->global, at.values);
 }
 
 static yoke_status reduce(struct model *model, struct term *terms, int64_t count)
@@ -132,20 +206,21 @@ static yoke_status reduce(struct model *model, struct term *terms, int64_t count
     return YOKE_OK;
 }
 
-static yoke_status settle_all(struct model *model, struct term *terms)
+static yoke_status settle_all(struct model *model, struct settling all)
 {
-    int64_t count = 0;
+    struct settling at = all;
     for (const struct partials *each = model->partials; each; each = each->next) {
-        for (int part = 0; part < each->count; part++)
-            YOKE_TRY(take_values(each->parts[part], each->mode, part == 0, terms + count));
-        count += each->count ? each->global->array.dim : 0;
+        YOKE_TRY(take_parts(each, at));
+        at.terms += count_terms(each);
     }
-    YOKE_TRY(reduce(model, terms, count));
-    for (struct partials *each = model->partials; each; each = each->next)
-        if (each->count) {
-            YOKE_TRY(give_values(each, terms));
-            terms += each->global->array.dim;
-        }
+    YOKE_TRY(reduce(model, all.terms, at.terms - all.terms));
+    at = all;
+    for (struct partials *each = model->partials; each; each = each->next) {
+        const int count = count_terms(each);
+        if (count > 0)
+            YOKE_TRY(give_values(each, at));
+        at.terms += count;
+    }
     return YOKE_OK;
 }
 
@@ -156,11 +231,15 @@ yoke_status totals_settle(struct store *global)
         return YOKE_OK;
     int64_t count = 0;
     for (const struct partials *each = model->partials; each; each = each->next)
-        count += each->count ? each->global->array.dim : 0;
-    struct term *terms;
-    YOKE_TRY(ALLOCATE(terms, count, model->error));
-    const yoke_status status = settle_all(model, terms);
-    free(terms);
+        count += count_terms(each);
+    struct settling all = {0};
+    yoke_status status = ALLOCATE(all.terms, count, model->error);
+    if (status == YOKE_OK)
+        status = ALLOCATE(all.values, count, model->error);
+    if (status == YOKE_OK)
+        status = settle_all(model, all);
+    free(all.terms);
+    free(all.values);
     return status;
 }
 

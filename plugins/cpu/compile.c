@@ -18,6 +18,17 @@
 /* Never -ffinite-math-only, under which a NaN would get lost in a minimum or a maximum. */
 #define REASSOCIATING_FLAGS "-fassociative-math -freciprocal-math -fno-signed-zeros "
 
+/* A compiler works these functions out for constants, and may round them otherwise than the library
+ * does. Which arguments are constant depends on what has been fused. */
+#define LEFT_TO_LIBRARY(name) "-fno-builtin-" #name " -fno-builtin-" #name "f "
+#define FOUR_LEFT(a, b, c, d) \
+    LEFT_TO_LIBRARY(a) LEFT_TO_LIBRARY(b) LEFT_TO_LIBRARY(c) LEFT_TO_LIBRARY(d)
+#define REPRODUCIBLE_FLAGS                                                                  \
+    "-ffp-contract=off " FOUR_LEFT(sin, cos, tan, atan2) FOUR_LEFT(asin, acos, atan, hypot) \
+        FOUR_LEFT(sinh, cosh, tanh, cbrt) FOUR_LEFT(asinh, acosh, atanh, pow)               \
+            FOUR_LEFT(exp, exp2, expm1, log) FOUR_LEFT(log2, log10, log1p, erf)             \
+                LEFT_TO_LIBRARY(erfc) LEFT_TO_LIBRARY(tgamma) LEFT_TO_LIBRARY(lgamma)
+
 /* Strict C11 leaves names such as y1 and gamma to the user. */
 #define C_FLAGS                                                                               \
     "-xc -std=c11 -fgnu89-inline -Werror=implicit-function-declaration -Werror=implicit-int " \
@@ -66,7 +77,9 @@ static struct command compiler_alone(const yoke_device *device)
 
 static const char *numerics_flags(const yoke_code *code)
 {
-    return code->numerics & YOKE_REASSOCIATE ? REASSOCIATING_FLAGS : "";
+    return code->numerics & YOKE_REPRODUCIBLE  ? REPRODUCIBLE_FLAGS
+           : code->numerics & YOKE_REASSOCIATE ? REASSOCIATING_FLAGS
+                                               : "";
 }
 
 static struct command compiler_with_flags(const yoke_device *device, const yoke_code *code,

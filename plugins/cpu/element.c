@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "plugins/cpu/exact.h"
+
 /* Where the element's entry for slot `yoke_slot` is in a map, or in its weights. */
 static yoke_text entry_offset(const yoke_arg *arg)
 {
@@ -95,7 +97,12 @@ static void emit_result(struct generator *generator, int i)
     if (yoke_kit_is_total(arg))
         type = yoke_type_is_real(type) ? YOKE_DOUBLE : YOKE_LONG;
     yoke_kit_each_value(&generator->writer, arg->slots, arg->data->dim);
-    if (arg->access == YOKE_WEIGHTED)
+    if (arg->is_exact && lists_terms(generator->loop))
+        line(generator, "        %s = %s;", listed_term(i).text, value.text);
+    else if (arg->is_exact)
+        line(generator, "        yoke_exact_add(yoke_total%d + yoke_c * YOKE_EXACT_WORDS, %s);", i,
+             value.text);
+    else if (arg->access == YOKE_WEIGHTED)
         line(generator, "        %s += %s;", to.text, weighted(arg, value).text);
     else if (uses_batch(generator, arg) || !yoke_mode_reduces(arg->mode))
         line(generator, "        %s = %s;", to.text, value.text);

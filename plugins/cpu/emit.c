@@ -1,5 +1,5 @@
 /* A unit's source: the prelude, the user's code, then a function for each loop. */
-#include "plugins/cpu/emit.h"
+#include "plugins/cpu/exact.h"
 
 YOKE_EMBED(prelude_text, "plugins/cpu/prelude.h");
 YOKE_EMBED(moves_text, "plugins/cpu/prelude_moves.h");
@@ -29,6 +29,7 @@ void emit_unit(FILE *out, const yoke_unit *unit)
     fputs(moves_text, out);
     fputs(vectors_text, out);
     fputs(batches_text, out);
+    emit_exact_prelude(out, unit);
     yoke_kit_stencil_macros(out, unit, component_pitch);
     yoke_kit_declarations(out, unit->code);
     emit_prototypes(out, unit);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "plugins/cpu/chunks.h"
+#include "plugins/cpu/exact.h"
 
 enum {
     MOST_JAMMED = 8 /* values of one element; more would crowd the registers and the cache */
@@ -28,7 +29,7 @@ static int count_streams(const yoke_signature *loop)
 int jammed_axis(const yoke_signature *loop)
 {
     if (widest_radius(loop) == 0 || loop->space->axes < 2 || !has_aligned_chunks(loop) ||
-        total_lanes(loop) == 1 || count_streams(loop) > MOST_JAMMED)
+        total_lanes(loop) == 1 || lists_terms(loop) || count_streams(loop) > MOST_JAMMED)
         return NO_AXIS;
     for (int i = 0; i < loop->arg_count; i++)
         if (loop->args[i]->access != YOKE_GLOBAL && loop->args[i]->access != YOKE_INDEX &&

@@ -55,6 +55,15 @@ static int64_t column_bytes(const yoke_signature *loop)
     return reused && loop->space->axes == 3 ? reused + streamed : 0;
 }
 
+/* To the rest of the plugin an exact sum is a sum of its words. */
+static struct reduction reduction_of(const yoke_signature *loop, const yoke_arg *arg)
+{
+    return (struct reduction){.mode = arg->mode,
+                              .type = arg->is_exact ? YOKE_LONG : arg->data->type,
+                              .dim = arg->data->dim * (arg->is_exact ? YOKE_EXACT_WORDS : 1),
+                              .lanes = arg->is_exact ? 1 : total_lanes(loop)};
+}
+
 static void add_loop(yoke_kernel *kernel, const yoke_signature *loop,
                      struct compiled_loop *compiled)
 {
@@ -68,11 +77,11 @@ static void add_loop(yoke_kernel *kernel, const yoke_signature *loop,
         kernel->may_stream[kernel->arg_count] = is_streamed(arg);
         if (!yoke_kit_is_total(arg))
             continue;
-        const int lanes = total_lanes(loop);
-        kernel->reductions[kernel->reduction_count++] =
-            (struct reduction){kernel->arg_count, arg->mode, arg->data->type,
-                               arg->data->dim,    lanes,     kernel->total_count};
-        kernel->total_count += arg->data->dim * lanes;
+        struct reduction *reduction = &kernel->reductions[kernel->reduction_count++];
+        *reduction = reduction_of(loop, arg);
+        reduction->arg = kernel->arg_count;
+        reduction->offset = kernel->total_count;
+        kernel->total_count += reduction->dim * reduction->lanes;
     }
 }
 

@@ -1,6 +1,7 @@
 /* The function that runs a box of a loop. */
 #include <inttypes.h>
 
+#include "plugins/cpu/exact.h"
 #include "plugins/cpu/jam.h"
 
 enum {
@@ -37,12 +38,16 @@ static void emit_row(struct generator *generator)
     const yoke_signature *loop = generator->loop;
     const bool is_batched = gains_from_batches(loop);
     line(generator, "long yoke_n = 0;");
+    if (lists_terms(loop))
+        open_stretch(generator);
     if (is_batched)
         emit_batches(generator);
     if (is_batched || total_lanes(loop) == 1 || any_arg(loop, shares_targets))
         emit_one_by_one(generator, is_batched);
     else
         emit_chunks(generator);
+    if (lists_terms(loop))
+        close_stretch(generator);
 }
 
 /* Opens the loop over planes or rows. */
@@ -94,7 +99,8 @@ static void emit_pointers(FILE *out, const yoke_signature *loop, bool declares)
     for (int i = 0; i < loop->arg_count; i++) {
         const yoke_arg *arg = loop->args[i];
         if (yoke_kit_is_total(arg))
-            emit_pointer(out, declares, yoke_type_is_real(arg->data->type) ? "double" : "long",
+            emit_pointer(out, declares,
+                         yoke_type_is_real(arg->data->type) && !arg->is_exact ? "double" : "long",
                          "total", i, DATA);
         else if (arg->data && arg->same_data == i)
             emit_pointer(out, declares, yoke_type_name(arg->data->type), "data", i, DATA);
@@ -131,7 +137,11 @@ void emit_loop(FILE *out, const yoke_signature *loop, int number)
     fputs(")\n", out);
     line(&generator, "{");
     emit_global_copies(&generator);
+    if (lists_terms(loop))
+        emit_lists(&generator);
     emit_box(&generator);
+    if (lists_terms(loop))
+        emit_adding_of_lists(&generator);
     line(&generator, "}");
     fprintf(out,
             "\nYOKE_EXPORT void " LOOP_SYMBOL

@@ -27,6 +27,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .info_size = sizeof(yoke_device_info),
         .run_chain = cpu_run_chain,
         .why_scalar = cpu_why_scalar,
+        .is_reproducible = true,
     };
     return &table;
 }

@@ -47,8 +47,9 @@ static yoke_text write_sum(yoke_writer *writer, const yoke_arg *arg, int number,
 void yoke_kit_private(yoke_writer *writer, const yoke_arg *arg, int number, const char *value)
 {
     yoke_text start = yoke_kit_text("%s", value);
-    if (arg->mode != YOKE_READ && arg->mode != YOKE_UPDATE)
-        start = yoke_kit_text("%s", yoke_kit_identity(arg->mode, arg->data->type));
+    const yoke_mode declared = arg->defers == YOKE_READ ? arg->mode : arg->defers;
+    if (declared != YOKE_READ && declared != YOKE_UPDATE)
+        start = yoke_kit_text("%s", yoke_kit_identity(declared, arg->data->type));
     else if (arg->access == YOKE_WEIGHTED)
         start = write_sum(writer, arg, number, value);
     yoke_kit_write(writer, "%s;", private_array(arg, number).text);

@@ -81,6 +81,13 @@ static inline bool yoke_kit_is_total(const yoke_arg *arg)
     return arg->access == YOKE_GLOBAL && yoke_mode_reduces(arg->mode);
 }
 
+/* Whether any of the unit's arguments is an exact sum. */
+bool yoke_kit_has_exact(const yoke_unit *unit);
+
+/* Defines yoke_exact_add(long *words, double term). The plugin has defined YOKE_INLINE,
+ * YOKE_BITS_OF(a double) and YOKE_ADD_TO_WORD(address, value). */
+void yoke_kit_exact(FILE *out);
+
 /* Each yields YOKE_INVALID. One sets the message, and the other adds the prototype to it. */
 yoke_status yoke_kit_explain_missing(const yoke_code *code, const char *kernel, yoke_error *error);
 yoke_status yoke_kit_explain_misfit(const yoke_signature *loop, yoke_error *error);

@@ -29,6 +29,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .plan = sim_plan,
         .forget = sim_forget,
         .info_size = sizeof(yoke_device_info),
+        .is_reproducible = true,
     };
     return &table;
 }
