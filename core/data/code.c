@@ -122,6 +122,22 @@ yoke_status code_read_source(struct model *model, const char *path)
     return status;
 }
 
+yoke_status code_of_own(struct model *model, const char *path, const char *text, unsigned numerics,
+                        const yoke_code **code)
+{
+    struct {
+        yoke_code code;
+        yoke_source source;
+        const yoke_source *sources;
+    } * own;
+    YOKE_TRY(ARENA_ALLOCATE(&model->arena, own, 1, model->error));
+    own->source = (yoke_source){path, "/", text};
+    own->sources = &own->source;
+    own->code = (yoke_code){.source_count = 1, .sources = &own->sources, .numerics = numerics};
+    *code = &own->code;
+    return YOKE_OK;
+}
+
 yoke_code code_view(const struct model *model, unsigned numerics)
 {
     return (yoke_code){.alias_count = (int)model->aliases.count,

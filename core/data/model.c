@@ -29,6 +29,8 @@ void model_free(struct model *model)
         free(store->holdings.values);
     for (int64_t i = 0; i < model->maps.count; i++)
         map_free(model->maps.items[i]);
+    for (int64_t i = 0; i < model->own_maps.count; i++)
+        map_free(model->own_maps.items[i]);
     for (int64_t i = 0; i < model->sets.count; i++) {
         struct set *set = model->sets.items[i];
         free(set->position_of);
@@ -42,6 +44,7 @@ void model_free(struct model *model)
         mesh_free(model->mesh);
     free(model->sets.items);
     free(model->maps.items);
+    free(model->own_maps.items);
     free(model->fields.items);
     free(model->constants.items);
     free(model->aliases.items);

@@ -30,10 +30,11 @@ struct model {
     const struct warnings *warnings;
     struct arena arena;
     struct registry sets, maps, fields, constants, aliases, sources;
-    struct set *single;   /* of one element, for globals */
-    struct store *stores; /* all of them, chained, the last first */
-    int64_t layout;       /* counts the times that a set has been laid out */
-    int row_alignment;    /* bytes, that some plugin has asked for */
+    struct registry own_maps; /* that the engine has made, and no name leads to */
+    struct set *single;       /* of one element, for globals */
+    struct store *stores;     /* all of them, chained, the last first */
+    int64_t layout;           /* counts the times that a set has been laid out */
+    int row_alignment;        /* bytes, that some plugin has asked for */
     bool is_reproducible;
     struct mesh *mesh;
     struct set *mesh_nodes, *mesh_parts[MESH_PARTS];
@@ -106,6 +107,13 @@ struct set {
     struct store *weights;
 };
 
+/* How far a map has a say in how its sets are partitioned and ordered. */
+enum guidance {
+    BY_TRAFFIC,
+    LAST_GUIDE, /* once no other map has one */
+    NO_GUIDE
+};
+
 struct map {
     const char *name;
     struct set *from, *to;
@@ -117,6 +125,7 @@ struct map {
     yoke_status (*make)(struct model *model, struct map *map); /* calls map_hold, or is NULL */
     const void *context;
     void *entries; /* [from][arity]: on one rank the rows, and else NULL until a loop needs them */
+    enum guidance guidance;
     struct store *positions; /* the entries as a device needs them */
 };
 

@@ -16,6 +16,8 @@ static yoke_status add_traffic(struct links *links, const struct arg *arg, yoke_
         YOKE_TRY(RESERVE(links->items, links->capacity, i + 1, error));
         links->items[links->count++] = (struct link){.map = arg->map};
     }
+    if (arg->map->guidance != BY_TRAFFIC)
+        return YOKE_OK;
     const double visits = fmin((double)arg->map->from->total * arg->form.slots,
                                (double)arg->map->to->total * MOST_VISITS);
     links->items[i].traffic +=
@@ -43,12 +45,17 @@ bool links_touch(const struct links *links, const struct set *set)
     return false;
 }
 
+static bool may_guide(const struct link *link)
+{
+    return !link->is_set_aside && link->map->guidance != NO_GUIDE;
+}
+
 struct link *links_next_to_follow(const struct links *links, bool (*is_settled)(const struct set *))
 {
     struct link *best = NULL;
     for (int64_t i = 0; i < links->count; i++) {
         struct link *link = &links->items[i];
-        if (!link->is_set_aside && is_settled(link->map->from) != is_settled(link->map->to) &&
+        if (may_guide(link) && is_settled(link->map->from) != is_settled(link->map->to) &&
             (!best || link->traffic > best->traffic))
             best = link;
     }
@@ -64,7 +71,7 @@ struct set *links_busiest_target(const struct links *links, bool (*is_settled)(c
         double traffic = 0;
         for (int64_t j = 0; j < links->count; j++)
             traffic += links->items[j].map->to == set ? links->items[j].traffic : 0;
-        if (!links->items[i].is_set_aside && !is_settled(set) && traffic > most) {
+        if (may_guide(&links->items[i]) && !is_settled(set) && traffic > most) {
             best = set;
             most = traffic;
         }

@@ -50,27 +50,19 @@ static void find_twins(struct loop *loop, int i)
 yoke_status loop_sign(struct loop *loop, struct arena *arena, yoke_error *error)
 {
     const yoke_arg **forms;
-    YOKE_TRY(ARENA_ALLOCATE(arena, forms, loop->arg_count, error));
+    YOKE_TRY(ARENA_ALLOCATE(arena, forms, 2L * loop->arg_count, error));
     for (int i = 0; i < loop->arg_count; i++) {
         find_twins(loop, i);
         forms[i] = &loop->args[i].form;
+        forms[loop->arg_count + i] = &loop->args[i].split_form;
         if (forms[i]->mode != YOKE_READ)
             loop->args[i].data->is_changed = true;
     }
     loop->signature.arg_count = loop->arg_count;
     loop->signature.args = forms;
     memcpy(loop->signature.step, loop->over.slice.step, sizeof loop->signature.step);
-    return YOKE_OK;
-}
-
-static yoke_status sign_for_splits(struct model *model, struct loop *loop)
-{
-    const yoke_arg **forms;
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, forms, loop->arg_count, model->error));
-    for (int i = 0; i < loop->arg_count; i++)
-        forms[i] = &loop->args[i].split_form;
     loop->split_signature = loop->signature;
-    loop->split_signature.args = forms;
+    loop->split_signature.args = forms + loop->arg_count;
     return YOKE_OK;
 }
 
@@ -86,7 +78,6 @@ yoke_status loop_declare(struct model *model, const char *name, const char *over
     YOKE_TRY(parse_args(model, args ? args : "", loop));
     YOKE_TRY(check_private_size(loop, error));
     YOKE_TRY(loop_sign(loop, &model->arena, error));
-    YOKE_TRY(sign_for_splits(model, loop));
     return loop_check_races(model, loop);
 }
 

@@ -33,7 +33,7 @@ struct loop {
 yoke_status loop_declare(struct model *model, const char *name, const char *over,
                          const char *kernel, const char *args, struct loop *loop);
 
-/* Gives the signature its arguments, once the loop has them. */
+/* Gives the signatures their arguments, once the loop has them. */
 yoke_status loop_sign(struct loop *loop, struct arena *arena, yoke_error *error);
 
 /* Whether several elements may so reduce into one value of the store. */

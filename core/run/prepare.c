@@ -5,6 +5,7 @@
 #include "core/data/mesh_model.h"
 #include "core/layout/layout.h"
 #include "core/memory/replica.h"
+#include "core/ordered/ordered.h"
 #include "core/plan/explain.h"
 #include "core/plan/placement.h"
 #include "core/plan/review.h"
@@ -14,6 +15,8 @@ static yoke_status commit(yoke_engine *engine)
     if (engine->loops_laid_out == engine->loops.count)
         return YOKE_OK;
     YOKE_TRY(engine_wait(engine));
+    if (engine->model.is_reproducible)
+        YOKE_TRY(ordered_rewrite_loops(engine));
     const int64_t layout = engine->model.layout;
     const yoke_status status = layout_commit(&engine->model, &engine->loops);
     if (engine->model.layout != layout)
@@ -41,9 +44,11 @@ yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_
     YOKE_TRY(ALLOCATE(loops->items, engine->loops.count, &engine->error));
     if (step)
         return step_walk(step, list_if_loop, loops);
-    for (int64_t i = 0; i < engine->loops.count; i++)
-        if (!dispatcher_of(engine->loops.items[i])->loop.own_code)
-            loops->items[loops->count++] = dispatcher_of(engine->loops.items[i]);
+    for (int64_t i = 0; i < engine->loops.count; i++) {
+        struct dispatcher *dispatcher = dispatcher_of(engine->loops.items[i]);
+        if (!dispatcher->loop.own_code || dispatcher->loop.serves)
+            list_if_loop(&dispatcher->step, loops);
+    }
     return YOKE_OK;
 }
 
