@@ -110,7 +110,9 @@ static inline yoke_text nvrtc_options(const char *arch, unsigned numerics)
     return yoke_kit_text("-arch=%s -std=c++%d -default-device --diag-suppress=177,550 --ftz=%s%s",
                          arch, CUDA_VERSION >= 12000 ? 20 : 17,
                          numerics & YOKE_KEEP_DENORMALS ? "false" : "true",
-                         numerics & YOKE_REASSOCIATE ? " --prec-div=false" : "");
+                         numerics & YOKE_REASSOCIATE    ? " --prec-div=false"
+                         : numerics & YOKE_REPRODUCIBLE ? " --fmad=false"
+                                                        : "");
 }
 #endif
 

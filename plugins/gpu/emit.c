@@ -9,6 +9,7 @@
 YOKE_EMBED(threads_text, "plugins/gpu/device/threads.cuh");
 YOKE_EMBED(merge_text, "plugins/gpu/device/merge.cuh");
 YOKE_EMBED(runs_text, "plugins/gpu/device/runs.cuh");
+YOKE_EMBED(sums_text, "plugins/gpu/device/exact.cuh");
 YOKE_EMBED(c_text, "plugins/gpu/device/c.cuh");
 YOKE_EMBED(view_text, "plugins/gpu/view.h");
 YOKE_EMBED(move_text, "plugins/gpu/device/move.cuh");
@@ -43,6 +44,15 @@ static void emit_renames(FILE *out, bool begins)
     }
 }
 
+static void emit_exact_sums(FILE *out)
+{
+    fputs("#define YOKE_BITS_OF(x) __builtin_bit_cast(unsigned long, x)\n"
+          "#define YOKE_ADD_TO_WORD(word, digit) yoke_merge_shared<yoke_add>(*(word), digit)\n",
+          out);
+    yoke_kit_exact(out);
+    fputs(sums_text, out);
+}
+
 yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
 {
     yoke_kit_line(out, "<prelude>");
@@ -51,6 +61,8 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
     fputs(threads_text, out);
     fputs(merge_text, out);
     fputs(runs_text, out);
+    if (yoke_kit_has_exact(unit))
+        emit_exact_sums(out);
     fputs(c_text, out);
     yoke_kit_stencil_macros(out, unit, component_pitch);
     fputs("namespace yoke_c {\nnamespace {\n", out);

@@ -45,6 +45,16 @@ static inline bool starts_total(const yoke_signature *loop, int i)
     return yoke_kit_is_total(loop->args[i]) && loop->args[i]->same_data == i;
 }
 
+/* The words of the exact sums before this argument. They follow the scratch's count of blocks. */
+static inline int64_t exact_words_before(const yoke_signature *loop, int end)
+{
+    int64_t words = 0;
+    for (int i = 0; i < end; i++)
+        if (starts_total(loop, i) && loop->args[i]->is_exact)
+            words += (int64_t)loop->args[i]->data->dim * YOKE_EXACT_WORDS;
+    return words;
+}
+
 /* Whether whole warps merge the argument's values before the atomics. */
 static inline bool merges_in_runs(const yoke_signature *loop, const yoke_arg *arg)
 {

@@ -10,6 +10,7 @@ static void describe_loop(const yoke_signature *loop, struct compiled_loop *comp
     compiled->is_on_grid = loop->space && loop->space->axes > 0;
     compiled->deep_axis = outer_axis(loop);
     compiled->depth = loop_depth(loop);
+    compiled->exact_words = exact_words_before(loop, loop->arg_count);
     memcpy(compiled->step, loop->step, sizeof compiled->step);
     for (int i = 0; i < loop->arg_count; i++) {
         args[i] = parameters_of(loop, i);

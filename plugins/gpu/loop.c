@@ -20,6 +20,11 @@ static bool is_small_grid(const yoke_signature *loop)
     return loop->space->span < INT32_MAX / 4;
 }
 
+static yoke_type stored_type(const yoke_arg *arg)
+{
+    return arg->is_exact ? YOKE_LONG : arg->is_widened ? YOKE_DOUBLE : arg->data->type;
+}
+
 static void emit_parameters(FILE *out, const yoke_signature *loop)
 {
     fputs("(\n    const yoke_box yoke_b, const long yoke_turn, const long yoke_resumes,\n"
@@ -30,7 +35,7 @@ static void emit_parameters(FILE *out, const yoke_signature *loop)
         const struct compiled_arg own = parameters_of(loop, i);
         if (own.has_data)
             fprintf(out, ",\n    %s%s *__restrict__ yoke_data%d", own.writes ? "" : "const ",
-                    yoke_type_name(arg->is_widened ? YOKE_DOUBLE : arg->data->type), i);
+                    yoke_type_name(stored_type(arg)), i);
         if (own.has_map)
             fprintf(out, ",\n    const %s *__restrict__ yoke_map%d", yoke_type_name(arg->map->type),
                     i);
@@ -53,44 +58,70 @@ static const char *total_start(const yoke_arg *arg)
                : "0";
 }
 
-static void emit_total_starts(yoke_writer *writer, const yoke_signature *loop)
+struct total {
+    yoke_writer *writer;
+    const yoke_arg *arg;
+    int number;
+    int64_t words; /* of the scratch, before its own if it is exact, and else before all others' */
+    int64_t first; /* of the totals that each block leaves */
+};
+
+static void emit_total_start(const struct total *total)
 {
-    for (int i = 0; i < loop->arg_count; i++) {
-        const yoke_arg *arg = loop->args[i];
-        if (!starts_total(loop, i))
-            continue;
-        yoke_kit_write(writer, "%s yoke_total%d[%d];", total_type(arg), i, arg->data->dim);
-        yoke_kit_write(writer, "for (int yoke_c = 0; yoke_c < %d; yoke_c++)", arg->data->dim);
-        yoke_kit_write(writer, "    yoke_total%d[yoke_c] = %s;", i, total_start(arg));
+    const yoke_arg *arg = total->arg;
+    yoke_kit_write(total->writer, "%s yoke_total%d[%d];",
+                   arg->is_exact ? "yoke_exact" : total_type(arg), total->number, arg->data->dim);
+    if (arg->is_exact) {
+        yoke_kit_write(total->writer, "yoke_start_exact(yoke_total%d, yoke_scratch + %" PRId64 ");",
+                       total->number, 1 + total->words);
+        return;
     }
+    yoke_kit_write(total->writer, "for (int yoke_c = 0; yoke_c < %d; yoke_c++)", arg->data->dim);
+    yoke_kit_write(total->writer, "    yoke_total%d[yoke_c] = %s;", total->number,
+                   total_start(arg));
 }
 
-static void emit_total_ends(yoke_writer *writer, const yoke_signature *loop)
+static void emit_total_leaving(const struct total *total)
+{
+    if (total->arg->is_exact)
+        yoke_kit_write(total->writer, "yoke_leave_exact(yoke_total%d);", total->number);
+    else
+        yoke_kit_write(total->writer,
+                       "yoke_leave_totals<%s>(yoke_total%d, yoke_scratch + %" PRId64 ", %" PRId64
+                       ");",
+                       merge_name(total->arg->mode), total->number, total->words, total->first);
+}
+
+static void emit_total_finish(const struct total *total)
+{
+    const yoke_arg *arg = total->arg;
+    const char *keeps_global = arg->mode == YOKE_INC ? "1" : "yoke_resumes";
+    if (arg->is_exact)
+        yoke_kit_write(total->writer,
+                       "yoke_finish_exact(yoke_data%d, %d, %s, yoke_scratch + %" PRId64 ");",
+                       total->number, arg->data->dim, keeps_global, 1 + total->words);
+    else
+        yoke_kit_write(total->writer,
+                       "yoke_finish_totals<%s, %s>(yoke_data%d, %d, %s, %s, yoke_scratch + %" PRId64
+                       ", %" PRId64 ");",
+                       merge_name(arg->mode), total_type(arg), total->number, arg->data->dim,
+                       total_start(arg), keeps_global, total->words, total->first);
+}
+
+/* Returns whether there are any. */
+static bool emit_each_total(yoke_writer *writer, const yoke_signature *loop,
+                            void (*emit)(const struct total *total))
 {
     int64_t first = 0;
-    for (int i = 0; i < loop->arg_count; i++)
-        if (starts_total(loop, i)) {
-            yoke_kit_write(writer,
-                           "yoke_leave_totals<%s>(yoke_total%d, yoke_scratch, %" PRId64 ");",
-                           merge_name(loop->args[i]->mode), i, first);
-            first += loop->args[i]->data->dim;
-        }
-    if (first == 0)
-        return;
-    yoke_kit_write(writer, "if (yoke_is_last_block(yoke_scratch)) {");
-    first = 0;
     for (int i = 0; i < loop->arg_count; i++) {
         const yoke_arg *arg = loop->args[i];
         if (!starts_total(loop, i))
             continue;
-        yoke_kit_write(writer,
-                       "yoke_finish_totals<%s, %s>(yoke_data%d, %d, %s, %s, yoke_scratch, %" PRId64
-                       ");",
-                       merge_name(arg->mode), total_type(arg), i, arg->data->dim, total_start(arg),
-                       arg->mode == YOKE_INC ? "1" : "yoke_resumes", first);
+        emit(&(struct total){writer, arg, i,
+                             exact_words_before(loop, arg->is_exact ? i : loop->arg_count), first});
         first += arg->data->dim;
     }
-    yoke_kit_write(writer, "}");
+    return first > 0;
 }
 
 void emit_loop(FILE *out, const yoke_unit *unit, int number)
@@ -101,8 +132,12 @@ void emit_loop(FILE *out, const yoke_unit *unit, int number)
     emit_parameters(out, loop);
     yoke_kit_write(&writer, "{");
     yoke_kit_write(&writer, "typedef %s yoke_int;", is_small_grid(loop) ? "int" : "long");
-    emit_total_starts(&writer, loop);
+    emit_each_total(&writer, loop, emit_total_start);
     emit_threads(&writer, loop);
-    emit_total_ends(&writer, loop);
+    if (emit_each_total(&writer, loop, emit_total_leaving)) {
+        yoke_kit_write(&writer, "if (yoke_is_last_block(yoke_scratch)) {");
+        emit_each_total(&writer, loop, emit_total_finish);
+        yoke_kit_write(&writer, "}");
+    }
     yoke_kit_write(&writer, "}");
 }

@@ -73,7 +73,8 @@ static yoke_status append(struct planner *planner, struct piece piece)
         plan->pieces = more;
     }
     const int64_t share = share_of(&piece, piece.loop->deep_axis);
-    const int64_t scratch = piece.loop->totals * shape_blocks(&piece.shape);
+    const int64_t scratch =
+        piece.loop->exact_words + piece.loop->totals * shape_blocks(&piece.shape);
     piece.last_share = (piece.box.count[piece.loop->deep_axis] - 1) / share * share;
     piece.resumes = has_piece(plan, piece.loop);
     planner->scratch_count = scratch > planner->scratch_count ? scratch : planner->scratch_count;

@@ -179,6 +179,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .row_alignment = 128, /* a warp's floats then lie in one cache line */
         .info_size = sizeof(yoke_device_info),
         .flush = flush,
+        .is_reproducible = true,
     };
     return &table;
 }

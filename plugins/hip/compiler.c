@@ -62,7 +62,9 @@ yoke_text vendor_options(const char *arch, unsigned numerics)
         "-fno-threadsafe-statics -fno-operator-names%s%s",
         arch, numerics & YOKE_KEEP_DENORMALS ? "" : " -fgpu-flush-denormals-to-zero",
         numerics & YOKE_REASSOCIATE ? " -fassociative-math -freciprocal-math -fno-signed-zeros"
-                                    : "");
+        : numerics & YOKE_REPRODUCIBLE
+            ? " -ffp-contract=off -fhip-fp32-correctly-rounded-divide-sqrt"
+            : "");
 }
 
 #endif

@@ -11,9 +11,17 @@
 #include "tests/double/compile.h"
 
 static const int architectures[] = {75, 80, 86, 89, 90};
-static const char *const accepted[] = {
-    "-arch=sm_[0-9]*", "-default-device", "--diag-suppress=?*", "-std=c++20",       "--ftz=true",
-    "--ftz=false",     "-std=c++17",      "-lineinfo",          "--prec-div=false", NULL};
+static const char *const accepted[] = {"-arch=sm_[0-9]*",
+                                       "-default-device",
+                                       "--diag-suppress=?*",
+                                       "-std=c++20",
+                                       "--ftz=true",
+                                       "--ftz=false",
+                                       "-std=c++17",
+                                       "-lineinfo",
+                                       "--prec-div=false",
+                                       "--fmad=false",
+                                       NULL};
 
 static const struct result results[STATUS_COUNT] = {
     [OK] = RESULT(NVRTC_SUCCESS, NULL),
