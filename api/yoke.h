@@ -50,6 +50,10 @@ YOKE_API void yoke_on_progress(yoke_engine *engine, void (*listener)(double done
 YOKE_API void yoke_on_output(yoke_engine *engine, void (*listener)(const char *path, void *context),
                              void *context);
 
+/* For a handler of SIGSEGV and the like, in which it is safe: the name of the loop whose kernel is
+ * running, or NULL. Loops that are fused are named "a+b". The library installs no handler. */
+YOKE_API const char *yoke_running_loop(const yoke_engine *engine);
+
 /* Ranks. They join in the first collective call, under the settings `mpi` of that moment. */
 
 /* Collective if it is the first such call. Either pointer may be NULL. */

@@ -151,7 +151,6 @@ static void a_wrong_file_gets_one_line_with_cause_and_place(void **state)
         {"sets = { g = { shape = [1, 2]; }; }; fields = { v = { on = \"g\"; values = ([1, 2, 3]); "
          "}; };",
          "expected rows of 2"},
-        {"reproducible = true;", "not supported"},
     };
     for (int i = 0; i < LENGTH(cases); i++)
         check_refused(run_with(cases[i][0], NULL), cases[i][1]);

@@ -39,6 +39,7 @@ struct yoke_engine {
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
     struct chains chains;
+    struct checker *checker; /* NULL unless `check` is set */
     struct trace trace;
     struct registry loop_reports, copy_reports;
     struct rank_row *rank_rows; /* by rank, or NULL */
