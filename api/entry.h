@@ -2,7 +2,7 @@
 #ifndef API_ENTRY_H
 #define API_ENTRY_H
 
-#include "core/run/engine.h"
+#include "core/run/step.h"
 
 #define REFUSE_NULL(engine, given) \
     YOKE_FAIL(&(engine)->error, YOKE_INVALID, "%s: a NULL argument; it needs %s", __func__, given)
@@ -30,5 +30,12 @@
     } while (0)
 
 #define CONCLUDE(engine, call) ranks_conclude(&(engine)->ranks, call)
+
+static inline yoke_status check_owner(yoke_engine *engine, const yoke_step *step)
+{
+    if (step && step->engine != engine)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID, "the step belongs to another engine");
+    return YOKE_OK;
+}
 
 #endif

@@ -82,9 +82,10 @@ yoke_status yoke_read(yoke_field *field, yoke_type type, int64_t count, void *va
     return CONCLUDE(engine, read_field(field, type, count, values));
 }
 
-/* The ranks may have been given different values. */
-static void doubt_if_global(yoke_field *field)
+static void note_written(yoke_field *field)
 {
+    field->is_from_mesh = false;
+    /* The ranks may have been given different values. */
     field->store->holdings.may_differ = field->is_global && field->model->ranks->size > 1;
 }
 
@@ -113,7 +114,7 @@ static yoke_status write_field(yoke_field *field, yoke_type type, int64_t count,
     review_note_visit(field, true);
     YOKE_TRY_IN(write_all(field, type, values, &engine->error), &engine->error, "'%s'",
                 field->name);
-    doubt_if_global(field);
+    note_written(field);
     return YOKE_OK;
 }
 
@@ -141,7 +142,7 @@ static yoke_status fill_field(yoke_field *field, yoke_type type, int64_t count, 
         memcpy((char *)element + component * size, element, size);
     YOKE_TRY(queue_flush(&engine->queue));
     YOKE_TRY(values_fill(field->store, element));
-    doubt_if_global(field);
+    note_written(field);
     return YOKE_OK;
 }
 
@@ -162,6 +163,7 @@ static yoke_status load_field(yoke_field *field, const char *location)
     yoke_status status = queue_flush(&engine->queue);
     if (status == YOKE_OK)
         status = values_write_home(store, values);
+    field->is_from_mesh &= status != YOKE_OK;
     free(values);
     return status;
 }

@@ -99,6 +99,7 @@ static yoke_status write_part(yoke_field *field, yoke_part part, yoke_type type,
     YOKE_TRY(ranks_agree(&engine->ranks, status));
     review_note_visit(field, false);
     review_note_visit(field, true);
+    field->is_from_mesh = false;
     return values_write(field->store, &passing->named, passing->values);
 }
 

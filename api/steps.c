@@ -76,6 +76,13 @@ yoke_status yoke_add_plot(yoke_engine *engine, const char *what, const char *to,
                      step);
 }
 
+yoke_status yoke_add_checkpoint(yoke_engine *engine, const char *to, yoke_step **step)
+{
+    COLLECTIVE(engine, to);
+    yoke_step *made;
+    return hand_over(CONCLUDE(engine, checkpoint_create(engine, to, &made)), &made, step);
+}
+
 yoke_status yoke_add_sequence(yoke_engine *engine, yoke_step **sequence)
 {
     REQUIRE(engine, sequence);
@@ -88,13 +95,6 @@ yoke_status yoke_add_repeat(yoke_engine *engine, int64_t passes, const char *cou
     REQUIRE(engine, repeat);
     ranks_note(&engine->ranks, "repeat %" PRId64 " %s", passes, until ? until : "");
     return repeat_create(engine, passes, counter, until, repeat);
-}
-
-static yoke_status check_owner(yoke_engine *engine, const yoke_step *step)
-{
-    if (step && step->engine != engine)
-        return YOKE_FAIL(&engine->error, YOKE_INVALID, "the step belongs to another engine");
-    return YOKE_OK;
 }
 
 yoke_status yoke_append(yoke_step *sequence, yoke_step *step, int64_t every)

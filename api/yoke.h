@@ -46,7 +46,7 @@ YOKE_API void yoke_warn(yoke_engine *engine, const char *text);
 YOKE_API void yoke_on_progress(yoke_engine *engine, void (*listener)(double done, void *context),
                                void *context);
 
-/* Tells rank 0 of each file that a save or a plot has written. */
+/* Tells rank 0 of each file that a save, a plot or a checkpoint has written. */
 YOKE_API void yoke_on_output(yoke_engine *engine, void (*listener)(const char *path, void *context),
                              void *context);
 
@@ -205,8 +205,8 @@ YOKE_API yoke_status yoke_add_points_part(yoke_engine *engine, const char *name,
                                           int64_t count, yoke_part part, const double *at);
 
 /* Steps. Each is checked when it is added, and may be run any number of times. A list is text
- * with commas, as in "read u[star 1], write next". Adding a loop, a save or a plot is collective.
- */
+ * with commas, as in "read u[star 1], write next". Adding a loop, a save, a plot or a checkpoint is
+ * collective. */
 
 /* `over` is NULL for a loop that runs once, on globals. `kernel` is NULL if it is `name`. */
 YOKE_API yoke_status yoke_add_loop(yoke_engine *engine, const char *name, const char *over,
@@ -224,6 +224,10 @@ YOKE_API yoke_status yoke_add_save(yoke_engine *engine, const char *fields, cons
 /* `window` is {x0, x1, y0, y1} and `range` {low, high}. NULL shows all. */
 YOKE_API yoke_status yoke_add_plot(yoke_engine *engine, const char *what, const char *to,
                                    const double *window, const double *range, yoke_step **step);
+
+/* Writes all fields and globals, and where its run stands. If it is run by itself it holds no place
+ * in a program, unless one has been stopped or restarted and has not run since. */
+YOKE_API yoke_status yoke_add_checkpoint(yoke_engine *engine, const char *to, yoke_step **step);
 
 /* Empty sequences, for yoke_append. `counter` and `until` may be NULL. A counter that is not yet a
  * global becomes one. */
@@ -266,6 +270,32 @@ YOKE_API yoke_status yoke_measure_bandwidth(yoke_engine *engine);
 YOKE_API yoke_status yoke_emit(yoke_engine *engine, yoke_step *step, const char *plugin, FILE *to);
 YOKE_API yoke_status yoke_compile(yoke_engine *engine, yoke_step *step, const char *plugin,
                                   const char *arch, int ranks);
+
+/* Stopping early, and going on. The library handles no signals. */
+
+/* Collective. Like yoke_run, which never stops early, but a request or the time limit stops all
+ * ranks between the same two steps. It then writes the program's nearest checkpoint, if there is
+ * one, and gives YOKE_STOPPED. That uses the cause up, and the program's next run goes on from
+ * there. */
+YOKE_API yoke_status yoke_run_program(yoke_step *program);
+
+/* Safe in a signal handler, and on any thread. It is enough that one rank asks. */
+YOKE_API void yoke_request_stop(yoke_engine *engine);
+
+/* In seconds from now; INFINITY is no limit. An engine's first step runs in any case. */
+YOKE_API yoke_status yoke_set_time_limit(yoke_engine *engine, double seconds);
+
+/* Collective. For a host with a loop of its own, which stops where it sees fit: whether any rank
+ * has had a request, or has reached its time limit. It launches the work that is queued. */
+YOKE_API yoke_status yoke_should_stop(yoke_engine *engine, bool *should);
+
+/* Collective. Gives all fields and globals a checkpoint's values, and has the next run of `program`
+ * go on from its place. `program` is NULL if it holds no place. Declare the case first: a
+ * checkpoint of another, or a damaged one, is YOKE_INVALID and changes nothing. */
+YOKE_API yoke_status yoke_restart(yoke_engine *engine, yoke_step *program, const char *path);
+
+/* The path of the last that was written or restarted from, or NULL. The next takes its place. */
+YOKE_API const char *yoke_last_checkpoint(const yoke_engine *engine);
 
 /* What has been done, up to the last wait. Later versions append to these structs. */
 

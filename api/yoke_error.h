@@ -8,9 +8,10 @@
 
 typedef enum yoke_status {
     YOKE_OK = 0,
-    YOKE_FAILED = 1,   /* the machine let the run down, or the run itself went wrong */
-    YOKE_INVALID = 2,  /* the input was wrong: a call, a file or a kernel */
-    YOKE_NO_MEMORY = 3 /* the host or a device has too little */
+    YOKE_FAILED = 1,    /* the machine let the run down, or the run itself went wrong */
+    YOKE_INVALID = 2,   /* the input was wrong: a call, a file or a kernel */
+    YOKE_NO_MEMORY = 3, /* the host or a device has too little */
+    YOKE_STOPPED = 4    /* early, as was asked; only yoke_run_program gives this */
 } yoke_status;
 
 /* Returns from the calling function unless the call succeeds. */

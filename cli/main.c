@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -6,6 +7,7 @@
 #include "cli/compare/compare.h"
 #include "cli/plan.h"
 #include "cli/report.h"
+#include "cli/stopping.h"
 
 /* The ranks join after this, since the settings say how. */
 static yoke_status configure(const struct session *session, struct options *options, int argc,
@@ -14,6 +16,8 @@ static yoke_status configure(const struct session *session, struct options *opti
     YOKE_TRY(options_parse(argc, argv, options, session->error));
     if (options->command == COMMAND_HELP || options->command == COMMAND_CONVERT)
         return YOKE_OK;
+    if (options->command == COMMAND_RUN)
+        stopping_listen(session->engine);
     return session_configure(session);
 }
 
@@ -25,7 +29,7 @@ static double setup_seconds(const struct session *session)
 static yoke_status sum_up(const struct session *session, struct timing timing)
 {
     YOKE_TRY(checked(session, yoke_gather_reports(session->engine)));
-    if (report_merits_measuring(session->engine))
+    if (!timing.has_stopped && report_merits_measuring(session->engine))
         YOKE_TRY(checked(session, yoke_measure_bandwidth(session->engine)));
     if (session->rank > 0)
         return YOKE_OK;
@@ -39,19 +43,35 @@ static yoke_status sum_up(const struct session *session, struct timing timing)
     return report->path ? report_write(session->engine, timing, report, session->error) : YOKE_OK;
 }
 
+static yoke_status set_up(const struct session *session, yoke_step **program)
+{
+    const struct options *options = session->options;
+    yoke_engine *engine = session->engine;
+    const double time_left = fmax(options->time_limit - (seconds_now() - session->started), 0);
+    YOKE_TRY(checked(session, yoke_set_time_limit(engine, time_left)));
+    YOKE_TRY(
+        session_load(session, &(struct case_outputs){.prints = session->terminal->out}, program));
+    if (options->restart)
+        YOKE_TRY(checked(session, yoke_restart(engine, *program, options->restart)));
+    if (options->trace.path)
+        YOKE_TRY(checked(session, yoke_start_trace(engine)));
+    return checked(session, yoke_prepare(*program));
+}
+
 static yoke_status run(const struct session *session)
 {
     const char *trace = session->options->trace.path;
     yoke_step *program;
-    YOKE_TRY(
-        session_load(session, &(struct case_outputs){.prints = session->terminal->out}, &program));
-    if (trace)
-        YOKE_TRY(checked(session, yoke_start_trace(session->engine)));
-    YOKE_TRY(checked(session, yoke_prepare(program)));
+    YOKE_TRY(set_up(session, &program));
     struct timing timing = {.setup = setup_seconds(session)};
-    YOKE_TRY(session_run(session, program, &timing.program));
+    const yoke_status ending = session_run(session, program, &timing.program);
+    if (ending != YOKE_STOPPED)
+        YOKE_TRY(ending);
+    timing.has_stopped = ending == YOKE_STOPPED;
     YOKE_TRY(sum_up(session, timing));
-    return trace ? checked(session, yoke_write_trace(session->engine, trace)) : YOKE_OK;
+    if (trace)
+        YOKE_TRY(checked(session, yoke_write_trace(session->engine, trace)));
+    return ending;
 }
 
 static yoke_status generate(const struct session *session)
@@ -67,7 +87,7 @@ static yoke_status generate(const struct session *session)
         return checked(session, yoke_emit(session->engine, step, options->plugin, out));
     YOKE_TRY(checked(session, yoke_compile(session->engine, step, options->plugin, options->arch,
                                            options->ranks)));
-    return sum_up(session, (struct timing){setup_seconds(session), 0});
+    return sum_up(session, (struct timing){.setup = setup_seconds(session)});
 }
 
 static void print_device(const yoke_found *found, void *out)
@@ -116,6 +136,14 @@ static yoke_status take_part(const struct session *session)
     return YOKE_OK;
 }
 
+/* All ranks know of a stop already, and it is no failure. */
+static yoke_status take_part_together(const struct session *session)
+{
+    const yoke_status status = take_part(session);
+    YOKE_TRY(agreed(session, status == YOKE_STOPPED ? YOKE_OK : status));
+    return status;
+}
+
 static void prepare_process(void)
 {
     /* A closed stream's number would go to the next file opened, and printed lines with it. */
@@ -144,11 +172,14 @@ int main(int argc, char **argv)
         yoke_rank(session.engine, &session.rank, &session.ranks);
     }
     if (status == YOKE_OK)
-        status = agreed(&session, take_part(&session));
+        status = take_part_together(&session);
     terminal_close(&terminal);
     if (status != YOKE_OK && session.rank == 0)
         fprintf(stderr, "yoke: %s\n", error.message);
+    if (status == YOKE_STOPPED && session.rank == 0)
+        stopping_advise(session.engine);
+    stopping_listen(NULL);
     yoke_close(session.engine);
     options_free(&options);
-    return status == YOKE_OK ? 0 : status == YOKE_INVALID ? 2 : 1;
+    return status == YOKE_OK ? 0 : status == YOKE_INVALID ? 2 : status == YOKE_STOPPED ? 3 : 1;
 }

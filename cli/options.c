@@ -1,17 +1,22 @@
 #include "cli/options.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
+
+#include "cli/duration.h"
 
 const char usage[] =
     "Yoke runs the loops of a simulation from case files.\n"
     "\n"
     "  yoke run FILE... [--report OUT.json] [--trace OUT.json] [--show]\n"
-    "                   [--check] [--debug]\n"
+    "                   [--check] [--debug] [--restart FILE] [--time-limit TIME]\n"
     "      Runs the program. --report writes the timings as JSON, --trace a timeline\n"
     "      that Perfetto opens, and --show draws the last plot in the terminal.\n"
     "      --check finds kernels that do other than their loops declare, and the first\n"
     "      NaN. --debug compiles kernels so that gdb can stop in them.\n"
+    "      --restart goes on from a checkpoint. Ctrl-C, SIGTERM, SIGUSR1 or a time limit\n"
+    "      (90, 30s, 10m, 2h, 1:30:00) stops the run, with a checkpoint if it has one.\n"
     "  yoke plan FILE...\n"
     "      Prints where each loop would run, its predicted time, and why.\n"
     "  yoke compare FILE... --variants A,B,... [--rounds N] [--tolerance T]\n"
@@ -20,7 +25,7 @@ const char usage[] =
     "      writes compare.csv and compare.html. A variant is a policy, a policy's .so,\n"
     "      a .cfg file, a device for every loop, or several joined by +:\n"
     "        yoke compare case.cfg pcie.cfg --variants auto,gpu,coupled.cfg+greedy\n"
-    "      Save and plot steps are left out, unless --with-files is given.\n"
+    "      Saves, plots and checkpoints are left out, unless --with-files is given.\n"
     "  yoke emit FILE... --plugin NAME [--loop NAME]\n"
     "      Prints the generated source.\n"
     "  yoke compile FILE... --plugin NAME [--arch ARCH] [--ranks N]\n"
@@ -33,7 +38,7 @@ const char usage[] =
     "Later files override earlier ones, and --set KEY=VALUE overrides them all:\n"
     "  yoke run case.cfg --set constants.steps=100 --set devices.cpu.threads=4\n"
     "\n"
-    "Exit status: 0 done, 1 the run failed, 2 the input was wrong.\n"
+    "Exit status: 0 done, 1 the run failed, 2 the input was wrong, 3 stopped early.\n"
     "YOKE_CACHE_DIR moves the kernel cache. YOKE_PLUGIN_PATH adds plugin folders.\n";
 
 enum {
@@ -54,7 +59,9 @@ enum {
     WITH_FILES,
     CHECK,
     DEBUG,
-    UNSUPPORTED
+    RESTART,
+    TIME_LIMIT,
+    OPTIONS_END
 };
 
 enum {
@@ -79,7 +86,8 @@ static const struct option known[] = {
     {"with-files", no_argument, NULL, WITH_FILES},
     {"check", no_argument, NULL, CHECK},
     {"debug", no_argument, NULL, DEBUG},
-    {"restart", required_argument, NULL, UNSUPPORTED},
+    {"restart", required_argument, NULL, RESTART},
+    {"time-limit", required_argument, NULL, TIME_LIMIT},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -115,6 +123,8 @@ static bool goes_with(int option, enum command command)
         return command == COMMAND_RUN || command == COMMAND_COMPILE;
     case SHOW:
     case TRACE:
+    case RESTART:
+    case TIME_LIMIT:
         return command == COMMAND_RUN;
     case VARIANTS:
     case ROUNDS:
@@ -164,13 +174,22 @@ static yoke_status read_tolerance(const char *text, double *tolerance, yoke_erro
     return YOKE_OK;
 }
 
+static yoke_status read_time_limit(const char *text, double *seconds, yoke_error *error)
+{
+    if (!duration_parse(text, seconds))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "--time-limit takes a time such as 90, 30s, 10m, 2h or 1:30:00, not '%s'",
+                         text);
+    return YOKE_OK;
+}
+
 static yoke_status take(struct options *options, int option, const char *value, yoke_error *error)
 {
-    const char **const texts[UNSUPPORTED] = {
+    const char **const texts[OPTIONS_END] = {
         [REPORT] = &options->report.path, [TRACE] = &options->trace.path,
         [CSV] = &options->csv.path,       [HTML] = &options->html.path,
         [PLUGIN] = &options->plugin,      [LOOP] = &options->loop,
-        [ARCH] = &options->arch};
+        [ARCH] = &options->arch,          [RESTART] = &options->restart};
     switch (option) {
     case A_FILE:
         append(options->files, value);
@@ -197,6 +216,8 @@ static yoke_status take(struct options *options, int option, const char *value, 
         return read_count("--ranks", value, MOST_RANKS, &options->ranks, error);
     case ROUNDS:
         return read_count("--rounds", value, MOST_ROUNDS, &options->rounds, error);
+    case TIME_LIMIT:
+        return read_time_limit(value, &options->time_limit, error);
     case TOLERANCE:
         return read_tolerance(value, &options->tolerance, error);
     default:
@@ -221,9 +242,6 @@ static yoke_status read_options(int argc, char **argv, struct options *options, 
             return YOKE_FAIL(error, YOKE_INVALID, "%s '%s'; see `yoke help`",
                              option == '?' ? "unknown option" : "a value must follow",
                              argv[optind - 1]);
-        if (option == UNSUPPORTED)
-            return YOKE_FAIL(error, YOKE_INVALID, "--%s is not supported by Yoke %s",
-                             known[index].name, yoke_version());
         if (!goes_with(option, options->command))
             return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` takes no %s%s; see `yoke help`",
                              argv[0], option == A_FILE ? "file" : "--",
@@ -245,7 +263,8 @@ yoke_status options_parse(int argc, char **argv, struct options *options, yoke_e
                                 .csv = {"compare.csv", "--csv", "a CSV", "the table"},
                                 .html = {"compare.html", "--html", "an HTML", "the page"},
                                 .rounds = USUAL_ROUNDS,
-                                .tolerance = -1};
+                                .tolerance = -1,
+                                .time_limit = INFINITY};
     if (!options->files || !options->assignments || !options->variant_lists)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory");
     YOKE_TRY(find_command(argv[1], &options->command, error));

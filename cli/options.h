@@ -25,8 +25,9 @@ struct options {
     enum command command;
     const char **files, **assignments, **variant_lists; /* each ends with NULL */
     struct output report, trace, csv, html;
-    const char *plugin, *loop, *arch;
-    int ranks; /* 0 if it is not given */
+    const char *plugin, *loop, *arch, *restart;
+    double time_limit; /* seconds, or INFINITY */
+    int ranks;         /* 0 if it is not given */
     int rounds;
     double tolerance; /* negative if it is not given */
     bool shows_picture, writes_case_files;

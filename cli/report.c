@@ -83,7 +83,8 @@ static json_t *build(const yoke_engine *engine, struct timing timing)
         (json_int_t)all.sum.kernels_cached, "loops", list_rows(engine, loop_row), "transfers",
         list_rows(engine, transfer_row), "copies", list_rows(engine, copy_row), "devices",
         list_rows(engine, device_row));
-    if (all.ranks == 1 || json_object_set_new(whole, "by_rank", list_rows(engine, rank_row)) == 0)
+    if ((!timing.has_stopped || json_object_set_new(whole, "stopped", json_true()) == 0) &&
+        (all.ranks == 1 || json_object_set_new(whole, "by_rank", list_rows(engine, rank_row)) == 0))
         return whole;
     json_decref(whole);
     return NULL;

@@ -7,6 +7,7 @@
 
 struct timing {
     double setup, program; /* seconds, each less compiling */
+    bool has_stopped;      /* before the program's end */
 };
 
 /* All need the ranks' reports to have been gathered. */

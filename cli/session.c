@@ -37,9 +37,11 @@ yoke_status session_run(const struct session *session, yoke_step *program, doubl
 {
     const double compiling = yoke_get_report(session->engine)->compile_seconds;
     const double start = seconds_now();
-    YOKE_TRY(checked(session, yoke_run(program)));
+    const yoke_status ending = checked(session, yoke_run_program(program));
+    if (ending != YOKE_STOPPED)
+        YOKE_TRY(ending);
     YOKE_TRY(checked(session, yoke_wait(session->engine)));
     *seconds =
         seconds_now() - start - (yoke_get_report(session->engine)->compile_seconds - compiling);
-    return YOKE_OK;
+    return ending;
 }

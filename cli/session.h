@@ -30,7 +30,8 @@ yoke_status session_configure(const struct session *session);
 yoke_status session_load(const struct session *session, struct case_outputs *outputs,
                          yoke_step **program);
 
-/* Runs a prepared program to its last result. `seconds` is the wall time, less compiling. */
+/* Runs a prepared program to its last result, or until YOKE_STOPPED. `seconds` is the wall time,
+ * less compiling. */
 yoke_status session_run(const struct session *session, yoke_step *program, double *seconds);
 
 #endif

@@ -36,15 +36,18 @@ void terminal_draw_bar(struct terminal *terminal, double done)
     if (!terminal->wants_bar)
         return;
     const double now = seconds_now();
-    if (terminal->started == 0)
+    if (terminal->started == 0) {
         terminal->started = terminal->drawn = now;
+        terminal->done_at_start = done;
+    }
     if (now - terminal->drawn < REDRAW_SECONDS)
         return;
     const int room = terminal_columns() - 36, most = (int)sizeof full - 1;
     const int width = room < 0 ? 0 : room < most ? room : most;
-    const double spent = now - terminal->started;
+    const double spent = now - terminal->started, gained = done - terminal->done_at_start;
     fprintf(stderr, "\r[%-*.*s] %3.0f%%  %.0f s, up to %.0f s more\033[K", width,
-            (int)(done * width), full, 100 * done, spent, done > 0 ? spent * (1 - done) / done : 0);
+            (int)(done * width), full, 100 * done, spent,
+            gained > 0 ? spent * (1 - done) / gained : 0);
     terminal->drawn = now;
     terminal->has_bar = true;
 }

@@ -11,6 +11,7 @@ struct terminal {
     FILE *out; /* standard output, which takes the bar away before each line */
     bool wants_bar, has_bar;
     double started, drawn;
+    double done_at_start; /* more than 0 after a restart */
     int64_t files_written;
     char last_files[3][PATH_MAX], last_picture[PATH_MAX];
 };

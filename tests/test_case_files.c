@@ -138,7 +138,7 @@ static void a_wrong_file_gets_one_line_with_cause_and_place(void **state)
         {"program = ({ repeat = 1; counter = \"x\"; do = (); });", "not as a long global"},
         {"program = ({ until = \"x < 1\"; do = (); });", "need 'repeat'"},
         {"program = ({ save = \"u\"; });", "the key 'to' is missing"},
-        {"program = ({ checkpoint = \"run.h5\"; });", "not supported"},
+        {"program = ({ checkpoint = \"run-{nope}.h5\"; });", "unknown field or global 'nope'"},
         {"constants = { w = 1; };", "it is declared as a list"},
         {"constants = { a = .; };", "'.' is not a number"},
         {"constants = { a = 1.0f; };", "'1.0f' is not a number"},

@@ -6,7 +6,7 @@
 
 struct case_outputs {
     FILE *prints;
-    bool omits_files; /* save and plot steps are checked, but left out of the program */
+    bool omits_files; /* saves, plots and checkpoints are checked, but left out of the program */
     bool has_omitted; /* set if there were any */
 };
 

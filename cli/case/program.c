@@ -57,6 +57,7 @@ enum action {
     COPY,
     SAVE,
     PLOT,
+    CHECKPOINT,
     ACTIONS
 };
 
@@ -68,19 +69,19 @@ static const char *const action_keys[ACTIONS][6] = {
     [COPY] = {"copy", "every", "to"},
     [SAVE] = {"save", "every", "to"},
     [PLOT] = {"plot", "every", "to", "window", "range"},
+    [CHECKPOINT] = {"checkpoint", "every"},
 };
 
 static yoke_status find_action(struct reader *reader, const yoke_setting *step, enum action *action)
 {
-    if (yoke_setting_member(step, "checkpoint"))
-        return REFUSE(reader, step, "checkpoints are not supported by Yoke %s; use save and load",
-                      yoke_version());
-    YOKE_TRY(yoke_setting_check_keys(step,
-                                     KEYS("do", "every", "repeat", "counter", "until", "print",
-                                          "swap", "copy", "save", "plot", "to", "window", "range"),
-                                     reader->error));
+    YOKE_TRY(
+        yoke_setting_check_keys(step,
+                                KEYS("do", "every", "repeat", "counter", "until", "print", "swap",
+                                     "copy", "save", "plot", "checkpoint", "to", "window", "range"),
+                                reader->error));
     const yoke_setting *key;
-    YOKE_TRY(pick_member(reader, step, KEYS("do", "print", "swap", "copy", "save", "plot"), &key));
+    YOKE_TRY(pick_member(reader, step,
+                         KEYS("do", "print", "swap", "copy", "save", "plot", "checkpoint"), &key));
     for (*action = DO; key && *action < ACTIONS; ++*action) {
         if (strcmp(key->name, action_keys[*action][0]) != 0)
             continue;
@@ -88,7 +89,8 @@ static yoke_status find_action(struct reader *reader, const yoke_setting *step, 
             return REFUSE(reader, step, "'repeat' takes its steps in do = ( ... )");
         return yoke_setting_check_keys(step, action_keys[*action], reader->error);
     }
-    return REFUSE(reader, step, "a step needs one of do, print, swap, copy, save and plot");
+    return REFUSE(reader, step,
+                  "a step needs one of do, print, swap, copy, save, plot and checkpoint");
 }
 
 static yoke_status read_action(struct reader *reader, const yoke_setting *step,
@@ -100,6 +102,10 @@ static yoke_status read_action(struct reader *reader, const yoke_setting *step,
     YOKE_TRY(find_action(reader, step, &action));
     if (action == DO)
         return read_do(reader, step, nest, made);
+    if (action == CHECKPOINT) {
+        YOKE_TRY(required_text(reader, step, "checkpoint", &to));
+        return blame(reader, step, yoke_add_checkpoint(engine, to, made));
+    }
     if (action >= COPY)
         YOKE_TRY(required_text(reader, step, "to", &to));
     if (action == PLOT)
@@ -133,7 +139,8 @@ static yoke_status append_step(struct reader *reader, const yoke_setting *step,
     else
         return REFUSE(reader, step, "a step is a loop's name, or a group { }");
     if (reader->outputs->omits_files &&
-        (yoke_setting_member(step, "save") || yoke_setting_member(step, "plot"))) {
+        (yoke_setting_member(step, "save") || yoke_setting_member(step, "plot") ||
+         yoke_setting_member(step, "checkpoint"))) {
         reader->outputs->has_omitted = true;
         return YOKE_OK;
     }

@@ -90,8 +90,10 @@ void show_notes(const struct results *results, const char *before, const char *a
                 before, agreement->near_zero, agreement->near_zero == 1 ? "s" : "",
                 agreement->tolerance * LEAST_SCALE, after);
     if (results->has_omitted_files)
-        fprintf(to, "%sThe case's save and plot steps were left out; --with-files runs them.%s",
-                before, after);
+        fprintf(
+            to,
+            "%sThe case's save, plot and checkpoint steps were left out; --with-files runs them.%s",
+            before, after);
 }
 
 bool show_text(const struct results *results, FILE *to)

@@ -100,6 +100,7 @@ static yoke_status add_field(struct model *model, struct recipe given)
     yoke_field *field;
     YOKE_TRY(field_add(model, recipe->name, set_of(recipe),
                        quantity == CORNERS ? YOKE_INT : YOKE_DOUBLE, dim, &field));
+    field->is_from_mesh = true;
     field->store->holdings.make = make_field;
     field->store->holdings.context = recipe;
     return YOKE_OK;

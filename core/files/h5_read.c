@@ -234,6 +234,25 @@ yoke_status h5_dataset_read(const struct h5_dataset *dataset, yoke_type type, in
     return status;
 }
 
+yoke_status h5_read_text(hid_t file, const char *name, char **text, yoke_error *error)
+{
+    const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
+    const hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
+    hsize_t file_size = 0;
+    H5Fget_filesize(file, &file_size);
+    const bool is_text = H5Sget_simple_extent_npoints(space) == 1 &&
+                         H5Tget_class(type) == H5T_STRING && H5Tis_variable_str(type) == 0 &&
+                         H5Tget_size(type) < file_size;
+    yoke_status status = ALLOCATE(*text, is_text ? (int64_t)H5Tget_size(type) + 1 : 0, error);
+    if (status == YOKE_OK &&
+        (!is_text || H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, *text) < 0))
+        status = YOKE_FAIL(error, YOKE_INVALID, "it needs a string of fixed length as '%s'", name);
+    H5Sclose(space);
+    H5Tclose(type);
+    H5Dclose(dataset);
+    return status;
+}
+
 /* Gives the attribute's type, if it holds one value of that class. Close both whatever happens. */
 static bool open_attribute(hid_t object, const char *name, H5T_class_t kind, hid_t *attribute,
                            hid_t *type)

@@ -22,6 +22,9 @@ void h5_dataset_close(const struct h5_dataset *dataset);
 yoke_status h5_dataset_read(const struct h5_dataset *dataset, yoke_type type, int64_t first,
                             int64_t count, void *values, yoke_error *error);
 
+/* Reads a dataset of one string. The caller frees the text, whatever happens. */
+yoke_status h5_read_text(hid_t file, const char *name, char **text, yoke_error *error);
+
 /* Each reads an attribute of an object. The caller frees the text, whatever happens. */
 yoke_status h5_get_int(hid_t object, const char *name, int *value, yoke_error *error);
 yoke_status h5_get_text(hid_t object, const char *name, char **text, yoke_error *error);

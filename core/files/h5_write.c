@@ -145,6 +145,24 @@ yoke_status h5_add(hid_t file, const struct h5_array *array, const void *values,
     return status == YOKE_OK ? h5_check(closed, error) : status;
 }
 
+yoke_status h5_add_text(hid_t file, const char *path, const char *text, yoke_error *error)
+{
+    const hid_t type = H5Tcopy(H5T_C_S1), space = H5Screate(H5S_SCALAR);
+    const hid_t creation = timeless_creation(H5P_DATASET_CREATE);
+    H5Tset_size(type, strlen(text) + 1);
+    const hid_t dataset = H5Dcreate2(file, path, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    yoke_status status = h5_check(
+        dataset < 0 ? dataset : H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, text),
+        error);
+    const herr_t closed = H5Dclose(dataset);
+    if (status == YOKE_OK)
+        status = h5_check(closed, error);
+    H5Pclose(creation);
+    H5Sclose(space);
+    H5Tclose(type);
+    return status;
+}
+
 yoke_status h5_reserve(hid_t file, struct h5_array *array, yoke_error *error)
 {
     hid_t dataset;

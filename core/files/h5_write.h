@@ -30,6 +30,9 @@ yoke_status h5_add_group(hid_t file, const char *path, yoke_error *error);
 
 yoke_status h5_add(hid_t file, const struct h5_array *array, const void *values, yoke_error *error);
 
+/* A dataset of one string, which may be longer than an attribute can be. */
+yoke_status h5_add_text(hid_t file, const char *path, const char *text, yoke_error *error);
+
 /* Adds an array whose values are to follow, once HDF5 has closed the file. */
 yoke_status h5_reserve(hid_t file, struct h5_array *array, yoke_error *error);
 

@@ -1,10 +1,7 @@
 #include "core/files/save_values.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "core/files/save_zyx.h"
+#include "core/files/shared_file.h"
 #include "core/ranks/home.h"
 
 static yoke_status fetch_and_write(struct ranks *ranks, int file, const struct save_entry *entry,
@@ -59,8 +56,9 @@ static yoke_status write_points(struct ranks *ranks, int file, const struct save
     return status;
 }
 
-static yoke_status write_all(int file, const struct save_plan *plan)
+static yoke_status write_all(int file, const void *context)
 {
+    const struct save_plan *plan = context;
     for (int i = 0; i < plan->entry_count; i++)
         YOKE_TRY(write_entry(plan->ranks, file, &plan->entries[i]));
     for (int i = 0; i < plan->block_count; i++) {
@@ -70,23 +68,10 @@ static yoke_status write_all(int file, const struct save_plan *plan)
         if (block->x.path && !block->x_owner)
             YOKE_TRY(write_points(plan->ranks, file, block));
     }
-    /* Rank 0 does so as it puts the file in place. */
-    if (plan->ranks->rank > 0 && fsync(file) != 0)
-        return YOKE_FAIL(plan->ranks->error, YOKE_FAILED, "%s", strerror(errno));
     return YOKE_OK;
 }
 
 yoke_status save_values(const char *path, const struct save_plan *plan)
 {
-    yoke_error *error = plan->ranks->error;
-    const int file = open(path, O_WRONLY | O_CLOEXEC);
-    if (file < 0)
-        return YOKE_FAIL(
-            error, YOKE_FAILED,
-            "cannot open %s, which rank 0 has made: %s; all ranks must see the same folder", path,
-            strerror(errno));
-    const yoke_status status = write_all(file, plan);
-    if (close(file) != 0 && status == YOKE_OK)
-        return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
-    return status;
+    return shared_file_fill(plan->ranks, path, write_all, plan);
 }

@@ -1,4 +1,4 @@
-/* How a failure on one rank becomes that of all. */
+/* How a failure on one rank becomes that of all, and so does its wish to stop. */
 #include <time.h>
 #include <xxhash.h>
 
@@ -13,7 +13,7 @@
 /* The first terms of an agreement. The rest carry a small reduction, which so needs no message of
  * its own. */
 enum {
-    SPEAKER, /* the lowest rank that has failed, or else that leaves */
+    SPEAKER, /* the lowest rank that has failed, or else that leaves, or else that calls a halt */
     FARTHEST_ARRIVAL,
     LEAST_HASH, /* of a failure, or else of the history */
     GREATEST_HASH,
@@ -138,15 +138,32 @@ static yoke_status hear_verdict(struct ranks *ranks, yoke_status own, enum arriv
     return world->has_parted ? YOKE_OK : alarm_arm(ranks);
 }
 
-static yoke_status agree(struct ranks *ranks, yoke_status own, enum arrival arrival,
-                         struct term terms[TERMS])
+static bool is_call_for_halt(const struct ranks *ranks, const struct term terms[TERMS])
+{
+    return terms[SPEAKER].whole != NOBODY && terms[SPEAKER].whole >= 2L * ranks->size;
+}
+
+/* Each caller has raised the alarm, and none of those may be left to wake a rank later. */
+static yoke_status hear_halt(struct ranks *ranks, bool has_called, struct post *alarms)
+{
+    const struct world *world = ranks->world;
+    struct term terms[] = {{WHOLE_SUM, {has_called}}, {WHOLE_MAX, {ranks->halt.passed}}};
+    MPI_TRY(ranks->error, MPI_Allreduce, MPI_IN_PLACE, terms, 2, world->term, world->combine,
+            world->comm);
+    ranks->halt.at = terms[1].whole;
+    ranks->halt.is_agreed = true;
+    YOKE_TRY(alarm_take(ranks, terms[0].whole - has_called));
+    return post_await_all(alarms);
+}
+
+/* Ends a meeting that has had this status. A failure is that of all ranks. */
+static yoke_status adjourn(struct ranks *ranks, yoke_status status, yoke_status own,
+                           enum arrival arrival, const struct term terms[TERMS])
 {
     struct world *world = ranks->world;
-    struct post alarms = {0};
-    describe_arrival(ranks, own, arrival, terms);
-    yoke_status status = meet(ranks, terms, own == YOKE_OK ? NULL : &alarms);
     const bool has_speaker = terms[SPEAKER].whole != NOBODY;
-    world->is_passing_up = status != YOKE_OK || has_speaker || !are_alike(terms);
+    world->is_passing_up = status != YOKE_OK ||
+                           (!is_call_for_halt(ranks, terms) && (has_speaker || !are_alike(terms)));
     if (!world->is_passing_up)
         return YOKE_OK;
     if (status == YOKE_OK)
@@ -156,9 +173,63 @@ static yoke_status agree(struct ranks *ranks, yoke_status own, enum arrival arri
         world->has_parted = true;
         mpi_abandon();
     }
-    post_free(&alarms);
     *ranks->error = world->verdict.cause;
     return world->verdict.status;
+}
+
+static yoke_status agree_once(struct ranks *ranks, yoke_status own, enum arrival arrival,
+                              struct term terms[TERMS])
+{
+    struct post alarms = {0};
+    describe_arrival(ranks, own, arrival, terms);
+    yoke_status status = meet(ranks, terms, own == YOKE_OK ? NULL : &alarms);
+    if (status == YOKE_OK && is_call_for_halt(ranks, terms))
+        status = hear_halt(ranks, false, &alarms);
+    status = adjourn(ranks, status, own, arrival, terms);
+    post_free(&alarms);
+    return status;
+}
+
+/* A rank that calls a halt has not come for this agreement, so it is held again. */
+static yoke_status agree(struct ranks *ranks, yoke_status own, enum arrival arrival,
+                         struct term terms[TERMS])
+{
+    struct term given[TERMS];
+    memcpy(given, terms, sizeof given);
+    YOKE_TRY(agree_once(ranks, own, arrival, terms));
+    if (!is_call_for_halt(ranks, terms))
+        return YOKE_OK;
+    memcpy(terms, given, sizeof given);
+    return agree_once(ranks, own, arrival, terms);
+}
+
+yoke_status agreement_answer(struct ranks *ranks)
+{
+    YOKE_TRY(ranks_check(ranks));
+    return agree_once(ranks, YOKE_OK, ARRIVES_TO_WORK, (struct term[TERMS]){{0}});
+}
+
+yoke_status ranks_call_halt(struct ranks *ranks)
+{
+    if (!ranks->world) {
+        ranks->halt.at = ranks->halt.passed;
+        ranks->halt.is_agreed = true;
+        return YOKE_OK;
+    }
+    struct term terms[TERMS] = {{0}};
+    struct post alarms = {0};
+    YOKE_TRY(ranks_check(ranks));
+    /* If the alarm can't be raised, that is a failure for all to hear of. */
+    const yoke_status own = alarm_raise(ranks, &alarms);
+    describe_arrival(ranks, own, ARRIVES_TO_WORK, terms);
+    if (own == YOKE_OK)
+        terms[SPEAKER].whole = 2L * ranks->size + ranks->rank;
+    yoke_status status = meet(ranks, terms, own == YOKE_OK ? NULL : &alarms);
+    if (status == YOKE_OK && is_call_for_halt(ranks, terms))
+        status = hear_halt(ranks, true, &alarms);
+    status = adjourn(ranks, status, own, ARRIVES_TO_WORK, terms);
+    post_free(&alarms);
+    return status;
 }
 
 /* The callers of a rank that only heard of a failure put their own context before its message. That

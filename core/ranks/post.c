@@ -59,7 +59,7 @@ yoke_status post_receive(struct ranks *ranks, struct post *post, int rank, void 
 yoke_status post_await(struct post *post)
 {
     struct ranks *ranks = post->ranks;
-    for (; post->count > 0; post->count--) {
+    while (post->count > 0) {
         MPI_Request *last = &requests_of(post)[post->count - 1];
         MPI_Request either[] = {*last, ranks->world->alarm};
         int ended = 0;
@@ -68,7 +68,9 @@ yoke_status post_await(struct post *post)
         *last = either[0];
         ranks->world->alarm = either[1];
         if (ended == 1)
-            return agreement_open(ranks);
+            YOKE_TRY(agreement_answer(ranks));
+        else
+            post->count--;
     }
     return YOKE_OK;
 }
@@ -112,12 +114,22 @@ yoke_status alarm_raise(struct ranks *ranks, struct post *alarms)
     return YOKE_OK;
 }
 
+yoke_status alarm_take(struct ranks *ranks, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++) {
+        int ended;
+        MPI_TRY(ranks->error, MPI_Waitany, 1, &ranks->world->alarm, &ended, MPI_STATUS_IGNORE);
+        YOKE_TRY(alarm_arm(ranks));
+    }
+    return YOKE_OK;
+}
+
 yoke_status ranks_listen(struct ranks *ranks)
 {
     int has_come = false;
     if (ranks->world)
         MPI_TRY(ranks->error, MPI_Test, &ranks->world->alarm, &has_come, MPI_STATUS_IGNORE);
-    return has_come ? agreement_open(ranks) : YOKE_OK;
+    return has_come ? agreement_answer(ranks) : YOKE_OK;
 }
 
 static yoke_status cancel(MPI_Request *request, yoke_error *error)

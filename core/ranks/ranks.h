@@ -12,6 +12,13 @@
 #include "core/ranks/term.h"
 #include "yoke_error.h"
 
+/* A boundary between steps, at which all ranks are to stop. */
+struct halt {
+    int64_t passed; /* by this rank so far */
+    int64_t at;     /* the boundaries that all will have passed, if it is agreed */
+    bool is_agreed;
+};
+
 struct ranks {
     int rank, size;
     int node_rank, node_size; /* among the ranks that share this one's memory */
@@ -21,6 +28,7 @@ struct ranks {
     int64_t steps;       /* performed so far, which tells how far a rank has come */
     bool is_torn;        /* a failure now leaves a state that nothing can go on from */
     uint64_t history;    /* a hash of all that was noted */
+    struct halt halt;
     struct warnings *warnings;
     yoke_error *error;
 };
@@ -44,6 +52,10 @@ yoke_status ranks_conclude_for_host(struct ranks *ranks, yoke_status status);
 
 /* Fails if another rank has, and is waiting to say so. Costs little. */
 yoke_status ranks_listen(struct ranks *ranks);
+
+/* Agrees on a halt, at the first boundary that no rank has passed. The others need not expect this:
+ * they answer wherever they next listen, wait or agree, and go on from there. */
+yoke_status ranks_call_halt(struct ranks *ranks);
 
 /* The rest are collective. */
 

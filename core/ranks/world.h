@@ -15,7 +15,7 @@ enum tag {
 
 /* Why a rank has come to an agreement. */
 enum arrival {
-    ARRIVES_TO_WORK,  /* a collective operation opens, or an alarm came */
+    ARRIVES_TO_WORK,  /* a collective operation opens, an alarm came, or it calls a halt */
     ARRIVES_AT_POINT, /* that the others reach too */
     ARRIVES_FROM_CALL,
     ARRIVES_FROM_HOST,
@@ -47,8 +47,11 @@ yoke_status mpi_check(int code, const char *call, yoke_error *error);
 
 #define MPI_TRY(error, function, ...) YOKE_TRY(mpi_check(function(__VA_ARGS__), #function, error))
 
-/* The agreement that opens a collective operation, or answers an alarm. */
+/* The agreement that opens a collective operation. */
 yoke_status agreement_open(struct ranks *ranks);
+
+/* The one that answers an alarm. It succeeds if that was the call for a halt. */
+yoke_status agreement_answer(struct ranks *ranks);
 
 /* The last one. Ranks that go on instead learn that this one has left. */
 void agreement_leave(struct ranks *ranks);
@@ -57,6 +60,9 @@ yoke_status alarm_arm(struct ranks *ranks);
 
 /* Wakes the ranks that wait for this one's messages, or are busy for long. */
 yoke_status alarm_raise(struct ranks *ranks, struct post *alarms);
+
+/* Takes this many alarms, of which the first may have come already, and is ready for more. */
+yoke_status alarm_take(struct ranks *ranks, int64_t count);
 
 /* Collective. Ends every message that is under way, alarms too. */
 yoke_status posts_drain(struct ranks *ranks);

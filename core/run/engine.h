@@ -11,6 +11,7 @@
 #include "core/plan/planner.h"
 #include "core/ranks/process.h"
 #include "core/run/cluster.h"
+#include "core/run/course.h"
 #include "core/run/queue.h"
 #include "scheduler/scheduler.h"
 
@@ -38,6 +39,7 @@ struct yoke_engine {
     struct measure *measures;
     int64_t appends, walks; /* counted so that steps can tell what they have seen */
     struct queue queue;
+    struct course course;
     struct chains chains;
     struct checker *checker; /* NULL unless `check` is set */
     struct trace trace;

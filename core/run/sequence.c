@@ -7,6 +7,7 @@
 #include "core/plan/review.h"
 #include "core/run/condition.h"
 #include "core/run/prepare.h"
+#include "core/run/stop.h"
 #include "core/spread/values.h"
 
 struct repeat {
@@ -35,6 +36,7 @@ static yoke_status take_counter(struct model *model, const char *name, struct re
     if (!repeat->counter->is_global || array->type != YOKE_LONG || array->dim != 1)
         return YOKE_FAIL(model->error, YOKE_INVALID,
                          "the counter '%s' is declared already, and not as a long global", name);
+    repeat->counter->store->is_changed = true;
     repeat->step.fields = &repeat->counter;
     repeat->step.field_count = 1;
     return YOKE_OK;
@@ -71,7 +73,7 @@ static yoke_status refuse_if_same(yoke_step *step, void *sequence)
 yoke_status sequence_append(yoke_step *sequence, yoke_step *step, int64_t every)
 {
     yoke_engine *engine = sequence->engine;
-    if ((sequence->kind != STEP_SEQUENCE && sequence->kind != STEP_REPEAT) || sequence->is_one_step)
+    if (!step_holds_steps(sequence))
         return YOKE_FAIL(&engine->error, YOKE_INVALID,
                          "only a sequence or a repeat can hold steps");
     if (every < 1)
@@ -92,21 +94,45 @@ struct share {
     double start, length;
 };
 
-static yoke_status run(yoke_step *step, int64_t pass, struct share share,
+struct runner {
+    yoke_step *program;
+    bool may_stop;
+    const struct level *from, *end; /* the levels of a position that it has yet to go down to */
+};
+
+static yoke_status run(struct runner *runner, yoke_step *step, int64_t pass, struct share share,
                        const struct frame *outer);
 
-static yoke_status run_children(const yoke_step *step, int64_t pass, struct share whole,
-                                const struct frame *outer)
+static bool is_resuming(const struct runner *runner)
+{
+    return runner->from != runner->end;
+}
+
+static yoke_status pass_boundary(const struct runner *runner, const struct frame *frame,
+                                 bool is_after)
+{
+    yoke_engine *engine = runner->program->engine;
+    const yoke_status status = stop_or_pass(engine);
+    if (status == YOKE_STOPPED)
+        YOKE_TRY(position_take(&engine->course.left, runner->program, frame, is_after));
+    return status;
+}
+
+static yoke_status run_children(struct runner *runner, const yoke_step *step, int64_t pass,
+                                struct share whole, const struct frame *outer)
 {
     struct share share = {whole.start, 0};
+    int64_t done = is_resuming(runner) ? runner->from++->done : 0;
     for (const struct child *child = step->first; child; child = child->next) {
         const double weight =
             child->step->weight * (double)child->step->passes / (double)child->every;
         share.start += share.length;
         share.length = weight > 0 ? whole.length * weight / step->weight : 0;
-        if (child->every == 1 || pass % child->every == 0)
-            YOKE_TRY(
-                run(child->step, pass, share, &(struct frame){child->next, NULL, pass, outer}));
+        if (done > 0)
+            done--;
+        else if (child->every == 1 || pass % child->every == 0 || is_resuming(runner))
+            YOKE_TRY(run(runner, child->step, pass, share,
+                         &(struct frame){child->next, NULL, pass, outer}));
     }
     return YOKE_OK;
 }
@@ -129,18 +155,33 @@ static yoke_status is_done(struct repeat *repeat, int64_t pass, bool *done)
     return YOKE_OK;
 }
 
-static yoke_status run_repeat(struct repeat *repeat, struct share whole, const struct frame *outer)
+static yoke_status run_pass(struct runner *runner, struct repeat *repeat, struct share share,
+                            const struct frame *frame)
+{
+    yoke_step *step = &repeat->step;
+    struct ranks *ranks = &step->engine->ranks;
+    const int64_t passed = ranks->halt.passed;
+    if (repeat->counter && !is_resuming(runner))
+        YOKE_TRY(queue_push(&step->engine->queue, (struct work){step, frame->pass, share.start}));
+    YOKE_TRY(run_children(runner, step, frame->pass, share, frame));
+    if (!runner->may_stop || ranks->halt.passed > passed)
+        return YOKE_OK;
+    /* No step was due, and that may be so for many passes. */
+    YOKE_TRY(ranks_listen(ranks));
+    return pass_boundary(runner, &(struct frame){NULL, NULL, frame->pass, frame}, true);
+}
+
+static yoke_status run_repeat(struct runner *runner, struct repeat *repeat, struct share whole,
+                              const struct frame *outer)
 {
     yoke_step *step = &repeat->step;
     bool done = false;
-    for (int64_t passed = 0; passed < step->passes && !done; passed++) {
+    for (int64_t passed = is_resuming(runner) ? runner->from->pass - 1 : 0;
+         passed < step->passes && !done; passed++) {
         const double length = whole.length / (double)step->passes;
         const struct share share = {whole.start + (double)passed * length, length};
-        if (repeat->counter)
-            YOKE_TRY(
-                queue_push(&step->engine->queue, (struct work){step, passed + 1, share.start}));
         const struct frame frame = {NULL, step, passed + 1, outer};
-        YOKE_TRY(run_children(step, passed + 1, share, &frame));
+        YOKE_TRY(run_pass(runner, repeat, share, &frame));
         if (step->until)
             YOKE_TRY(is_done(repeat, passed + 1, &done));
         if (step->until && (done || passed + 1 == step->passes))
@@ -148,20 +189,29 @@ static yoke_status run_repeat(struct repeat *repeat, struct share whole, const s
         if (!done)
             YOKE_TRY(review_after_pass(&frame));
     }
+    step->ran_out = done ? -1 : step->passes;
     return YOKE_OK;
 }
 
-static yoke_status run(yoke_step *step, int64_t pass, struct share share, const struct frame *outer)
+static yoke_status run(struct runner *runner, yoke_step *step, int64_t pass, struct share share,
+                       const struct frame *outer)
 {
-    if (step->kind == STEP_SEQUENCE)
-        return run_children(step, pass, share, outer);
+    yoke_engine *engine = step->engine;
     if (step->kind == STEP_REPEAT)
-        return run_repeat((struct repeat *)step, share, outer);
+        return run_repeat(runner, (struct repeat *)step, share, outer);
+    if (step_holds_steps(step))
+        return run_children(runner, step, pass, share, outer);
+    if (runner->may_stop)
+        YOKE_TRY(pass_boundary(runner, outer, false));
     if (step->kind == STEP_OUTPUT)
-        YOKE_TRY(engine_wait(step->engine));
-    struct queue *queue = &step->engine->queue;
-    YOKE_TRY(queue_push(queue, (struct work){step, pass, share.start + share.length}));
-    return step->kind == STEP_OUTPUT ? queue_flush(queue) : YOKE_OK;
+        YOKE_TRY(engine_wait(engine));
+    if (step->is_checkpoint)
+        YOKE_TRY(position_take(&engine->course.reached, runner->program, outer, true));
+    if (step->is_one_step)
+        YOKE_TRY(run_children(&(struct runner){.program = step}, step, pass, share, outer));
+    else
+        YOKE_TRY(queue_push(&engine->queue, (struct work){step, pass, share.start + share.length}));
+    return step->kind == STEP_OUTPUT || runner->may_stop ? queue_flush(&engine->queue) : YOKE_OK;
 }
 
 static bool has_stray_every(const yoke_step *step)
@@ -173,11 +223,29 @@ static bool has_stray_every(const yoke_step *step)
     return false;
 }
 
-yoke_status step_run(yoke_step *step)
+static yoke_status run_whole(yoke_step *step, bool may_stop)
 {
     if (has_stray_every(step))
         return YOKE_FAIL(&step->engine->error, YOKE_INVALID, "'every' needs a repeat around it");
     YOKE_TRY(prepare_step(step));
     YOKE_TRY(review_before_run(step));
-    return run(step, 1, (struct share){0, 1}, NULL);
+    struct position *left = &step->engine->course.left;
+    struct runner runner = {.program = step, .may_stop = may_stop};
+    if (left->program == step && left->depth > 0) {
+        runner.from = left->levels;
+        runner.end = left->levels + left->depth;
+    }
+    if (left->program == step)
+        left->program = NULL;
+    return run(&runner, step, 1, (struct share){0, 1}, NULL);
+}
+
+yoke_status step_run(yoke_step *step)
+{
+    return run_whole(step, false);
+}
+
+yoke_status step_run_or_stop(yoke_step *step)
+{
+    return run_whole(step, true);
 }

@@ -7,11 +7,19 @@ void *step_create(yoke_step common, size_t size)
         return NULL;
     *step = common;
     step->passes = 1;
-    step->prepared = -1;
+    step->prepared = step->ran_out = -1;
     step->previous = step->engine->last_step;
     step->number = step->previous ? step->previous->number + 1 : 0;
     step->engine->last_step = step;
     return step;
+}
+
+const struct child *step_child(const yoke_step *step, int64_t number)
+{
+    const struct child *child = step->first;
+    while (child && number-- > 0)
+        child = child->next;
+    return child;
 }
 
 struct walk {

@@ -25,6 +25,8 @@ struct yoke_step {
     /* A sequence that stands for one declared loop, and is still a dispatcher. It takes no more
      * steps, and a run neither stops nor resumes inside it. */
     bool is_one_step;
+    bool is_checkpoint;
+    const char *words; /* by which a checkpoint knows a swap, a copy or an output, for all time */
     yoke_status (*perform)(yoke_step *step, int64_t pass);
     yoke_status (*prepare)(yoke_step *step); /* or NULL; the devices have started */
     void (*release)(yoke_step *step);        /* or NULL; when the engine closes */
@@ -40,6 +42,7 @@ struct yoke_step {
     struct child *first, *last;
     int64_t passes;
     const struct condition *until; /* or NULL */
+    int64_t ran_out; /* the passes after which a repeat last ended for want of more, or -1 */
     struct ending {
         double passes, announced; /* that it has needed lately; 0 until it first ends */
     } ending;
@@ -56,6 +59,15 @@ void *step_create(yoke_step common, size_t size);
 #define STEP_CREATE(pointer, ...)                                                     \
     (((pointer) = step_create((yoke_step){__VA_ARGS__}, sizeof *(pointer))) ? YOKE_OK \
                                                                             : YOKE_NO_MEMORY)
+
+/* NULL past the last. */
+const struct child *step_child(const yoke_step *step, int64_t number);
+
+/* Whether it is a sequence or a repeat to the user. */
+static inline bool step_holds_steps(const yoke_step *step)
+{
+    return (step->kind == STEP_SEQUENCE || step->kind == STEP_REPEAT) && !step->is_one_step;
+}
 
 /* Visits each step under `root` once, children first, until a visit fails. */
 yoke_status step_walk(yoke_step *root, yoke_status (*visit)(yoke_step *step, void *context),

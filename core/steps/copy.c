@@ -299,6 +299,8 @@ yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, y
     YOKE_TRY_IN(parse_side(&engine->model, to, copy, TO), error, "\"%s\"", to);
     YOKE_TRY(fields_check_alike(copy->fields[FROM], copy->fields[TO]));
     YOKE_TRY(check_shapes(copy, error));
+    YOKE_TRY(
+        arena_format(&engine->model.arena, &copy->step.words, error, "copy %s to %s", from, to));
     *step = &copy->step;
     copy->fields[TO]->store->is_changed = true;
     const bool overlaps = copy->fields[FROM] == copy->fields[TO] &&

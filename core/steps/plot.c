@@ -122,8 +122,8 @@ yoke_status plot_create(yoke_engine *engine, const char *what, const char *to, c
 {
     yoke_error *error = &engine->error;
     struct plot *plot;
-    YOKE_TRY(STEP_CREATE(plot, .engine = engine, .kind = STEP_OUTPUT, .perform = perform,
-                         .field_count = 1));
+    YOKE_TRY(STEP_CREATE(plot, .engine = engine, .kind = STEP_OUTPUT, .words = "plot",
+                         .perform = perform, .field_count = 1));
     plot->step.fields = &plot->subject.field;
     plot->view = (struct plot_view){.has_window = window != NULL, .has_range = range != NULL};
     YOKE_TRY_IN(parse_subject(&engine->model, what, &plot->subject), error, "\"%s\"", what);

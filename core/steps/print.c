@@ -54,7 +54,8 @@ static yoke_status perform(yoke_step *step, int64_t pass)
 yoke_status print_create(yoke_engine *engine, const char *fields, FILE *to, yoke_step **step)
 {
     struct print *print;
-    YOKE_TRY(STEP_CREATE(print, .engine = engine, .kind = STEP_OUTPUT, .perform = perform));
+    YOKE_TRY(STEP_CREATE(print, .engine = engine, .kind = STEP_OUTPUT, .words = "print",
+                         .perform = perform));
     print->to = to;
     *step = &print->step;
     return parse_fields(&engine->model, fields, &print->step.fields, &print->step.field_count);

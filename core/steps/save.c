@@ -138,7 +138,8 @@ static yoke_status list_items(struct save *save)
 yoke_status save_create(yoke_engine *engine, const char *fields, const char *to, yoke_step **step)
 {
     struct save *save;
-    YOKE_TRY(STEP_CREATE(save, .engine = engine, .kind = STEP_OUTPUT, .perform = perform));
+    YOKE_TRY(STEP_CREATE(save, .engine = engine, .kind = STEP_OUTPUT, .words = "save",
+                         .perform = perform));
     YOKE_TRY(parse_fields(&engine->model, fields, &save->step.fields, &save->step.field_count));
     YOKE_TRY(fields_check_distinct(save->step.fields, save->step.field_count));
     YOKE_TRY(file_name_keep(&engine->model, to, &save->step.output));

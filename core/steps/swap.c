@@ -40,8 +40,11 @@ yoke_status swap_create(yoke_engine *engine, const char *names, yoke_step **step
                              fields[0]->name, first->name, fields[i]->name, set->name);
         YOKE_TRY(fields_check_alike(fields[0], fields[i]));
     }
+    const char *words;
+    YOKE_TRY(arena_format(&engine->model.arena, &words, &engine->error, "swap %s", names));
     for (int i = 0; i < count; i++)
         fields[i]->store->is_changed = true;
-    return STEP_CREATE(*step, .engine = engine, .kind = STEP_SWAP, .perform = rotate,
-                       .prepare = prepare, .fields = fields, .field_count = count);
+    return STEP_CREATE(*step, .engine = engine, .kind = STEP_SWAP, .words = words,
+                       .perform = rotate, .prepare = prepare, .fields = fields,
+                       .field_count = count);
 }

@@ -1,0 +1,80 @@
+#include "cli/stopping.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    /* Launchers send one signal both to a process and to its group. No hand is this quick. */
+    ECHO_MILLISECONDS = 50
+};
+
+/* A handler may run on any thread. */
+static yoke_engine *_Atomic listener;
+static atomic_llong first_interrupt; /* in milliseconds, or 0 */
+
+static void interrupt(void)
+{
+    static const char notice[] = "\nyoke: stopping; a second Ctrl-C ends the run at once\n";
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    const long long now = time.tv_sec * 1000LL + time.tv_nsec / 1000000 + 1;
+    long long first = 0;
+    if (atomic_compare_exchange_strong(&first_interrupt, &first, now)) {
+        if (write(STDERR_FILENO, notice, sizeof notice - 1) < 0)
+            return;
+    } else if (now - first >= ECHO_MILLISECONDS) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+}
+
+/* SIGTERM often comes more than once, and SIGKILL follows it anyway. */
+static void on_signal(int number)
+{
+    const int earlier = errno;
+    yoke_request_stop(listener);
+    if (number == SIGINT)
+        interrupt();
+    errno = earlier;
+}
+
+void stopping_listen(yoke_engine *engine)
+{
+    static const int signals[] = {SIGUSR1, SIGTERM, SIGINT};
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    listener = engine;
+    for (size_t i = 0; engine && i < sizeof signals / sizeof *signals; i++)
+        sigaction(signals[i], &action, NULL);
+}
+
+static void put_for_shell(const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+    if (!word[strspn(word, plain)]) {
+        fputs(word, stderr);
+        return;
+    }
+    fputc('\'', stderr);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", stderr);
+        else
+            fputc(*word, stderr);
+    fputc('\'', stderr);
+}
+
+void stopping_advise(const yoke_engine *engine)
+{
+    const char *checkpoint = yoke_last_checkpoint(engine);
+    if (!checkpoint) {
+        fputs("yoke: this run has written no checkpoint to go on from\n", stderr);
+        return;
+    }
+    fputs("yoke: to go on, run the case again with --restart ", stderr);
+    put_for_shell(checkpoint);
+    fputc('\n', stderr);
+}

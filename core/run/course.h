@@ -1,0 +1,19 @@
+/* What an engine keeps to stop a run, and to go on with one. */
+#ifndef CORE_RUN_COURSE_H
+#define CORE_RUN_COURSE_H
+
+#include <limits.h>
+#include <stdatomic.h>
+
+#include "core/run/position.h"
+
+struct course {
+    atomic_bool is_stop_requested; /* by a signal handler or another thread */
+    double deadline;               /* on clock_seconds, or 0 */
+    struct position left;          /* where the next run of its program begins */
+    struct position reached;       /* just after the checkpoint step that is being performed */
+    bool is_in_program;            /* yoke_run_program is under way */
+    char checkpoint[PATH_MAX];     /* the last that was written or restarted from, or empty */
+};
+
+#endif
