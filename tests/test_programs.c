@@ -97,6 +97,25 @@ static yoke_engine *in_tiny_tiles(int seed)
     return engine;
 }
 
+/* Late loops are rewritten after the data has been laid out. */
+static yoke_engine *reproducibly(int seed)
+{
+    yoke_engine *engine = seed % 2 ? in_tiny_tiles(6 * seed) : engine_with(2, NULL);
+    if (seed % 2 == 0) {
+        add_accelerator(engine, "one", 0, NO_CAP);
+        OK(yoke_configure(engine, text("schedule={ policy = \"%s/fixtures/chaos.so\"; seed = %d; }",
+                                       BUILD_FOLDER, seed + own_rank())));
+    }
+    OK(yoke_configure(engine, "reproducible=true"));
+    return engine;
+}
+
+static void in_reproducible_runs(void **state)
+{
+    (void)state;
+    check_programs(80000, reproducibly);
+}
+
 static void fused_and_in_tiny_tiles(void **state)
 {
     (void)state;
@@ -148,6 +167,7 @@ int main(void)
         cmocka_unit_test(under_round_robin),
         cmocka_unit_test(under_rules),
         cmocka_unit_test(fused_and_in_tiny_tiles),
+        cmocka_unit_test(in_reproducible_runs),
         cmocka_unit_test(on_one_accelerator_with_tight_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -83,6 +83,18 @@ static void every_kind_of_loop_compiles(void **state)
     check_every_kind(is_cuda() ? "sm_90" : "gfx90a:xnack-", "denormals=flush", "");
 }
 
+/* Four reductions of reals go through maps. Each takes a loop more, and the points' takes two. */
+static void every_kind_of_loop_compiles_for_a_reproducible_run(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with_every_kind("");
+    OK(yoke_configure(engine, "reproducible=true"));
+    OK(yoke_compile(engine, NULL, gpu_plugin(), is_cuda() ? "sm_90" : "gfx90a", 0));
+    const yoke_report *report = yoke_get_report(engine);
+    assert_int_equal(report->kernels_compiled + report->kernels_cached, LENGTH(loops) + 5);
+    yoke_close(engine);
+}
+
 /* Each pair has three kernels. Reassociation comes along, since its options must be known too. */
 static void fused_loops_compile(void **state)
 {
@@ -144,6 +156,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_loop_compiles),
+        cmocka_unit_test(every_kind_of_loop_compiles_for_a_reproducible_run),
         cmocka_unit_test(fused_loops_compile),
         SCRATCH_TEST(an_unknown_architecture_is_refused_not_aborted_on),
         SCRATCH_TEST(the_hot_kernels_use_no_stack_and_spill_nothing),

@@ -31,11 +31,25 @@ static void the_examples_are_right_when_shared_with_the_cpu(void **state)
     run_example("wave", "double", cpu, "schedule.policy=round_robin");
 }
 
+/* Its kernels use only +, -, *, / and sqrt. */
+static void airfoil_prints_the_cpus_bytes_in_a_reproducible_run(void **state)
+{
+    (void)state;
+    const char *path = EXAMPLES "/airfoil/case.cfg", *mode = "reproducible=true";
+    const char *steps = "constants={ steps = 40; shown = 10; }";
+    const struct outcome on_cpu =
+        RUN_YOKE("run", path, "--set", mode, "--set", steps, "--set", "devices.cpu.threads=2");
+    assert_contains(on_cpu.out, "step=40 rms=");
+    assert_prints(RUN_YOKE("run", path, "--set", mode, "--set", steps, "--set", gpu_setting("")),
+                  on_cpu.out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(the_examples_are_right_on_the_gpu_alone),
         SCRATCH_TEST(the_examples_are_right_when_shared_with_the_cpu),
+        SCRATCH_TEST(airfoil_prints_the_cpus_bytes_in_a_reproducible_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
