@@ -6,6 +6,10 @@
 #include "core/config/settings.h"
 #include "core/config/text.h"
 
+enum {
+    LONGEST_QUOTE = 200 /* of an assignment, so that a message has room for the cause */
+};
+
 struct parse {
     struct settings *settings;
     struct config_text text;
@@ -156,7 +160,10 @@ static yoke_status build_key(struct parse *parse, const char *key, yoke_setting 
         key += strspn(key, " \t");
         const size_t length = name_length(key);
         const char *after = key + length + strspn(key + length, " \t");
-        if (!length || (*after != '.' && *after != '=') || depth > 100)
+        if (depth > BRACKET_LIMIT)
+            return YOKE_FAIL(parse->error, YOKE_INVALID, "keys are nested more than %d deep",
+                             BRACKET_LIMIT);
+        if (!length || (*after != '.' && *after != '='))
             return YOKE_FAIL(parse->error, YOKE_INVALID,
                              "write KEY=VALUE with a dotted key, as in constants.steps=10");
         yoke_setting *member;
@@ -197,7 +204,8 @@ static yoke_status parse_value(struct parse *parse, const char *value, yoke_sett
         if (status == YOKE_OK)
             status = parse_text(parse, true, leaf);
     }
-    if (status != YOKE_INVALID || is_structured(value) || leaf->kind == YOKE_SETTING_REAL)
+    if (status != YOKE_INVALID || is_structured(value) || leaf->kind == YOKE_SETTING_REAL ||
+        config_text_is_integer(value + strspn(value, " \t")))
         return status;
     leaf->kind = YOKE_SETTING_TEXT;
     return arena_copy(&parse->settings->arena, value + strspn(value, " \t"), &leaf->text,
@@ -212,7 +220,8 @@ yoke_status settings_assign(struct settings *settings, const char *assignment, y
     if (status == YOKE_OK)
         status = parse_value(&parse, strchr(assignment, '=') + 1, leaf);
     config_text_free(&parse.text);
-    YOKE_TRY_IN(status, error, "'%s'", assignment);
+    YOKE_TRY_IN(status, error, "'%.*s%s'", LONGEST_QUOTE, assignment,
+                strlen(assignment) > LONGEST_QUOTE ? "..." : "");
     merge_groups(&settings->root, &root);
     return YOKE_OK;
 }

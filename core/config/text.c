@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdbool.h>
+#include <inttypes.h>
 #include <strings.h>
 
 #include "core/base/file.h"
@@ -11,7 +11,6 @@
 
 enum {
     SIZE_LIMIT = 64 << 20,
-    NESTING_LIMIT = 100,
     INCLUDE_DEPTH_LIMIT = 10,
     INCLUDE_LIMIT = 1000
 };
@@ -25,8 +24,7 @@ struct stretch {
 struct reader {
     struct config_text *out;
     const char *file, *at;
-    int line, nesting, depth;
-    char last;      /* the start of the last token that was not space or a comment */
+    int line, depth;
     int open_quote; /* the first line whose string runs on into the next, or 0 */
 };
 
@@ -34,10 +32,6 @@ static yoke_status append_file(struct config_text *text, const char *path, int d
 
 static yoke_status append(struct config_text *text, const char *piece, size_t length)
 {
-    if (text->size + length > SIZE_LIMIT)
-        return YOKE_FAIL(text->error, YOKE_INVALID,
-                         "settings are limited to %d bytes; load large arrays from HDF5",
-                         SIZE_LIMIT);
     YOKE_TRY(RESERVE(text->text, text->capacity, text->size + (int64_t)length + 1, text->error));
     for (size_t i = 0; i < length; i++)
         text->line += (text->text[text->size++] = piece[i]) == '\n';
@@ -81,18 +75,27 @@ static size_t string_length(const char *start)
     return *at ? at + 1 - start : 0;
 }
 
+static yoke_status take_token(const struct reader *reader)
+{
+    const char *cause = grammar_take(&reader->out->grammar, *reader->at);
+    return cause ? refuse(reader, cause) : YOKE_OK;
+}
+
+/* Once a quote is missing, strings and what lies between them have changed places. */
 static yoke_status pass_string(struct reader *reader)
 {
     struct config_text *text = reader->out;
     const size_t length = string_length(reader->at);
-    if (!reader->open_quote && (!length || memchr(reader->at, '\n', length)))
-        reader->open_quote = reader->line;
-    if (!length) {
-        reader->line = reader->open_quote;
+    const bool continues = text->grammar.last == '"'; /* strings side by side are one */
+    const yoke_status status = take_token(reader);
+    if (!length || (status != YOKE_OK && reader->open_quote)) {
+        reader->line = reader->open_quote ? reader->open_quote : reader->line;
         return refuse(reader, "a string has no closing quote");
     }
-    /* Strings side by side are one. */
-    if (reader->last != '"') {
+    YOKE_TRY(status);
+    if (!reader->open_quote && memchr(reader->at, '\n', length))
+        reader->open_quote = reader->line;
+    if (!continues) {
         YOKE_TRY(RESERVE(text->string_lines, text->string_capacity, text->string_count + 1,
                          text->error));
         text->string_lines[text->string_count++] = text->line;
@@ -115,42 +118,78 @@ static size_t number_length(const char *start)
     return at - start;
 }
 
-/* Gives every integer the suffix of 64 bits. */
+static bool is_hex(const char *number)
+{
+    return strncasecmp(number + (*number == '-' || *number == '+'), "0x", 2) == 0;
+}
+
+/* Whether that many characters are an integer. If it does not fit, errno is ERANGE. */
+static bool read_integer(const char *start, size_t length, int64_t *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtoll(start, &end, is_hex(start) ? 16 : 10);
+    return end > start && end + strspn(end, "L") == start + length;
+}
+
+bool config_text_is_integer(const char *text)
+{
+    return read_integer(text, strlen(text), &(int64_t){0});
+}
+
+/* In decimal and with the suffix of 64 bits, which every release of libconfig reads alike. */
+static yoke_status pass_integer(struct reader *reader, size_t length, int64_t value)
+{
+    char digits[NUMBER_TEXT_SIZE];
+    reader->at += length;
+    return append(reader->out, digits, snprintf(digits, sizeof digits, " %" PRId64 "L", value));
+}
+
 static yoke_status pass_number(struct reader *reader)
 {
     const char *start = reader->at;
     const size_t length = number_length(start);
-    char *end;
-    errno = 0;
-    (void)!strtoll(start, &end, strncasecmp(start, "0x", 2) == 0 ? 16 : 10);
-    const bool is_integer = end > start && end + strspn(end, "L") == start + length;
-    if (is_integer && errno == ERANGE)
-        return refuse(reader,
-                      "an integer needs more than 64 bits; write it as a real, with a point");
-    char *real_end;
-    number_parse(start, &real_end);
-    if (!is_integer && real_end != start + length) {
-        char cause[128];
-        snprintf(cause, sizeof cause,
-                 "'%.*s' is not a number; write one as 3, 0.5 or 1e-3, and text in quotes",
-                 length < 40 ? (int)length : 40, start);
-        return refuse(reader, cause);
+    int64_t value;
+    if (read_integer(start, length, &value))
+        return errno == ERANGE ? refuse(reader, "an integer needs more than 64 bits with its sign; "
+                                                "write it as a real, with a point")
+                               : pass_integer(reader, length, value);
+    char *end, cause[128];
+    number_parse(start, &end);
+    if (end == start + length && !is_hex(start))
+        return pass(reader, length);
+    snprintf(cause, sizeof cause,
+             "'%.*s' is not a number; write one as 3, 0.5 or 1e-3, and text in quotes",
+             length < 40 ? (int)length : 40, start);
+    return refuse(reader, cause);
+}
+
+/* As in libconfig, a backslash in an included file's name shields a quote or a backslash. */
+static yoke_status read_include_name(const struct config_text *text, const char *quote,
+                                     size_t length, char **name)
+{
+    YOKE_TRY(ARENA_ALLOCATE(text->arena, *name, (int64_t)length, text->error));
+    char *out = *name;
+    for (const char *in = quote + 1; in < quote + length - 1; in++) {
+        in += in[0] == '\\' && (in[1] == '\\' || in[1] == '"');
+        *out++ = *in;
     }
-    YOKE_TRY(pass(reader, length));
-    return append(reader->out, "L", is_integer && *end != 'L');
+    return YOKE_OK;
 }
 
 static yoke_status include(struct reader *reader)
 {
     struct config_text *text = reader->out;
-    const char *quote = reader->at + strlen("@include"), *name, *path;
+    const char *quote = reader->at + strlen("@include"), *path;
+    char *name;
     quote += strspn(quote, " \t");
     const size_t length = *quote == '"' ? string_length(quote) : 0;
     if (!length || !reader->file)
         return refuse(reader, "write @include \"FILE\" on a line of a file");
-    if (reader->depth == INCLUDE_DEPTH_LIMIT || text->stretch_count > 2 * INCLUDE_LIMIT)
-        return refuse(reader, "too many includes; does a file include itself?");
-    YOKE_TRY(arena_format(text->arena, &name, text->error, "%.*s", (int)length - 2, quote + 1));
+    if (reader->depth == INCLUDE_DEPTH_LIMIT || ++text->include_count > INCLUDE_LIMIT)
+        return refuse(reader, "too many includes, past 10 deep or 1000 in all; does a file include "
+                              "itself?");
+    YOKE_TRY(read_include_name(text, quote, length, &name));
     YOKE_TRY(path_beside(text->arena, reader->file, name, &path, text->error));
     YOKE_TRY(append(text, "\n", 1));
     YOKE_TRY_IN(append_file(text, path, reader->depth + 1), text->error, "%s:%d", reader->file,
@@ -162,13 +201,6 @@ static yoke_status include(struct reader *reader)
 static yoke_status pass_mark(struct reader *reader)
 {
     const char mark = *reader->at;
-    reader->nesting += (strchr("([{", mark) != NULL) - (strchr(")]}", mark) != NULL);
-    if (reader->nesting > NESTING_LIMIT)
-        return refuse(reader, "brackets are nested more than 100 deep");
-    if (strchr(")]", mark) && reader->last == ',')
-        return refuse(reader, "remove the comma before the closing bracket");
-    if (strchr("([{", mark) && reader->last == '[')
-        return refuse(reader, "[ ] holds only plain values, so write the outer list with ( )");
     if (mark == '\'')
         return refuse(reader, "write text in double quotes");
     if (mark == '/' || mark == '*')
@@ -199,22 +231,23 @@ static yoke_status pass_token(struct reader *reader)
         return pass(reader, strcspn(at, "\n"));
     if (strncmp(at, "/*", 2) == 0)
         return pass_block_comment(reader);
-    yoke_status status;
+    if (strncmp(at, "@include", strlen("@include")) == 0)
+        return include(reader);
     if (*at == '"')
-        status = pass_string(reader);
-    else if (strncmp(at, "@include", strlen("@include")) == 0)
-        status = include(reader);
-    else if (strchr("+-.0123456789", *at))
-        status = pass_number(reader);
-    else
-        status = key_length(at) ? pass(reader, key_length(at)) : pass_mark(reader);
-    reader->last = *at;
-    return status;
+        return pass_string(reader);
+    YOKE_TRY(take_token(reader));
+    if (strchr("+-.0123456789", *at))
+        return pass_number(reader);
+    return key_length(at) ? pass(reader, key_length(at)) : pass_mark(reader);
 }
 
-static yoke_status append_all(struct reader reader)
+static yoke_status append_all(struct reader reader, size_t size)
 {
     reader.line = 1;
+    reader.out->bytes_read += (int64_t)size;
+    if (reader.out->bytes_read > SIZE_LIMIT)
+        return refuse(&reader,
+                      "a file and its includes hold at most 64 MiB; load large arrays from HDF5");
     YOKE_TRY(begin_stretch(&reader));
     while (*reader.at)
         YOKE_TRY(pass_token(&reader));
@@ -225,8 +258,9 @@ static yoke_status append_file(struct config_text *text, const char *path, int d
 {
     struct contents contents;
     YOKE_TRY(file_read_text(path, SIZE_LIMIT, &contents, text->error));
-    const yoke_status status = append_all(
-        (struct reader){.out = text, .file = path, .at = contents.bytes, .depth = depth});
+    const yoke_status status =
+        append_all((struct reader){.out = text, .file = path, .at = contents.bytes, .depth = depth},
+                   contents.size);
     free(contents.bytes);
     return status;
 }
@@ -241,7 +275,7 @@ yoke_status config_text_from_file(struct config_text *text, const char *path)
 yoke_status config_text_from_string(struct config_text *text, const char *string)
 {
     text->line = 1;
-    return append_all((struct reader){.out = text, .at = string});
+    return append_all((struct reader){.out = text, .at = string}, strlen(string));
 }
 
 void config_text_free(struct config_text *text)
@@ -253,9 +287,9 @@ void config_text_free(struct config_text *text)
 
 const char *config_text_locate(const struct config_text *text, int *line)
 {
-    const struct stretch *stretch = &text->stretches[text->stretch_count - 1];
-    while (stretch > text->stretches && stretch->line > *line)
-        stretch--;
+    const struct stretch *stretch = text->stretches;
+    for (int64_t count = text->stretch_count; count > 1; count -= count / 2)
+        stretch += stretch[count / 2].line <= *line ? count / 2 : 0;
     *line += stretch->file_line - stretch->line;
     return stretch->file;
 }

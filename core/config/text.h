@@ -4,6 +4,7 @@
 #define CORE_CONFIG_TEXT_H
 
 #include "core/base/alloc.h"
+#include "core/config/grammar.h"
 
 struct config_text {
     char *text;
@@ -13,6 +14,8 @@ struct config_text {
     int64_t stretch_count, stretch_capacity;
     int *string_lines;
     int64_t string_count, string_capacity, strings_taken;
+    int64_t bytes_read, include_count;
+    struct grammar grammar;
     struct arena *arena; /* for the names of included files */
     yoke_error *error;
 };
@@ -30,6 +33,9 @@ int config_text_string_line(struct config_text *text, int otherwise);
 
 /* What to write instead, if the syntax error at this line is a common one; else "". */
 const char *config_text_hint(const struct config_text *text, int line);
+
+/* Whether the whole text is an integer, of any size. */
+bool config_text_is_integer(const char *text);
 
 /* `name` as seen from the folder of the file `beside`, which may be NULL. */
 yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
