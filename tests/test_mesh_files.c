@@ -443,6 +443,7 @@ static void bad_su2_is_refused(void **state)
         {"5 1 5 4", "5 1 5 4294967300", "m:4: node index 4294967300 is out of range"},
         {"9 9", "9 nan", "m:13: the node's y coordinate is not finite"},
         {"9 9", "1e999 9", "m:13: the node's x coordinate is not finite"},
+        {"9 9", "9 -2e60", "m:13: the node's y coordinate, -2e+60, is beyond the limit of 1e+60"},
         {"9 9", "9,5 9", "m:13: expected a coordinate, but found '9,5'"},
         {"NMARK= 3", "NMARK= 4", "m:14: NMARK is 4, but the file has 3"},
         {"MARKER_TAG= unused\n", "", "m:19: MARKER_ELEMS= has no MARKER_TAG="},
@@ -456,6 +457,38 @@ static void bad_su2_is_refused(void **state)
                   "m:4: expected as many columns");
     check_refused(bytes_of("NDIME= 2\nNELEM= 1\n5 0 1 2\nNPOIN= 3\n0 0 0\n1 0 1\n0 1.2"),
                   "m:7: the file is cut off");
+}
+
+/* Past either end a centroid would overflow or vanish. */
+static void centroids_are_right_up_to_the_limits_of_scale(void **state)
+{
+    (void)state;
+    static const char form[] = "NDIME= 3\nNPOIN= 4\n0 0 0\n%g 0 0\n0 %g 0\n0 0 %g\nNELEM= 1\n"
+                               "10 0 1 2 3\n";
+    static const double sizes[] = {1e60, 1e-59};
+    char file[256];
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        double centre[3];
+        snprintf(file, sizeof file, form, sizes[i], sizes[i], sizes[i]);
+        struct mesh mesh = read_mesh(bytes_of(file));
+        mesh_centres(&mesh, MESH_CELLS, centre);
+        assert_near(centre[2] / sizes[i], 0.25, 1e-15);
+        mesh_free(&mesh);
+    }
+    snprintf(file, sizeof file, form, 1e-105, 1e-105, 1e-105);
+    check_refused(bytes_of(file), "m:8: cell 0 has zero volume");
+}
+
+static void an_entity_is_in_few_groups(void **state)
+{
+    (void)state;
+    struct bytes groups = bytes_of("9 9 9 257");
+    for (int i = 0; i < 257; i++)
+        append(&groups, " 1", 2, false);
+    check_refused(replace(gmsh_text(4), "9 9 9 1 1", groups.data),
+                  "m:15: an entity is in at most 256 physical groups, not 257");
+    memcpy(groups.data, "9 9 9 256  ", 11);
+    check_gmsh(replace(gmsh_text(4), "9 9 9 1 1", groups.data));
 }
 
 static void bad_gmsh2_is_refused(void **state)
@@ -588,6 +621,8 @@ int main(void)
         SCRATCH_TEST(gmsh_partitions_leave_no_trace),
         SCRATCH_TEST(gmsh_solids_have_markers_of_two_dimensions),
         SCRATCH_TEST(bad_su2_is_refused),
+        SCRATCH_TEST(centroids_are_right_up_to_the_limits_of_scale),
+        SCRATCH_TEST(an_entity_is_in_few_groups),
         SCRATCH_TEST(bad_gmsh2_is_refused),
         SCRATCH_TEST(bad_gmsh4_is_refused),
         SCRATCH_TEST(binary_mistakes_are_placed_by_byte),

@@ -115,10 +115,11 @@ static yoke_status read_nodes(const struct reader *reader)
     mesh->dim = block.width;
     YOKE_TRY(status);
     for (int64_t i = 0; i < block.home.count * block.width; i++)
-        if (!isfinite(mesh->x[i]))
+        if (!(fabs(mesh->x[i]) <= MESH_FARTHEST))
             return YOKE_FAIL(reader->error, YOKE_INVALID,
-                             "x: node %" PRId64 " has a coordinate that is not finite",
-                             block.home.first + i / block.width);
+                             "x: node %" PRId64
+                             " has a coordinate that is not finite, or beyond %g",
+                             block.home.first + i / block.width, MESH_FARTHEST);
     return YOKE_OK;
 }
 
@@ -218,8 +219,9 @@ static yoke_status read_markers(const struct reader *reader)
     H5G_info_t group;
     if (H5Gget_info_by_name(reader->file, "markers", &group, H5P_DEFAULT) < 0)
         return YOKE_FAIL(reader->error, YOKE_INVALID, "the group 'markers' is missing or damaged");
-    YOKE_TRY(ALLOCATE(mesh->markers, (int64_t)group.nlinks, reader->error));
-    while (mesh->marker_count < (int64_t)group.nlinks) {
+    /* The count is only the file's word, so room is made as markers are found. */
+    for (int64_t room = 0; (hsize_t)mesh->marker_count < group.nlinks;) {
+        YOKE_TRY(RESERVE(mesh->markers, room, mesh->marker_count + 1, reader->error));
         const int64_t place = mesh->marker_count++;
         YOKE_TRY(read_marker(reader, place, &mesh->markers[place]));
     }

@@ -184,8 +184,9 @@ bool cell_crosses_itself(const struct mesh *mesh, int64_t cell)
 int cell_orientation(const struct mesh *mesh, int64_t cell)
 {
     const struct solid solid = measure_cell(mesh, cell);
-    const double noise = 2 * DBL_EPSILON * dot(solid.shadow, reach_of_cell(mesh, cell));
-    return isfinite(solid.volume) ? (solid.volume > noise) - (solid.volume < -noise) : 0;
+    const double noise =
+        2 * DBL_EPSILON * dot(solid.shadow, reach_of_cell(mesh, cell)) + MESH_LEAST_VOLUME;
+    return (solid.volume > noise) - (solid.volume < -noise);
 }
 
 static struct vector cell_centre(const struct mesh *mesh, int64_t cell)

@@ -4,6 +4,10 @@
 #include "core/base/alloc.h"
 #include "core/mesh/gmsh.h"
 
+enum {
+    GROUP_LIMIT = 256 /* of one entity; each costs memory for all its elements */
+};
+
 typedef yoke_status block_reader(struct gmsh *gmsh, int64_t *count);
 
 static yoke_status skip_tag_list(struct gmsh *gmsh)
@@ -17,6 +21,9 @@ static yoke_status read_groups(struct gmsh *gmsh, struct gmsh_entity *entity)
 {
     int64_t count;
     YOKE_TRY(gmsh_count(gmsh, 1, "physical tags", &count));
+    if (count > GROUP_LIMIT)
+        return SCAN_FAIL(gmsh->scanner, "an entity is in at most %d physical groups, not %" PRId64,
+                         GROUP_LIMIT, count);
     YOKE_TRY(RESERVE(gmsh->entity_groups, gmsh->entity_groups_room,
                      gmsh->entity_group_count + count, gmsh->scanner->error));
     *entity = (struct gmsh_entity){.first_group = gmsh->entity_group_count};

@@ -14,6 +14,9 @@ yoke_status listing_add_coordinates(struct listing *listing, const double *x,
     for (int axis = 0; axis < dim; axis++) {
         if (!isfinite(x[axis]))
             return SCAN_FAIL(scanner, "the node's %c coordinate is not finite", "xyz"[axis]);
+        if (fabs(x[axis]) > MESH_FARTHEST)
+            return SCAN_FAIL(scanner, "the node's %c coordinate, %g, is beyond the limit of %g",
+                             "xyz"[axis], x[axis], MESH_FARTHEST);
         listing->x[listing->nodes * dim + axis] = x[axis];
     }
     listing->nodes++;

@@ -2,6 +2,7 @@
 #include "core/mesh/mesh.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "core/mesh/faces.h"
 #include "core/mesh/listing.h"
@@ -26,6 +27,10 @@ struct mesh_table mesh_table(struct mesh *mesh, int number)
 static yoke_status read_listing(struct listing *listing, yoke_error *error)
 {
     struct contents contents;
+    struct stat facts;
+    /* A mesh may come through a pipe, and has no limit that would end /dev/zero. */
+    if (stat(listing->file.path, &facts) == 0 && (S_ISCHR(facts.st_mode) || S_ISBLK(facts.st_mode)))
+        return YOKE_FAIL(error, YOKE_INVALID, "%s is a device, not a mesh", listing->file.path);
     YOKE_TRY(file_read(listing->file.path, PTRDIFF_MAX / 2, &contents, error));
     struct scanner scanner = scan_begin(&listing->file, contents, error);
     scan_skip_space(&scanner);

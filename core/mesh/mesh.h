@@ -8,6 +8,10 @@
 
 #include "yoke_error.h"
 
+/* A centroid takes the fourth power of a length, which must neither overflow nor vanish. */
+#define MESH_FARTHEST 1e60
+#define MESH_LEAST_VOLUME 1e-180
+
 enum mesh_part {
     MESH_CELLS,
     MESH_FACES, /* interior */
