@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdbool.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -121,45 +122,73 @@ yoke_status file_check_writable(const char *path, yoke_error *error)
     return cannot_write(path, error);
 }
 
+/* A draft's writer holds a lock on it, which the system gives up if the writer is killed. */
+static bool take_lock(int file)
+{
+    return fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0;
+}
+
+static bool has_name(int file, const char *path)
+{
+    struct stat own, named;
+    return fstat(file, &own) == 0 && lstat(path, &named) == 0 && own.st_dev == named.st_dev &&
+           own.st_ino == named.st_ino;
+}
+
+static void remove_if_abandoned(const char *temporary)
+{
+    const int file = open(temporary, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return;
+    if (take_lock(file) && has_name(file, temporary))
+        unlink(temporary);
+    close(file);
+}
+
+/* Another may have found it before it was locked. Where there are no locks, none is removed. */
+static bool keep_hold(const struct draft *draft)
+{
+    if ((take_lock(draft->file) || (errno != EAGAIN && errno != EACCES)) &&
+        has_name(draft->file, draft->temporary))
+        return true;
+    close(draft->file);
+    return false;
+}
+
 yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error)
 {
     YOKE_TRY(check_plain(path, error));
     draft->path = path;
     if (!realpath(path, draft->target))
         snprintf(draft->target, sizeof draft->target, "%s", path);
-    /* Not mkstemp, whose files only their owner can read. */
+    /* The same names each time, so that those of killed runs do not pile up. */
     for (int attempt = 0;; attempt++) {
-        if (snprintf(draft->temporary, sizeof draft->temporary, "%s.%d-%d.part", draft->target,
-                     (int)getpid(), attempt) >= (int)sizeof draft->temporary)
+        if (snprintf(draft->temporary, sizeof draft->temporary, "%s.%d.part", draft->target,
+                     attempt) >= (int)sizeof draft->temporary)
             return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
         YOKE_TRY(make_parents(draft->temporary, 0777, error));
-        const int file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0) {
-            close(file);
-            return YOKE_OK;
-        }
-        if (errno != EEXIST)
+        remove_if_abandoned(draft->temporary);
+        draft->file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (draft->file < 0 && errno != EEXIST)
             return cannot_write(path, error);
+        if (draft->file >= 0 && keep_hold(draft))
+            return YOKE_OK;
     }
-}
-
-/* Without this a crash of the machine could leave the new name on an empty file. */
-static int reaches_disk(const char *path)
-{
-    const int file = open(path, O_WRONLY | O_CLOEXEC);
-    if (file < 0)
-        return 0;
-    const int synced = fsync(file) == 0;
-    return close(file) == 0 && synced;
 }
 
 yoke_status draft_end(struct draft *draft, yoke_status status, yoke_error *error)
 {
+    const bool is_own = has_name(draft->file, draft->temporary);
+    if (status == YOKE_OK && !is_own)
+        status = YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: another program has removed %s",
+                           draft->path, draft->temporary);
+    /* Without the sync, a crash of the machine could leave the new name on an empty file. */
     if (status == YOKE_OK &&
-        (!reaches_disk(draft->temporary) || rename(draft->temporary, draft->target) != 0))
+        (fsync(draft->file) != 0 || rename(draft->temporary, draft->target) != 0))
         status = cannot_write(draft->path, error);
-    if (status != YOKE_OK)
+    if (status != YOKE_OK && is_own)
         unlink(draft->temporary);
+    close(draft->file);
     return status;
 }
 

@@ -31,9 +31,11 @@ struct draft {
     const char *path;
     char target[PATH_MAX]; /* where the path leads, if it is a link */
     char temporary[PATH_MAX];
+    int file; /* open, and locked, until the draft ends */
 };
 
-/* Creates the empty file `draft->temporary`, and the folders above it. */
+/* Creates the empty file `draft->temporary`, and the folders above it. It takes the place of one
+ * that a killed process has left. */
 yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error);
 
 /* Puts the draft in place if `status` is YOKE_OK, and removes it otherwise. */
