@@ -9,7 +9,7 @@ TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD)
     -DMPIRUN='"$(MPIRUN)"'
 
 # The tests that run under the launcher, each as NAME:RANKS. Some need it.
-RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3 trace:3 tiles:2
+RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3 trace:3 tiles:2 reproducible:3
 ONLY_ON_RANKS := %/halos %/cluster
 
 # The tests whose results depend on generated code.
@@ -33,6 +33,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/test_%.o $(SUPPORT) | $(PLUGINS)
 	$(LINK_TEST)
 
 $(BUILD)/tests/programs: $(call objects,tests/programs/*.c) | $(BUILD)/fixtures/chaos.so
+
+$(BUILD)/tests/reproducible: | $(BUILD)/fixtures/chaos.so $(BUILD)/fixtures/older.so
 
 $(BUILD)/tests/tiles $(BUILD)/tests/tile_order: $(call objects,tests/chains/*.c)
 
@@ -64,10 +66,10 @@ RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(absp
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
 	$(call RUN_TESTS,$(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS))))
 
-test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%)
+test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%) $(BUILD)/tests/reproducible
 	$(RUN_TESTS)
 
-GPU_TESTS := $(LOOP_TESTS) steps programs split copies coherence halos $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))
+GPU_TESTS := $(LOOP_TESTS) reproducible steps programs split copies coherence halos $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))
 
 gpu-tests: all $(GPU_TESTS:%=$(BUILD)/tests/%)
 
