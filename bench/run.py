@@ -22,7 +22,8 @@ from standings import TITLES, duels, table
 from starting import time_loading, time_starting
 
 USUAL_PARTS = [*TITLES, "overhead", "start"]
-PARTS = [*USUAL_PARTS, "shuffled", "threads", "setup", "residual", "ranks", "memory", "halos"]
+BESIDE_ITSELF = ["shuffled", "threads", "reproducible"]
+PARTS = [*USUAL_PARTS, *BESIDE_ITSELF, "setup", "residual", "ranks", "memory", "halos"]
 GROUPS = {"cases": list(TITLES), "all": PARTS}
 
 
@@ -38,7 +39,7 @@ def check_residual(build: Path, cores: Cores, settings: Sequence[str]) -> None:
 def all_parts(speed: SpeedBench) -> dict[str, Callable[[], None]]:
     build, rounds, two, settings = speed.build, speed.rounds, speed.cores[:2], speed.settings
     ranks = RankBench(build, rounds, settings)
-    return {name: getattr(speed, name) for name in (*TITLES, "shuffled", "threads")} | {
+    return {name: getattr(speed, name) for name in (*TITLES, *BESIDE_ITSELF)} | {
         "overhead": OverheadBench(build, rounds, two, settings).run,
         "start": partial(time_starting, build, rounds, two, settings),
         "setup": partial(time_loading, build, two, settings),

@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -67,6 +67,13 @@ class SpeedBench:
         )
         one = self.cores[:1]
         self.beside_itself(ordered, one, "shuffled mesh", self.yoke(shuffled, one))
+
+    def reproducible(self) -> None:
+        airfoil = problems.airfoil(meshes.converted_airfoil(self.build, 400, 600), 24)
+        for problem in (airfoil, problems.cg(12)):
+            same_bits = replace(problem, settings=(*problem.settings, "reproducible=true"))
+            for cores in (self.cores[:count] for count in self.counts):
+                self.beside_itself(problem, cores, "reproducible", self.yoke(same_bits, cores))
 
     def threads(self) -> None:
         """Two cores share their memory's bandwidth, so two threads' yardstick is two runs."""
