@@ -23,7 +23,7 @@ static void what_is_no_usable_plugin_gets_a_clear_error(void **state)
     write_text("notes.so", "not a library\n");
     assert_int_equal(run_program(WORDS("cp", BUILD_FOLDER "/lib/yoke/cpu.so", "cut.so")).status, 0);
     assert_int_equal(truncate("cut.so", 9000), 0);
-    check_refused("devices.cpu.plugin=notes.so", "cannot load ./notes.so as a plugin");
+    check_refused("devices.cpu.plugin=notes.so", "cannot load notes.so as a plugin");
     check_refused("devices.cpu.plugin=cut.so", "the file is cut short");
     check_refused("devices.cpu.plugin=" FIXTURES "/no_entry.so",
                   "lacks the symbol yoke_plugin_entry");

@@ -26,7 +26,8 @@ static yoke_status read_all(int file, const char *path, size_t limit, struct con
         return cannot_read(path, error);
     int64_t capacity = 0;
     for (size_t expected = facts.st_size; expected <= limit;) {
-        YOKE_TRY(RESERVE(contents->bytes, capacity, (int64_t)expected + 2, error));
+        YOKE_TRY_IN(RESERVE(contents->bytes, capacity, (int64_t)expected + 2, error), error,
+                    "cannot read %s", path);
         const ssize_t got =
             read(file, contents->bytes + contents->size, capacity - 1 - contents->size);
         if (got < 0 && errno != EINTR)
@@ -41,18 +42,26 @@ static yoke_status read_all(int file, const char *path, size_t limit, struct con
     return YOKE_FAIL(error, YOKE_INVALID, "%s is larger than the limit of %zu bytes", path, limit);
 }
 
+yoke_status file_read_opened(int file, const char *path, size_t limit, struct contents *contents,
+                             yoke_error *error)
+{
+    *contents = (struct contents){0};
+    const yoke_status status = read_all(file, path, limit, contents, error);
+    if (status != YOKE_OK) {
+        free(contents->bytes);
+        *contents = (struct contents){0};
+    }
+    return status;
+}
+
 yoke_status file_read(const char *path, size_t limit, struct contents *contents, yoke_error *error)
 {
     *contents = (struct contents){0};
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return cannot_read(path, error);
-    const yoke_status status = read_all(file, path, limit, contents, error);
+    const yoke_status status = file_read_opened(file, path, limit, contents, error);
     close(file);
-    if (status != YOKE_OK) {
-        free(contents->bytes);
-        *contents = (struct contents){0};
-    }
     return status;
 }
 
@@ -155,7 +164,7 @@ static bool keep_hold(const struct draft *draft)
     return false;
 }
 
-yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error)
+static yoke_status begin(struct draft *draft, const char *path, int mode, yoke_error *error)
 {
     YOKE_TRY(check_plain(path, error));
     draft->path = path;
@@ -168,12 +177,17 @@ yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error
             return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
         YOKE_TRY(make_parents(draft->temporary, 0777, error));
         remove_if_abandoned(draft->temporary);
-        draft->file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        draft->file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (draft->file < 0 && errno != EEXIST)
             return cannot_write(path, error);
         if (draft->file >= 0 && keep_hold(draft))
             return YOKE_OK;
     }
+}
+
+yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error)
+{
+    return begin(draft, path, 0666, error);
 }
 
 yoke_status draft_end(struct draft *draft, yoke_status status, yoke_error *error)
@@ -192,12 +206,33 @@ yoke_status draft_end(struct draft *draft, yoke_status status, yoke_error *error
     return status;
 }
 
-yoke_status file_replace(const char *path, const void *bytes, size_t size, yoke_error *error)
+static yoke_status write_all(const struct draft *draft, const char *bytes, size_t size,
+                             yoke_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t written = write(draft->file, bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return cannot_write(draft->path, error);
+        done += written > 0 ? written : 0;
+    }
+    return YOKE_OK;
+}
+
+static yoke_status replace(const char *path, int mode, const void *bytes, size_t size,
+                           yoke_error *error)
 {
     struct draft draft;
-    YOKE_TRY(draft_begin(&draft, path, error));
-    FILE *file = fopen(draft.temporary, "wbe");
-    const int written = file && fwrite(bytes, 1, size, file) == size;
-    const int closed = file && fclose(file) == 0;
-    return draft_end(&draft, written && closed ? YOKE_OK : cannot_write(path, error), error);
+    YOKE_TRY(begin(&draft, path, mode, error));
+    return draft_end(&draft, write_all(&draft, bytes, size, error), error);
+}
+
+yoke_status file_replace(const char *path, const void *bytes, size_t size, yoke_error *error)
+{
+    return replace(path, 0666, bytes, size, error);
+}
+
+yoke_status file_replace_private(const char *path, const void *bytes, size_t size,
+                                 yoke_error *error)
+{
+    return replace(path, 0600, bytes, size, error);
 }

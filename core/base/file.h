@@ -14,6 +14,8 @@ struct contents {
 
 /* Refuses a folder, and a file or pipe of more than `limit` bytes. */
 yoke_status file_read(const char *path, size_t limit, struct contents *contents, yoke_error *error);
+yoke_status file_read_opened(int file, const char *path, size_t limit, struct contents *contents,
+                             yoke_error *error);
 
 /* The same for text: drops a UTF-8 byte-order mark, turns CRLF and CR into LF, and refuses a NUL.
  */
@@ -43,5 +45,9 @@ yoke_status draft_end(struct draft *draft, yoke_status status, yoke_error *error
 
 /* Writes a whole file through a draft. */
 yoke_status file_replace(const char *path, const void *bytes, size_t size, yoke_error *error);
+
+/* The same for one that only its owner may read or write. */
+yoke_status file_replace_private(const char *path, const void *bytes, size_t size,
+                                 yoke_error *error);
 
 #endif

@@ -3,8 +3,11 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <elf.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <link.h>
 
+#include "core/base/trust.h"
 #include "core/config/text.h"
 
 #define SUFFIX ".so"
@@ -134,15 +137,29 @@ static bool is_cut_short(const char *path)
     return is_short;
 }
 
+/* The loader would put other text in the place of $ORIGIN, $LIB or $PLATFORM. Such a file goes by
+ * a descriptor, which stays open for as long as the library is mapped: for good. */
+static void shield_from_expansion(char path[PATH_MAX])
+{
+    if (strstr(path, "$ORIGIN") || strstr(path, "$LIB") || strstr(path, "$PLATFORM") ||
+        strstr(path, "${"))
+        snprintf(path, PATH_MAX, "/proc/self/fd/%d", open(path, O_RDONLY | O_CLOEXEC));
+}
+
 yoke_status library_open(const char *path, const char *kind, void **library, void **entry,
                          yoke_error *error)
 {
-    char symbol[32];
-    if (is_cut_short(path))
+    char symbol[32], real[PATH_MAX];
+    if (trust_path(path, real, error) != YOKE_OK) {
+        yoke_error_prefix(error, "cannot load %s as a %s", path, kind);
+        return YOKE_INVALID;
+    }
+    if (is_cut_short(real))
         return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a %s: the file is cut short", path,
                          kind);
+    shield_from_expansion(real);
     /* Never unmapped, since a runtime's threads may outlive the engine. */
-    void *opened = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    void *opened = dlopen(real, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     if (!opened)
         return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a %s: %s", path, kind, dlerror());
     snprintf(symbol, sizeof symbol, "yoke_%s_entry", kind);
@@ -174,9 +191,7 @@ yoke_status plugins_get(struct plugins *plugins, const char *name, struct plugin
                         yoke_error *error)
 {
     if (plugin_is_path(name)) {
-        /* Without a slash the loader would search the system's folders. */
-        YOKE_TRY(arena_format(&plugins->arena, &name, error, "%s%s", strchr(name, '/') ? "" : "./",
-                              name));
+        YOKE_TRY(arena_copy(&plugins->arena, name, &name, error));
         YOKE_TRY(add(plugins, &plugins->given, name, name, error));
         *plugin = registry_lookup(&plugins->given, name);
         return plugin_load(*plugin, error);

@@ -1,6 +1,7 @@
 #include "core/kernels/cache.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -8,6 +9,7 @@
 #include <xxhash.h>
 
 #include "core/base/alloc.h"
+#include "core/base/trust.h"
 
 enum {
     DEFAULT_LIMIT = 512 << 20,
@@ -68,20 +70,65 @@ static bool is_whole(struct cache_key key, const struct contents *entry)
     return memcmp(&checksum, entry->bytes + size, sizeof checksum) == 0;
 }
 
-bool cache_read(const struct cache *cache, struct cache_key key, struct contents *binary)
+static yoke_status open_trusted(int folder, const char *name, const char *path, int flags,
+                                int *file, yoke_error *error)
+{
+    *file = openat(folder, name, flags | O_CLOEXEC);
+    if (*file < 0)
+        return YOKE_FAIL(error, YOKE_FAILED, "cannot open %s: %s", path, strerror(errno));
+    const yoke_status status = trust_opened(*file, path, error);
+    if (status != YOKE_OK)
+        close(*file);
+    return status;
+}
+
+/* Each step down is opened and then checked, so the folders above the cache do not matter. */
+static yoke_status open_folder(const struct cache *cache, bool makes, int *folder,
+                               yoke_error *error)
+{
+    if (!*cache->folder)
+        return YOKE_FAIL(error, YOKE_FAILED, "HOME is not set");
+    char path[PATH_MAX];
+    int root;
+    const char *name = basename(cache->folder);
+    snprintf(path, sizeof path, "%.*s", (int)(name - 1 - cache->folder), cache->folder);
+    if (makes)
+        YOKE_TRY(file_make_folders(cache->folder, 0700, error));
+    YOKE_TRY(open_trusted(AT_FDCWD, path, path, O_PATH | O_DIRECTORY, &root, error));
+    const yoke_status status =
+        open_trusted(root, name, cache->folder, O_RDONLY | O_DIRECTORY, folder, error);
+    close(root);
+    return status;
+}
+
+static yoke_status read_entry(const struct cache *cache, struct cache_key key,
+                              struct contents *entry, yoke_error *error)
 {
     char path[PATH_SIZE];
+    int folder, file;
+    entry_path(cache, key, path);
+    YOKE_TRY(open_folder(cache, false, &folder, error));
+    yoke_status status =
+        open_trusted(folder, basename(path), path, O_RDONLY | O_NONBLOCK, &file, error);
+    close(folder);
+    YOKE_TRY(status);
+    status = file_read_opened(file, path, ENTRY_SIZE_LIMIT, entry, error);
+    /* Marks it as used. In a read-only cache this fails, and nothing is trimmed either. */
+    futimens(file, NULL);
+    close(file);
+    return status;
+}
+
+bool cache_read(const struct cache *cache, struct cache_key key, struct contents *binary)
+{
     yoke_error ignored;
     struct contents entry;
-    entry_path(cache, key, path);
-    if (!*cache->folder || file_read(path, ENTRY_SIZE_LIMIT, &entry, &ignored) != YOKE_OK)
+    if (read_entry(cache, key, &entry, &ignored) != YOKE_OK)
         return false;
     if (!is_whole(key, &entry)) {
         free(entry.bytes);
         return false;
     }
-    /* Marks it as used. In a read-only cache this fails, and nothing is trimmed either. */
-    utimensat(AT_FDCWD, path, NULL, 0);
     *binary = (struct contents){entry.bytes, entry.size - sizeof key};
     return true;
 }
@@ -89,16 +136,17 @@ bool cache_read(const struct cache *cache, struct cache_key key, struct contents
 yoke_status cache_write(const struct cache *cache, struct cache_key key,
                         const struct contents *binary, yoke_error *error)
 {
-    if (!*cache->folder)
-        return YOKE_FAIL(error, YOKE_FAILED, "HOME is not set");
-    YOKE_TRY(file_make_folders(cache->folder, 0700, error));
+    int folder;
+    YOKE_TRY(open_folder(cache, true, &folder, error));
+    close(folder);
     const struct cache_key checksum = cache_key_extend(key, binary->bytes, binary->size);
     char path[PATH_SIZE], *entry;
     YOKE_TRY(ALLOCATE(entry, (int64_t)(binary->size + sizeof checksum), error));
     memcpy(entry, binary->bytes, binary->size);
     memcpy(entry + binary->size, &checksum, sizeof checksum);
     entry_path(cache, key, path);
-    const yoke_status status = file_replace(path, entry, binary->size + sizeof checksum, error);
+    const yoke_status status =
+        file_replace_private(path, entry, binary->size + sizeof checksum, error);
     free(entry);
     return status;
 }
@@ -146,9 +194,14 @@ static int by_use(const void *a, const void *b)
 
 void cache_trim(const struct cache *cache)
 {
-    DIR *folder = opendir(cache->folder);
-    if (!folder)
+    int opened;
+    if (open_folder(cache, false, &opened, &(yoke_error){""}) != YOKE_OK)
         return;
+    DIR *folder = fdopendir(opened);
+    if (!folder) {
+        close(opened);
+        return;
+    }
     struct listing listing = {0};
     for (const struct dirent *file; (file = readdir(folder));)
         consider(&listing, dirfd(folder), file->d_name, cache->kind);

@@ -1,6 +1,6 @@
 /* Compiled kernels or measured costs on disk. Entries are checksummed and appear by renaming, so
  * any number of processes can share the folder without locks, and a damaged entry is just a miss.
- */
+ * So is one that anyone else could have written. */
 #ifndef CORE_KERNELS_CACHE_H
 #define CORE_KERNELS_CACHE_H
 
