@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include "yoke_stream.h"
+
 enum {
     THREAD_LIMIT = 32
 };
@@ -19,7 +21,7 @@ struct pool {
 
 FILE *capture_begin(struct contents *contents, yoke_error *error)
 {
-    FILE *stream = open_memstream(&contents->bytes, &contents->size);
+    FILE *stream = yoke_stream_open(&contents->bytes, &contents->size);
     if (!stream)
         yoke_error_set(error, "out of memory for generated code");
     return stream;

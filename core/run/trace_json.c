@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/base/alloc.h"
+#include "yoke_stream.h"
 
 enum {
     PART_EVENTS = 4096,
@@ -180,7 +181,7 @@ static bool put_row(const struct trace_json *json, const struct trace_row *row, 
 yoke_status trace_json_next(struct trace_json *json, char **text, size_t *size)
 {
     *text = NULL;
-    FILE *out = open_memstream(text, size);
+    FILE *out = yoke_stream_open(text, size);
     bool is_whole = out;
     for (int i = 0; is_whole && i < PART_EVENTS && json->written < json->count; i++)
         is_whole = put_row(json, &json->rows[json->written++], out);
