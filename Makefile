@@ -22,10 +22,12 @@ LIBRARIES  := libconfig $(HDF5) $(MPI) libpng libxxhash jansson
 INCLUDES    = -I. -Iapi -Iplugins/kit $(SCOTCH_CFLAGS) $$($(PKG_CONFIG) --cflags $(LIBRARIES) | sed 's/\(^\| \)-I/ -isystem /g')
 LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-COMPILE     = @echo '  compile $<'; mkdir -p $(@D); \
+# Yoke loads no plugin that others could change.
+MAKE_FOLDER = umask go-w; mkdir -p $(@D)
+COMPILE     = @echo '  compile $<'; $(MAKE_FOLDER); \
     $(CC) $(LANGUAGE) $(INCLUDES) -fPIC -fvisibility=hidden $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
 # Only as needed, so that CC=mpicc does not link MPI into the plugins.
-LINK        = @echo '  link    $@'; mkdir -p $(@D); $(CC) $(SANITIZERS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+LINK        = @echo '  link    $@'; $(MAKE_FOLDER); $(CC) $(SANITIZERS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 WITH_OTHERS = $(SCOTCH_LIBS) $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 WITH_YOKE   = -L$(BUILD)/lib -lyoke -Wl,-rpath,'$$ORIGIN/../lib'
 
@@ -72,7 +74,7 @@ $(BUILD)/obj/%.o: %.c Makefile | needs
 $(CORE): $(call objects,core/*/*.c scheduler/*.c)
 $(KIT): $(call objects,plugins/kit/*.c)
 $(CORE) $(KIT):
-	@mkdir -p $(@D); rm -f $@; $(AR) rcs $@ $^
+	@$(MAKE_FOLDER); rm -f $@; $(AR) rcs $@ $^
 
 $(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c)
 	$(LINK) -shared $(WITH_OTHERS)

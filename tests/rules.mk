@@ -53,10 +53,10 @@ $(BUILD)/fixtures/host: $(BUILD)/obj/tests/fixtures/host.o $(LIBRARY)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs $(MPI))
 
 $(BUILD)/fixtures/%.so: tests/fixtures/broken_plugin.c api/yoke_plugin.h | test-needs
-	@mkdir -p $(@D); $(CC) $(LANGUAGE) -Iapi -DFAULT_$* -fPIC -shared -o $@ $<
+	@$(MAKE_FOLDER); $(CC) $(LANGUAGE) -Iapi -DFAULT_$* -fPIC -shared -o $@ $<
 
 $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
-	@mkdir -p $(@D); $(CXX) -std=c++11 -Wall -Wextra -pedantic $(WERROR) $(SANITIZERS) -Iapi -Iplugins/kit -o $@ $< $(WITH_YOKE)
+	@$(MAKE_FOLDER); $(CXX) -std=c++11 -Wall -Wextra -pedantic $(WERROR) $(SANITIZERS) -Iapi -Iplugins/kit -o $@ $< $(WITH_YOKE)
 
 # Any GPU is hidden, so that a case without a machine file runs the same everywhere. Those on ranks
 # take longest, so they are given first.
@@ -84,7 +84,7 @@ test-gpu: gpu-tests $(if $(and $(HAS_CUDA),$(HAS_HIP)),$(HIP_NVIDIA)) ## run tho
 $(LIBRARY): $(if $(findstring address,$(SANITIZE)),$(call objects,tests/fixtures/mpi_leaks.c))
 
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
-	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test BUILD=$(BUILD)/sanitized TEST_CACHE=$(TEST_CACHE) SANITIZE=address,undefined \
+	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test BUILD=$(BUILD)/sanitized TEST_CACHE=$(TEST_CACHE) SANITIZE=address,undefined,float-cast-overflow \
 	    CFLAGS='-O1 -g1' MACHINE=tests/machines/sanitized.cfg RANK_TESTS='$(filter-out $(addsuffix :%,$(LOOP_TESTS)),$(RANK_TESTS))'
 
 ARM_ROOT := $(abspath $(BUILD))/arm64-root
