@@ -230,7 +230,9 @@ enum yoke_numerics {
     YOKE_REASSOCIATE = 2, /* arithmetic may be reordered; NaNs and infinities must still count */
     /* Each +, -, *, / and sqrt is rounded by itself as IEEE 754 says, and a function gives one
      * value for one argument wherever it is called. Only then are arguments exact or deferred. */
-    YOKE_REPRODUCIBLE = 4
+    YOKE_REPRODUCIBLE = 4,
+    YOKE_DEBUG = 8,   /* for a debugger to step through, if the plugin can do that */
+    YOKE_WATCHED = 16 /* for `inspect`, and never launched */
 };
 
 /* The user's code, which all units share. */
@@ -299,6 +301,50 @@ typedef struct yoke_chain {
     const yoke_schedule *schedule; /* in place of the works' own */
     double *seconds;               /* gets each launch's part of the time, and the works don't */
 } yoke_chain;
+
+/* Checking */
+
+typedef enum yoke_flaw {
+    YOKE_NO_FLAW = 0,
+    YOKE_OUTSIDE_ARRAY = 1,   /* at `slot` and `component` */
+    YOKE_OUTSIDE_STENCIL = 2, /* at `offset` and `component`; the argument may have no stencil */
+    YOKE_STRAY_OFFSET = 3,    /* into a stencil, and not made of AT and COMP */
+    YOKE_READ_FIRST = 4,      /* a `write` */
+    YOKE_LEFT_UNSET = 5,      /* likewise */
+    YOKE_CHANGED = 6,         /* a `read` */
+    YOKE_OWN_ARRAY = 7,       /* no argument: `component` is outside an array of the kernel's own */
+    YOKE_BAD_ADDRESS = 8,     /* no argument */
+    YOKE_BAD_DIVISION = 9,    /* no argument: of integers, by zero or with an overflow */
+    YOKE_NOT_FINITE = 10      /* `value`, which the element made of values that were finite */
+} yoke_flaw;
+
+typedef struct yoke_finding {
+    yoke_flaw flaw;
+    int64_t element; /* as `number_of` gives it */
+    int arg;         /* or -1 */
+    bool writes;     /* rather than reads */
+    int64_t slot, component, offset[3];
+    double value;
+    char place[512]; /* such as "kernels.c:12"; empty if it is unknown */
+} yoke_finding;
+
+/* A launch that holds each element to what the loop declares. No total is exact. */
+typedef struct yoke_inspection yoke_inspection;
+struct yoke_inspection {
+    const yoke_signature *loop; /* the unit's only one */
+    /* The user's number for the element at these coordinates. Any thread may ask. */
+    int64_t (*number_of)(const yoke_inspection *inspection, const int64_t at[3]);
+    bool wants_finite; /* otherwise YOKE_NOT_FINITE is no flaw */
+    /* Each real that the kernel gets or gives moves by up to this part of itself, at random. */
+    double jitter;
+    uint64_t seed;
+
+    /* The rest starts zeroed, for the plugin to fill in. The finding is that of the element with
+     * the least number, but any other flaw comes before YOKE_NOT_FINITE. */
+    yoke_finding finding;
+    bool has_non_finite_terms; /* some element gave a total a NaN or an infinity */
+    bool is_basic;             /* the kernel is known to round only in +, -, *, / and sqrt */
+};
 
 /* The table. A device may return before its work is done, and overlap any work, as long as each
  * buffer sees its own in the order given. */
@@ -376,6 +422,14 @@ typedef struct yoke_plugin {
     yoke_status (*flush)(yoke_device *device, yoke_error *error);
     /* It honours YOKE_REPRODUCIBLE. Default: such a run refuses its devices. */
     bool is_reproducible;
+    /* Runs a YOKE_WATCHED kernel, and returns when it is done. A finding is no failure, but leaves
+     * the results undefined. Only a device with host memory is asked. Default: another plugin
+     * checks this one's loops. */
+    yoke_status (*inspect)(yoke_device *device, const yoke_launch *launch,
+                           yoke_inspection *inspection, yoke_error *error);
+    /* Called by a signal handler during `run_chain`: the number of the launch that this thread is
+     * running. Default: a crash is blamed on the whole chain. */
+    int (*running_link)(yoke_device *device);
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);

@@ -16,9 +16,10 @@ PLUGINS := $(patsubst %,$(BUILD)/lib/yoke/%.so,cpu sim $(if $(HAS_CUDA),cuda) $(
 
 $(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
 $(BUILD)/obj/plugins/cpu/emit.o $(BUILD)/obj/plugins/cpu/exact.o: $(wildcard plugins/cpu/prelude*.h)
+$(BUILD)/obj/plugins/cpu/watched.o: plugins/cpu/prelude_watch.h
 $(BUILD)/obj/plugins/kit/exact.o: plugins/kit/exact_text.h
 $(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
-	$(LINK) -shared -fopenmp -ldl -lm
+	$(LINK) -shared -fopenmp $$($(PKG_CONFIG) --libs libxxhash) -ldl -lm
 
 $(BUILD)/lib/yoke/sim.so: $(call objects,plugins/sim/*.c)
 	$(LINK) -shared -ldl -lm

@@ -73,8 +73,10 @@ static yoke_status run_in_tiles(yoke_engine *engine, const yoke_schedule *tiles)
     const yoke_work whole = {.name = engine->chains.tiler.anchor->notes->event_name};
     YOKE_TRY(machine_turn_to(&engine->machine, device));
     const double start = clock_seconds();
-    YOKE_TRY_IN(device->table->run_chain(device->handle, &order, &engine->error), &engine->error,
-                "%s, on device '%s'", whole.name, device->name);
+    engine->machine.running = (struct running){whole.name, &order, device};
+    const yoke_status status = device->table->run_chain(device->handle, &order, &engine->error);
+    engine->machine.running = (struct running){0};
+    YOKE_TRY_IN(status, &engine->error, "%s, on device '%s'", whole.name, device->name);
     trace_timing(
         &engine->trace, device,
         &(yoke_timing){YOKE_LAUNCH, &whole, chain_bytes(chain), start, clock_seconds() - start});

@@ -2,6 +2,8 @@
 #ifndef CORE_DEVICES_DEVICE_H
 #define CORE_DEVICES_DEVICE_H
 
+#include <stddef.h>
+
 #include "core/devices/options.h"
 #include "core/devices/plugin.h"
 #include "yoke.h"
@@ -35,6 +37,11 @@ int64_t device_available(const struct device *device);
 yoke_status device_plan(const struct device *device, yoke_work *work, const char *const *loops,
                         yoke_plan **plan, yoke_error *error);
 void device_forget(const struct device *device, yoke_plan *plan);
+
+static inline const struct plugin *device_plugin(const struct device *device)
+{
+    return (const struct plugin *)((const char *)device->table - offsetof(struct plugin, table));
+}
 
 /* NULL if the kernel vectorised, or if the plugin does not tell. */
 static inline const char *device_why_scalar(const struct device *device, const yoke_kernel *kernel)

@@ -5,6 +5,7 @@
 #include "core/base/warning.h"
 #include "core/devices/device.h"
 #include "core/devices/node.h"
+#include "core/devices/running.h"
 #include "yoke_policy.h"
 
 enum {
@@ -20,6 +21,7 @@ struct machine {
     const yoke_setting *settings; /* the group `devices`, or NULL */
     double *clock;                /* for simulated devices */
     const struct device *current; /* the only one that may be holding work back, or NULL */
+    struct running running;
     struct node node;
     struct arena arena;
     const struct warnings *warnings;

@@ -52,6 +52,9 @@ static yoke_status identify(const struct batch *batch, struct cache_key *key)
         capture_end(out, device->table->identify(device->handle, code, out, error), error);
     *key = cache_key_extend((struct cache_key){{0}}, identity.bytes, identity.size);
     free(identity.bytes);
+    if (status == YOKE_FAILED)
+        yoke_error_prefix(error, "%s '%s'", order_kind(batch->jobs->order),
+                          batch->jobs->order->name);
     return status;
 }
 
@@ -201,14 +204,15 @@ static yoke_status keep_compiled(const struct batch *batch, struct cache_key ide
 }
 
 /* Compiles what no other process of the node does, and then waits for theirs, holding no claim.
- * What fails, here or there, is just left missing, so that all ranks then meet the same first
- * failure. */
+ * Code that is at fault, here or there, is just left missing, so that all ranks then meet the same
+ * first failure. A compiler that has hung is not waited for again. */
 static yoke_status share_compiling(const struct batch *batch, struct cache_key identity)
 {
-    yoke_error ignored;
     struct claims claims = claims_open(&batch->kernels->cache);
-    jobs_compile(batch->jobs, batch->count, batch->device, claims, &ignored);
-    const yoke_status status = keep_compiled(batch, identity);
+    yoke_status status =
+        jobs_compile(batch->jobs, batch->count, batch->device, claims, batch->kernels->error);
+    if (status != YOKE_FAILED)
+        status = keep_compiled(batch, identity);
     claims_close(claims);
     YOKE_TRY(status);
     claims = claims_open(&batch->kernels->cache);

@@ -1,6 +1,8 @@
 #include "core/run/dispatcher.h"
 
 #include "core/chains/chains.h"
+#include "core/check/checked_call.h"
+#include "core/check/examination.h"
 #include "core/loops/footprint.h"
 #include "core/plan/placement.h"
 #include "core/run/postings.h"
@@ -64,23 +66,60 @@ static void note_changes(const struct loop *loop)
     }
 }
 
+static yoke_status open_totals(const struct dispatcher *dispatcher)
+{
+    return dispatcher->step.engine->model.partials
+               ? totals_open(&dispatcher->loop,
+                             dispatcher_part_count(dispatcher, &dispatcher->site))
+               : YOKE_OK;
+}
+
+struct device *dispatcher_gateway(const struct dispatcher *dispatcher)
+{
+    const struct site *site = &dispatcher->site;
+    return site->device == YOKE_SPLIT ? split_gateway(site->split)
+                                      : dispatcher->postings[site->device].device;
+}
+
+yoke_status dispatcher_launch_within_border(struct dispatcher *dispatcher)
+{
+    struct memory *memory = &dispatcher->step.engine->memory;
+    struct loop_needs *needs = &dispatcher->needs;
+    YOKE_TRY(open_totals(dispatcher));
+    if (dispatcher->site.device == YOKE_SPLIT)
+        return split_launch_within_border(dispatcher->site.split);
+    struct posting *posting = &dispatcher->postings[dispatcher->site.device];
+    YOKE_TRY(memory_fetch(memory, posting->device, needs->items, needs->count));
+    for (int part = 0; part < dispatcher->parts.count; part++)
+        YOKE_TRY_IN(launch_part(dispatcher, posting->device, part), memory->error, "device '%s'",
+                    posting->device->name);
+    YOKE_TRY(memory_claim(memory, posting->device, needs->items, needs->count));
+    return posting_count(posting, dispatcher->view.bytes);
+}
+
+static yoke_status plain_call(struct dispatcher *dispatcher)
+{
+    const char *name = dispatcher->loop.name;
+    const struct site *site = &dispatcher->site;
+    yoke_error *error = &dispatcher->step.engine->error;
+    YOKE_TRY(open_totals(dispatcher));
+    if (site->device == YOKE_SPLIT)
+        YOKE_TRY_IN(split_launch(site->split, &dispatcher->border), error, "loop '%s'", name);
+    else
+        YOKE_TRY_IN(launch_whole(dispatcher, &dispatcher->postings[site->device]), error,
+                    "loop '%s' on device '%s'", name,
+                    dispatcher->postings[site->device].device->name);
+    return YOKE_OK;
+}
+
 static yoke_status launch(yoke_step *step, int64_t pass)
 {
-    (void)pass;
     struct dispatcher *dispatcher = (struct dispatcher *)step;
     const struct loop *loop = &dispatcher->loop;
-    const struct site *site = &dispatcher->site;
     yoke_engine *engine = step->engine;
     YOKE_TRY_IN(placement_settle(dispatcher), &engine->error, "loop '%s'", loop->name);
-    if (engine->model.partials)
-        YOKE_TRY(totals_open(loop, dispatcher_part_count(dispatcher, site)));
-    if (site->device == YOKE_SPLIT)
-        YOKE_TRY_IN(split_launch(site->split, &dispatcher->border), &engine->error, "loop '%s'",
-                    loop->name);
-    else
-        YOKE_TRY_IN(launch_whole(dispatcher, &dispatcher->postings[site->device]), &engine->error,
-                    "loop '%s' on device '%s'", loop->name,
-                    dispatcher->postings[site->device].device->name);
+    YOKE_TRY(engine->checker && is_examined(loop) ? checked_call(dispatcher, pass)
+                                                  : plain_call(dispatcher));
     dispatcher->calls++;
     if (engine->ranks.size > 1)
         note_changes(loop);
@@ -100,6 +139,8 @@ static void forget(yoke_step *step)
         next = dispatcher->splits->next;
         split_free(dispatcher->splits);
     }
+    examination_free(dispatcher->examination);
+    dispatcher->examination = NULL;
     border_free(&dispatcher->border);
     parts_free(&dispatcher->parts);
     loop_needs_free(&dispatcher->needs);
@@ -139,7 +180,7 @@ static yoke_status describe(struct dispatcher *dispatcher, yoke_error *error)
     const struct loop *loop = &dispatcher->loop;
     const struct loop_needs *needs = &dispatcher->needs;
     YOKE_TRY(ALLOCATE(dispatcher->uses, needs->count, error));
-    dispatcher->view = (yoke_loop){.name = loop->serves ? loop->serves->name : loop->name,
+    dispatcher->view = (yoke_loop){.name = loop_users_name(loop),
                                    .elements = needs->boxes.elements,
                                    .can_split = !loop_runs_once(loop),
                                    .use_count = needs->count,

@@ -32,8 +32,9 @@ struct dispatcher {
     yoke_loop view; /* for policies; nothing is `fitting` until it is admitted */
     yoke_use *uses;
     struct site site;
-    struct split *splits; /* that have been asked for, the latest first */
-    device_set too_small; /* of which the user has been told */
+    struct split *splits;            /* that have been asked for, the latest first */
+    device_set too_small;            /* of which the user has been told */
+    struct examination *examination; /* NULL until it is checked */
 };
 
 yoke_status dispatcher_create(yoke_engine *engine, const char *name, const char *over,
@@ -50,6 +51,17 @@ void dispatcher_update_uses(struct dispatcher *dispatcher);
 
 /* Gets the whole loop ready on a device whose posting has a kernel, unless it is. */
 yoke_status dispatcher_plan(struct dispatcher *dispatcher, int device);
+
+/* The device through which the call whose site is settled deals with other ranks. */
+struct device *dispatcher_gateway(const struct dispatcher *dispatcher);
+
+/* Launches that call, for a caller that enters and leaves the border itself. */
+yoke_status dispatcher_launch_within_border(struct dispatcher *dispatcher);
+
+static inline const char *loop_users_name(const struct loop *loop)
+{
+    return loop->serves ? loop->serves->name : loop->name;
+}
 
 static inline double dispatcher_part_bytes(const struct dispatcher *dispatcher, int part)
 {

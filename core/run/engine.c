@@ -2,6 +2,7 @@
 
 #include "core/chains/chains.h"
 #include "core/chains/fusions.h"
+#include "core/check/checker.h"
 #include "core/plan/review.h"
 #include "core/ranks/join.h"
 #include "core/run/bandwidth.h"
@@ -54,6 +55,7 @@ void engine_free(yoke_engine *engine)
     free(engine->loops.items);
     free(engine->loop_reports.items);
     free(engine->copy_reports.items);
+    checker_stop(engine);
     kernels_free(&engine->kernels);
     machine_free(&engine->machine);
     model_free(&engine->model);
@@ -63,9 +65,10 @@ void engine_free(yoke_engine *engine)
 
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
-    static const char *const own_keys[] = {
-        "devices",      "denormals", "cache",    "schedule",    "copies",
-        "reproducible", "mpi",       "optimise", "reassociate", NULL};
+    static const char *const own_keys[] = {"devices",     "denormals",    "cache",  "schedule",
+                                           "copies",      "reproducible", "mpi",    "optimise",
+                                           "reassociate", "check",        "checks", "debug",
+                                           NULL};
     YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
     engine->has_claimed_settings = true;
     return YOKE_OK;
@@ -99,6 +102,7 @@ yoke_status engine_read_settings(yoke_engine *engine, const yoke_setting **devic
     YOKE_TRY(numerics_read(engine));
     YOKE_TRY(chain_options_read(yoke_setting_member(&engine->settings.root, "optimise"),
                                 &engine->chains.options, &engine->error));
+    YOKE_TRY(checker_adjust_settings(engine));
     YOKE_TRY(read_cache(engine));
     YOKE_TRY(read_copies(engine));
     YOKE_TRY(cluster_read_settings(engine));
@@ -133,6 +137,7 @@ static yoke_status start_devices(yoke_engine *engine)
         engine_align_for(engine, device->table);
         YOKE_TRY(kernels_load_own(&engine->kernels, device));
     }
+    YOKE_TRY(checker_start(engine));
     YOKE_TRY(cluster_weigh(engine));
     return review_prepare(engine);
 }
@@ -144,6 +149,7 @@ yoke_status engine_start(yoke_engine *engine)
     const yoke_status status = ranks_agree(&engine->ranks, start_devices(engine));
     if (status != YOKE_OK) {
         scheduler_stop(&engine->scheduler);
+        checker_stop(engine);
         kernels_free(&engine->kernels);
         machine_stop(&engine->machine);
     }

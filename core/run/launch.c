@@ -66,7 +66,10 @@ yoke_status launch_send(struct launch *launch, const yoke_binding *bindings)
     YOKE_TRY(machine_turn_to(&engine->machine, device));
     const double start = trace_clock(&engine->trace), reported = *launch->work.seconds;
     const yoke_launch order = {&launch->work, launch->handle, bindings};
-    YOKE_TRY(device->table->launch(device->handle, &order, &engine->error));
+    engine->machine.running.name = launch->work.name;
+    const yoke_status status = device->table->launch(device->handle, &order, &engine->error);
+    engine->machine.running.name = NULL;
+    YOKE_TRY(status);
     if (!device->info->tells_timings)
         timings_infer(launch, start, reported);
     return YOKE_OK;

@@ -165,10 +165,10 @@ static yoke_status count_call(const struct split *split)
     return YOKE_OK;
 }
 
-/* The device that deals with other ranks: the CPU, whose halos cross no link, or else the last,
- * which owns a mesh's rim. */
-static struct device *find_gateway(const struct split *split, const struct machine *machine)
+/* The CPU, whose halos cross no link, or else the last, which owns a mesh's rim. */
+struct device *split_gateway(const struct split *split)
 {
+    const struct machine *machine = &split->stages->posting->engine->machine;
     struct device *gateway = machine_device(machine, first_device(split->devices));
     for (device_set left = split->devices; left && !gateway->info->has_host_memory;
          left &= left - 1)
@@ -176,13 +176,17 @@ static struct device *find_gateway(const struct split *split, const struct machi
     return gateway;
 }
 
+yoke_status split_launch_within_border(struct split *split)
+{
+    YOKE_TRY(compute(split, &split->stages->posting->engine->memory));
+    return count_call(split);
+}
+
 yoke_status split_launch(struct split *split, struct border *border)
 {
-    yoke_engine *engine = split->stages->posting->engine;
-    struct device *gateway = find_gateway(split, &engine->machine);
-    YOKE_TRY(chains_release(engine));
+    struct device *gateway = split_gateway(split);
+    YOKE_TRY(chains_release(split->stages->posting->engine));
     YOKE_TRY(border_enter(border, gateway));
-    YOKE_TRY(compute(split, &engine->memory));
-    YOKE_TRY(border_leave(border, gateway));
-    return count_call(split);
+    YOKE_TRY(split_launch_within_border(split));
+    return border_leave(border, gateway);
 }

@@ -40,7 +40,12 @@ yoke_status split_plan(struct split *split, yoke_binding *bindings, yoke_error *
 /* `full` gets the device that fails. */
 yoke_status split_reserve(const struct split *split, struct memory *memory, struct device **full);
 
-/* `bindings` is scratch, with room for the arguments. */
+/* The device that deals with other ranks. */
+struct device *split_gateway(const struct split *split);
+
+/* For a caller that enters and leaves the border itself. */
+yoke_status split_launch_within_border(struct split *split);
+
 yoke_status split_launch(struct split *split, struct border *border);
 
 #endif

@@ -20,6 +20,17 @@ static union total *clocks_of(const struct chain_job *chain, int worker)
     return chain->scratch + worker * chain->stride;
 }
 
+/* A chain that runs alone may be on any thread of a team of the host program's. */
+static volatile int *own_link(const yoke_device *device)
+{
+    return &device->running_links[omp_get_thread_num() % device->info.workers].number;
+}
+
+int cpu_running_link(yoke_device *device)
+{
+    return *own_link(device);
+}
+
 static void run_phase(const struct job *job, int phase, int worker)
 {
     const struct chain_job *chain = (const struct chain_job *)job;
@@ -30,9 +41,11 @@ static void run_phase(const struct job *job, int phase, int worker)
         run_begin_worker(&chain->runs[i], worker);
         clocks[i].real = 0;
     }
+    volatile int *link = own_link(chain->runs->device);
     double before = omp_get_wtime();
     for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
          task++) {
+        *link = task->loop;
         run_box(&chain->runs[task->loop], worker, 0, &task->box);
         const double now = omp_get_wtime();
         clocks[task->loop].real += now - before;

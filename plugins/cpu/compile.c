@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -45,6 +46,24 @@
 #define CLANG_FLAGS \
     CLANG_REMARK_FLAGS "-ferror-limit=3 -Wno-pass-failed -mllvm -unroll-threshold=2000"
 
+#define DEBUG_FLAGS "-O0 -g -fno-omit-frame-pointer -fstack-clash-protection "
+
+/* Each access to memory calls a hook of prelude_watch.h. No sanitizer's library is linked. */
+#define WATCH_FLAGS                                                                        \
+    DEBUG_FLAGS "-g1 -gdwarf-4 -fno-lto -fasynchronous-unwind-tables -fno-sanitize=all "   \
+                "-fsanitize=kernel-address,integer-divide-by-zero -fsanitize-recover=all " \
+                "-fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset "
+
+#define GCC_WATCH_FLAGS                                                     \
+    "-fsanitize=bounds --param=asan-instrumentation-with-call-threshold=0 " \
+    "--param=asan-stack=0 --param=asan-globals=0 "
+
+#define CLANG_WATCH_FLAGS                                                         \
+    "-fsanitize=array-bounds -mllvm -asan-instrumentation-with-call-threshold=0 " \
+    "-mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm -asan-opt-same-temp=0 "
+
+#define WATCH_LINK_FLAGS "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset "
+
 #define CHECK_FLAGS "-xc++ -std=c++11 -w -fsyntax-only"
 
 #define LINK_FLAGS "-shared -pipe -Wl,--gc-sections -Wl,-z,defs -lm"
@@ -67,7 +86,7 @@ static void add_arch(struct command *command, const char *arch)
 
 static struct command compiler_alone(const yoke_device *device)
 {
-    struct command command = {0};
+    struct command command = {.time_limit = device->compile_timeout};
     if (access(device->compiler, X_OK) == 0 || !device->compiler[strspn(device->compiler, " \t\n")])
         command_add(&command, "%s", device->compiler);
     else
@@ -153,7 +172,7 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
         return YOKE_OUT_OF_MEMORY(error);
     fprintf(text,
             "%s\n%s\n%s\n%s" COMMON_FLAGS TARGET_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS
-            "\n",
+                WATCH_FLAGS GCC_WATCH_FLAGS CLANG_WATCH_FLAGS WATCH_LINK_FLAGS "\n",
             device->compiler, device->arch, device->flags, numerics_flags(code));
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)
@@ -178,7 +197,7 @@ static yoke_status check_variable_extents(const yoke_device *device, const yoke_
                             device->is_gcc ? CHECK_FLAGS " -fno-diagnostics-show-caret"
                                            : CHECK_FLAGS " -fno-caret-diagnostics");
     const yoke_status status = run_on(command, emit_signature_check, unit, NULL, error);
-    return status == YOKE_INVALID ? explain_signature_check(unit, error) : YOKE_OK;
+    return status == YOKE_INVALID ? explain_signature_check(unit, error) : status;
 }
 
 /* What one compilation writes. */
@@ -186,12 +205,23 @@ struct outputs {
     char folder[PATH_MAX], library[PATH_MAX + 16], remarks[PATH_MAX + 16];
 };
 
+/* These come after the device's own flags, which they overrule. */
+static const char *purpose_flags(const yoke_device *device, const yoke_code *code)
+{
+    if (code->numerics & YOKE_WATCHED)
+        return device->is_gcc ? WATCH_FLAGS GCC_WATCH_FLAGS WATCH_LINK_FLAGS
+                              : WATCH_FLAGS CLANG_WATCH_FLAGS WATCH_LINK_FLAGS;
+    return code->numerics & YOKE_DEBUG ? DEBUG_FLAGS : "";
+}
+
 static yoke_status compile_to(const struct outputs *outputs, const yoke_device *device,
                               const yoke_unit *unit, const char *source, yoke_error *error)
 {
     struct command command = compiler_with_flags(
         device, unit->code, device->is_gcc ? C_FLAGS GCC_FLAGS : C_FLAGS CLANG_FLAGS);
     command_add(&command, "%s%s", device->is_gcc ? GCC_REMARKS : CLANG_REMARKS, outputs->remarks);
+    command.folder = outputs->folder;
+    command_add_words(&command, purpose_flags(device, unit->code));
     command_add_words(&command, LINK_FLAGS " -o");
     command_add(&command, "%s", outputs->library);
     const yoke_status status = run(command, source, NULL, error);
@@ -220,6 +250,13 @@ static yoke_status write_binary(const struct outputs *outputs, const yoke_device
                : YOKE_FAIL(error, YOKE_FAILED, "the compiler '%s' wrote nothing", device->compiler);
 }
 
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
+{
+    (void)facts, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
 yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *source,
                         FILE *binary, yoke_error *error)
 {
@@ -237,6 +274,8 @@ yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *
         status = write_binary(&outputs, device, unit, source, binary, error);
     unlink(outputs.library);
     unlink(outputs.remarks);
-    rmdir(outputs.folder);
+    /* A compiler that was ended has left files of its own. */
+    if (rmdir(outputs.folder) != 0)
+        nftw(outputs.folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
     return status;
 }

@@ -13,6 +13,7 @@ struct yoke_device {
     yoke_device_info info; /* a worker is a thread */
     char description[256];
     char *compiler, *flags, *arch;
+    double compile_timeout;
     bool uses_huge_pages, streams_stores, prefetches, jams_rows;
     int batch_bits;                  /* 0 for no batches, or TARGETS_BITS */
     bool is_gcc;                     /* known once `identify` has run */
@@ -24,6 +25,13 @@ struct yoke_device {
     double thread_toll;     /* seconds that launches have lately lost by using threads */
     void *scratch;          /* for the launch under way */
     size_t scratch_size;
+    struct running_link {
+        _Alignas(CACHE_LINE) volatile int number;
+    } * running_links; /* by thread, in the chain under way */
+    char *zones;       /* a mapping for the arguments of inspected kernels, or NULL */
+    size_t zones_size;
+    double zones_wanted; /* bytes, when it was made */
+    uint64_t watchers_made;
 };
 
 /* How far apart an array's values lie. A grid keeps each component together, so that stencils
@@ -76,7 +84,9 @@ struct compiled_loop {
 struct yoke_kernel {
     void *library;
     int file;
+    char path[48]; /* of that file, for any process */
     bool keeps_denormals;
+    bool is_basic; /* a watched kernel that calls nothing whose rounding is a library's choice */
     int arg_count, reduction_count;
     struct compiled_loop *loops;
     struct reduction *reductions;
@@ -126,5 +136,8 @@ const char *cpu_why_scalar(yoke_device *device, const yoke_kernel *kernel);
 
 yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
 yoke_status cpu_run_chain(yoke_device *device, const yoke_chain *chain, yoke_error *error);
+int cpu_running_link(yoke_device *device);
+yoke_status cpu_inspect(yoke_device *device, const yoke_launch *launch, yoke_inspection *inspection,
+                        yoke_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -15,7 +16,8 @@ enum {
     STREAMING_STORES,
     PREFETCH,
     JAM_ROWS,
-    BATCH_BITS
+    BATCH_BITS,
+    COMPILE_TIMEOUT
 };
 
 enum {
@@ -34,6 +36,9 @@ enum {
 /* Seconds of an empty launch, which runs on one thread. */
 #define LAUNCH_LATENCY 0.2e-6
 
+/* Seconds. A kernel of ordinary size takes about one. */
+#define USUAL_COMPILE_TIMEOUT 120
+
 const yoke_key cpu_keys[] = {
     [THREADS] = {.name = "threads", .kind = YOKE_KEY_INTEGER},
     [COMPILER] = {.name = "compiler", .kind = YOKE_KEY_TEXT},
@@ -44,6 +49,7 @@ const yoke_key cpu_keys[] = {
     [PREFETCH] = {.name = "prefetch", .kind = YOKE_KEY_BOOL},
     [JAM_ROWS] = {.name = "jam_rows", .kind = YOKE_KEY_BOOL},
     [BATCH_BITS] = {.name = "batch_bits", .kind = YOKE_KEY_INTEGER},
+    [COMPILE_TIMEOUT] = {.name = "compile_timeout", .kind = YOKE_KEY_SECONDS},
     {0}};
 
 yoke_status cpu_probe(int *count, yoke_error *error)
@@ -164,6 +170,10 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
         return YOKE_FAIL(error, YOKE_INVALID, "threads must be from 1 to %d, not %" PRId64,
                          THREAD_LIMIT, threads);
     YOKE_TRY(check_batch_bits(options[BATCH_BITS], error));
+    const double timeout =
+        options[COMPILE_TIMEOUT] ? options[COMPILE_TIMEOUT]->real : USUAL_COMPILE_TIMEOUT;
+    if (timeout == 0)
+        return YOKE_FAIL(error, YOKE_INVALID, "compile_timeout must be above zero");
     yoke_device *device = calloc(1, sizeof *device);
     if (!device)
         return YOKE_OUT_OF_MEMORY(error);
@@ -177,7 +187,9 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     device->compiler = copy_option(options[COMPILER], default_compiler());
     device->flags = copy_option(options[FLAGS], "");
     device->arch = request->arch ? strdup(request->arch) : copy_option(options[ARCH], "native");
-    if (!device->compiler || !device->flags || !device->arch) {
+    device->compile_timeout = timeout;
+    device->running_links = aligned_alloc(CACHE_LINE, threads * sizeof *device->running_links);
+    if (!device->compiler || !device->flags || !device->arch || !device->running_links) {
         cpu_close(device);
         return YOKE_OUT_OF_MEMORY(error);
     }
@@ -192,6 +204,9 @@ void cpu_close(yoke_device *device)
     free(device->flags);
     free(device->arch);
     free(device->scratch);
+    free(device->running_links);
+    if (device->zones)
+        munmap(device->zones, device->zones_size);
     free(device);
 }
 

@@ -1,5 +1,6 @@
 /* A unit's source: the prelude, the user's code, then a function for each loop. */
 #include "plugins/cpu/exact.h"
+#include "plugins/cpu/watched.h"
 
 YOKE_EMBED(prelude_text, "plugins/cpu/prelude.h");
 YOKE_EMBED(moves_text, "plugins/cpu/prelude_moves.h");
@@ -22,25 +23,43 @@ static void emit_prototypes(FILE *out, const yoke_unit *unit)
     }
 }
 
-void emit_unit(FILE *out, const yoke_unit *unit)
+static void emit_users_code(FILE *out, const yoke_unit *unit)
 {
-    yoke_kit_line(out, PRELUDE_PLACE);
-    fputs(prelude_text, out);
+    yoke_kit_declarations(out, unit->code);
+    emit_prototypes(out, unit);
+    yoke_kit_sources(out, unit->code);
+    yoke_kit_line(out, GENERATED_PLACE);
+}
+
+static void emit_fast(FILE *out, const yoke_unit *unit)
+{
     fputs(moves_text, out);
     fputs(vectors_text, out);
     fputs(batches_text, out);
     emit_exact_prelude(out, unit);
     yoke_kit_stencil_macros(out, unit, component_pitch);
-    yoke_kit_declarations(out, unit->code);
-    emit_prototypes(out, unit);
-    yoke_kit_sources(out, unit->code);
-    yoke_kit_line(out, GENERATED_PLACE);
+    emit_users_code(out, unit);
     /* Clang expands the user's macros in its pragmas. */
     fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n#undef "
           "full\n",
           out);
     for (int i = 0; i < unit->loop_count; i++)
         emit_loop(out, unit->loops[i], i);
+}
+
+static void emit_watched(FILE *out, const yoke_unit *unit)
+{
+    emit_watched_prelude(out, unit);
+    emit_users_code(out, unit);
+    for (int i = 0; i < unit->loop_count; i++)
+        emit_watched_call(out, unit->loops[i], i);
+}
+
+void emit_unit(FILE *out, const yoke_unit *unit)
+{
+    yoke_kit_line(out, PRELUDE_PLACE);
+    fputs(prelude_text, out);
+    (unit->code->numerics & YOKE_WATCHED ? emit_watched : emit_fast)(out, unit);
 }
 
 /* The prelude heeds these. */

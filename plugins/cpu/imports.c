@@ -43,7 +43,7 @@ static void add_name(struct names *list, const char *name)
 }
 
 /* Compilers add calls of their own, and make one of a sine and a cosine. */
-static void add_import(struct names *list, const char *name)
+static void add_import(void *list, const char *name)
 {
     if (strncmp(name, "sincos", strlen("sincos")) == 0) {
         add_name(list, "sin");
@@ -53,20 +53,22 @@ static void add_import(struct names *list, const char *name)
     }
 }
 
-static void find_imports(int file, struct names *list)
+/* False if the file is no shared object. */
+static bool visit_imports(int file, void (*visit)(void *context, const char *name), void *context)
 {
     Elf64_Shdr symbols, strings;
     Elf64_Sym symbol;
     if (!find_symbols(file, &symbols, &strings))
-        return;
+        return false;
     for (uint64_t at = 0;
          at < symbols.sh_size && read_at(file, symbols.sh_offset + at, &symbol, sizeof symbol);
          at += sizeof symbol) {
         char name[NAME_SIZE] = "";
         if (symbol.st_shndx == SHN_UNDEF &&
             read_at(file, strings.sh_offset + symbol.st_name, name, sizeof name - 1))
-            add_import(list, name);
+            visit(context, name);
     }
+    return true;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -78,11 +80,25 @@ yoke_text imports_list(int file)
 {
     struct names list = {0};
     yoke_text text = {""};
-    find_imports(file, &list);
+    visit_imports(file, add_import, &list);
     qsort(list.names, list.count, NAME_SIZE, compare_names);
     for (int i = 0; i < list.count; i++) {
         const char *joint = i + 1 < list.count ? ", " : " and ";
         text = yoke_kit_text("%s%s%s", text.text, i ? joint : "", list.names[i]);
     }
     return text;
+}
+
+static void note_unless_basic(void *is_basic, const char *name)
+{
+    static const char exact[] = " sqrt sqrtf fabs fabsf floor floorf ceil ceilf trunc truncf round "
+                                "roundf copysign copysignf memcpy memmove memset ";
+    if (*name && *name != '_' && !strstr(exact, yoke_kit_text(" %s ", name).text))
+        *(bool *)is_basic = false;
+}
+
+bool imports_are_basic(int file)
+{
+    bool is_basic = true;
+    return visit_imports(file, note_unless_basic, &is_basic) && is_basic;
 }

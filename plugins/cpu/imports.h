@@ -8,4 +8,7 @@
  * or if the file is no shared object. */
 yoke_text imports_list(int file);
 
+/* Whether it calls only functions whose results are the same in any library. */
+bool imports_are_basic(int file);
+
 #endif

@@ -4,19 +4,29 @@
 #include <unistd.h>
 
 #include "plugins/cpu/chunks.h"
+#include "plugins/cpu/imports.h"
 #include "plugins/cpu/process.h"
 #include "plugins/cpu/scalar.h"
+
+/* Not by way of /proc/self, which a debugger would take for itself. */
+static void name_file(yoke_kernel *kernel)
+{
+    char process[16] = "self";
+    const ssize_t length = readlink("/proc/self", process, sizeof process - 1);
+    if (length > 0)
+        process[length] = '\0';
+    snprintf(kernel->path, sizeof kernel->path, "/proc/%s/fd/%d", process, kernel->file);
+}
 
 /* The loader knows a library by its path, so the file stays open to keep that path its own. */
 static yoke_status open_library(yoke_kernel *kernel, const void *binary, size_t size,
                                 yoke_error *error)
 {
-    char path[32];
     kernel->file = memory_file("yoke-kernel", binary, size);
     if (kernel->file < 0)
         return YOKE_FAIL(error, YOKE_FAILED, "cannot load the kernel: %s", strerror(errno));
-    snprintf(path, sizeof path, "/proc/self/fd/%d", kernel->file);
-    kernel->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    name_file(kernel);
+    kernel->library = dlopen(kernel->path, RTLD_NOW | RTLD_LOCAL);
     if (!kernel->library)
         return YOKE_FAIL(error, YOKE_FAILED, "cannot load the kernel: %s", dlerror());
     return YOKE_OK;
@@ -124,6 +134,7 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
         return status;
     }
     choose_stores(device, kernel);
+    kernel->is_basic = unit->code->numerics & YOKE_WATCHED && imports_are_basic(kernel->file);
     *loaded = kernel;
     return YOKE_OK;
 }

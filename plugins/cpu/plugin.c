@@ -28,6 +28,8 @@ const yoke_plugin *yoke_plugin_entry(void)
         .run_chain = cpu_run_chain,
         .why_scalar = cpu_why_scalar,
         .is_reproducible = true,
+        .inspect = cpu_inspect,
+        .running_link = cpu_running_link,
     };
     return &table;
 }

@@ -1,11 +1,18 @@
 #include "plugins/cpu/process.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <signal.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+/* Seconds to wait for a program that has been killed. One that is stuck on a disk may linger. */
+#define GRACE 1.0
 
 enum {
     STREAMS = 3,
@@ -58,6 +65,58 @@ void copy_file(int file, FILE *out)
         fwrite(buffer, 1, got, out);
 }
 
+/* This process's variables, with `own` in place of the one of that name. The caller frees it. */
+static char **environment_with(char *own)
+{
+    const size_t name_length = strcspn(own, "=") + 1;
+    size_t count = 0, kept = 0;
+    while (environ && environ[count])
+        count++;
+    char **variables = calloc(count + 2, sizeof *variables);
+    if (!variables)
+        return NULL;
+    variables[kept++] = own;
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(environ[i], own, name_length) != 0)
+            variables[kept++] = environ[i];
+    return variables;
+}
+
+/* A process group of its own lets it be ended together with its children. A batch system that asks
+ * all of a job's processes to stop must not fail the run by ending this one. */
+static int spawn_in_group(const struct command *command, const posix_spawn_file_actions_t *actions,
+                          char *const *variables, pid_t *child)
+{
+    posix_spawnattr_t attributes;
+    int failure = posix_spawnattr_init(&attributes);
+    if (failure)
+        return failure;
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGINT);
+    sigaddset(&blocked, SIGTERM);
+    sigaddset(&blocked, SIGUSR1);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    failure =
+        posix_spawnp(child, command->words[0], actions, &attributes, command->words, variables);
+    posix_spawnattr_destroy(&attributes);
+    return failure;
+}
+
+static int spawn_with(const struct command *command, const posix_spawn_file_actions_t *actions,
+                      pid_t *child)
+{
+    if (!command->folder)
+        return spawn_in_group(command, actions, environ, child);
+    char folder[PATH_MAX + sizeof "TMPDIR="];
+    snprintf(folder, sizeof folder, "TMPDIR=%s", command->folder);
+    char **variables = environment_with(folder);
+    const int failure = variables ? spawn_in_group(command, actions, variables, child) : ENOMEM;
+    free(variables);
+    return failure;
+}
+
 static int spawn(const struct command *command, const int streams[STREAMS], pid_t *child)
 {
     posix_spawn_file_actions_t actions;
@@ -67,7 +126,7 @@ static int spawn(const struct command *command, const int streams[STREAMS], pid_
     for (int i = 0; i < STREAMS && !failure; i++)
         failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     if (!failure)
-        failure = posix_spawnp(child, command->words[0], &actions, NULL, command->words, environ);
+        failure = spawn_with(command, &actions, child);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
@@ -89,16 +148,55 @@ static void read_log(int file, yoke_error *error)
     munmap((void *)log, size);
 }
 
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* The child is left to be reaped, so that its number stays its own. */
+static bool has_ended(pid_t child)
+{
+    siginfo_t news = {0};
+    return waitid(P_PID, child, &news, WEXITED | WNOHANG | WNOWAIT) < 0 || news.si_pid != 0;
+}
+
+/* It polls, since a library may not handle SIGCHLD. */
+static bool ends_within(pid_t child, double limit)
+{
+    const double start = seconds_now();
+    for (double waited = 0; !has_ended(child); waited = seconds_now() - start) {
+        if (waited > limit)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = waited < 2 ? 500000 : 20000000}, NULL);
+    }
+    return true;
+}
+
+static void end_group(pid_t child)
+{
+    kill(-child, SIGKILL);
+    if (ends_within(child, GRACE))
+        waitpid(child, NULL, 0);
+}
+
 static yoke_status run(const struct command *command, const int streams[STREAMS], yoke_error *error)
 {
     const char *program = command->words[0];
-    pid_t child, ended;
+    pid_t child;
     int outcome;
     const int failure = spawn(command, streams, &child);
     if (failure)
         return YOKE_FAIL(error, YOKE_FAILED, "cannot start '%s': %s", program, strerror(failure));
-    while ((ended = waitpid(child, &outcome, 0)) < 0 && errno == EINTR)
-        continue;
+    if (!ends_within(child, command->time_limit)) {
+        end_group(child);
+        return YOKE_FAIL(error, YOKE_FAILED,
+                         "'%s' was ended, since it had not finished after %g s; the device's "
+                         "'compile_timeout' gives it longer",
+                         program, command->time_limit);
+    }
+    const pid_t ended = waitpid(child, &outcome, 0);
     read_log(streams[STDERR_FILENO], error);
     /* A host program that ignores SIGCHLD gets no exit status, so only the log can tell. */
     if (ended < 0)

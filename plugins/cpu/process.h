@@ -4,11 +4,13 @@
 
 #include "yoke_error.h"
 
-/* A command line under construction. Zeroed, it is empty. A lack of memory shows when it is run. */
+/* A command line under construction. A lack of memory shows when it is run. */
 struct command {
     char **words;
     int count;
     int has_failed;
+    double time_limit;  /* in seconds, after which it is ended with all its children */
+    const char *folder; /* for its temporary files, or NULL */
 };
 
 __attribute__((format(printf, 2, 3))) void command_add(struct command *command, const char *format,
@@ -23,7 +25,8 @@ void command_free(struct command *command);
 #define COMMAND_INPUT "/proc/self/fd/0"
 
 /* Copies the program's output to `out`, if given, and leaves what it said as the message. If it
- * exits with a failure the status is YOKE_INVALID. If it can't start or is killed, YOKE_FAILED. */
+ * exits with a failure the status is YOKE_INVALID. If it can't start, is killed or takes too long,
+ * YOKE_FAILED. */
 yoke_status command_run(const struct command *command, const char *input, FILE *out,
                         yoke_error *error);
 

@@ -14,14 +14,14 @@ enum reach run_reach(const yoke_device *device, double bytes)
                                                               : BEYOND_CACHE;
 }
 
-static union total *totals_of(const struct run *run, int worker)
+union total *run_totals(const struct run *run, int worker)
 {
     return run->scratch + worker * run->stride;
 }
 
 static void **pointers_of(const struct run *run, int worker)
 {
-    return (void **)(totals_of(run, worker) + run->launch->work->kernel->total_count);
+    return (void **)(run_totals(run, worker) + run->launch->work->kernel->total_count);
 }
 
 static void *values_of(const yoke_buffer *buffer)
@@ -41,8 +41,8 @@ void run_begin_worker(const struct run *run, int worker)
     }
     for (int r = 0; r < kernel->reduction_count; r++)
         pointers[POINTERS * kernel->reductions[r].arg + DATA] =
-            totals_of(run, worker) + kernel->reductions[r].offset;
-    totals_begin(kernel, totals_of(run, worker));
+            run_totals(run, worker) + kernel->reductions[r].offset;
+    totals_begin(kernel, run_totals(run, worker));
 }
 
 /* A 3-D stencil runs in equal blocks of rows, so that the planes it reads again are still in cache.
@@ -73,7 +73,7 @@ void run_box(const struct run *run, int worker, int loop, const yoke_box *box)
 
 void run_end_worker(const struct run *run, int worker)
 {
-    totals_fold(run->launch->work->kernel, totals_of(run, worker));
+    totals_fold(run->launch->work->kernel, run_totals(run, worker));
 }
 
 void run_finish(const struct run *run, int workers)

@@ -61,7 +61,7 @@ void scalar_write_reason(const yoke_device *device, const yoke_unit *unit, struc
                          int file, FILE *binary)
 {
     fputc('\0', binary);
-    if (unit->loop_count == 1)
+    if (unit->loop_count == 1 && !(unit->code->numerics & (YOKE_DEBUG | YOKE_WATCHED)))
         fputs(find_reason(device, unit->loops[0], remarks, file).text, binary);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "plugins/cpu/float_state.h"
+#include "plugins/cpu/signal_stack.h"
 
 #define PATIENCE 0.5
 
@@ -61,6 +62,7 @@ static double run_as_thread(const struct job *job, atomic_int *arrivals)
     const yoke_schedule *schedule = job->schedule;
     const int threads = omp_get_num_threads();
     const float_state callers = float_state_enter(job->keeps_denormals);
+    signal_stack_provide();
     double busy = 0;
     for (int phase = 0; phase < schedule->phases; phase++) {
         if (phase > 0) {

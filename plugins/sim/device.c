@@ -27,6 +27,7 @@ const yoke_key sim_keys[] = {
     {.name = "prefetch", .kind = YOKE_KEY_BOOL},
     {.name = "jam_rows", .kind = YOKE_KEY_BOOL},
     {.name = "batch_bits", .kind = YOKE_KEY_INTEGER},
+    {.name = "compile_timeout", .kind = YOKE_KEY_SECONDS},
     {0}};
 
 yoke_status sim_probe(int *count, yoke_error *error)

@@ -69,3 +69,18 @@ yoke_status sim_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     return device->cpu->launch(device->host, &(yoke_launch){&work, NULL, launch->plan->bindings},
                                error);
 }
+
+/* It takes no modelled time. */
+yoke_status sim_inspect(yoke_device *device, const yoke_launch *launch, yoke_inspection *inspection,
+                        yoke_error *error)
+{
+    const yoke_binding *bound = launch->bindings;
+    for (int i = 0; i < launch->work->kernel->arg_count; i++)
+        launch->plan->bindings[i] =
+            (yoke_binding){use(bound[i].data, false, 0), use(bound[i].map, false, 0),
+                           use(bound[i].weights, false, 0)};
+    yoke_work work = *launch->work;
+    work.kernel = launch->work->kernel->real;
+    return device->cpu->inspect(device->host, &(yoke_launch){&work, NULL, launch->plan->bindings},
+                                inspection, error);
+}

@@ -30,6 +30,7 @@ const yoke_plugin *yoke_plugin_entry(void)
         .forget = sim_forget,
         .info_size = sizeof(yoke_device_info),
         .is_reproducible = true,
+        .inspect = sim_inspect,
     };
     return &table;
 }

@@ -91,5 +91,7 @@ yoke_status sim_plan(yoke_device *device, const yoke_work *work, yoke_plan **mad
                      yoke_error *error);
 void sim_forget(yoke_device *device, yoke_plan *plan);
 yoke_status sim_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
+yoke_status sim_inspect(yoke_device *device, const yoke_launch *launch, yoke_inspection *inspection,
+                        yoke_error *error);
 
 #endif

@@ -1,0 +1,104 @@
+#include "cli/crash.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "yoke_settings.h"
+
+enum {
+    STACK_SIZE = 128 << 10
+};
+
+static const struct {
+    int signal;
+    const char *cause;
+} crashes[] = {{SIGSEGV, "SIGSEGV: a bad address, or a stack overflow"},
+               {SIGBUS, "SIGBUS: a bad address"},
+               {SIGFPE, "SIGFPE: an integer division by zero"},
+               {SIGILL, "SIGILL: an illegal instruction, or a trap"},
+               {SIGTRAP, "SIGTRAP: a trap"},
+               {SIGABRT, "SIGABRT: it called abort, or an assertion failed"}};
+
+enum {
+    CRASHES = sizeof crashes / sizeof *crashes
+};
+
+/* All that the handler needs is made ready beforehand. */
+static struct {
+    const yoke_engine *engine;
+    char opening[48];
+    const char *cure;
+    struct sigaction earlier[CRASHES];
+} catcher;
+
+static void tell(const char *const *parts)
+{
+    char line[4096];
+    size_t length = 0;
+    for (; *parts; parts++)
+        for (const char *at = *parts; *at && length < sizeof line; at++)
+            line[length++] = *at;
+    (void)!write(STDERR_FILENO, line, length);
+}
+
+/* Nothing that a kernel may have overwritten is touched, so the process just ends. Outputs are
+ * replaced whole or not at all, and a launcher ends the other ranks. */
+static _Noreturn void blame(const char *loop, const char *cause)
+{
+    static atomic_flag has_begun = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&has_begun))
+        pause();
+    tell((const char *[]){catcher.opening, "loop '", loop, "': the kernel crashed (", cause, "); ",
+                          catcher.cure, "\n", NULL});
+    _exit(1);
+}
+
+static void on_crash(int signal, siginfo_t *facts, void *context)
+{
+    (void)context;
+    const bool is_sent = facts->si_code <= 0;
+    const char *loop = yoke_running_loop(catcher.engine);
+    int kind = 0;
+    while (crashes[kind].signal != signal)
+        kind++;
+    if (loop && (!is_sent || facts->si_pid == getpid()))
+        blame(loop, crashes[kind].cause);
+    /* A fault comes again by itself, when the handler returns. */
+    sigaction(signal, &catcher.earlier[kind], NULL);
+    if (is_sent || signal == SIGTRAP)
+        raise(signal);
+}
+
+static void provide_stack(void)
+{
+    static char stack[STACK_SIZE];
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+}
+
+void crash_catch(const struct session *session)
+{
+    const yoke_setting *check = yoke_setting_member(yoke_settings(session->engine), "check");
+    const char *start = isatty(STDERR_FILENO) ? "\n" : ""; /* after the progress bar */
+    catcher.engine = session->engine;
+    catcher.cure = check && check->integer
+                       ? "--check did not see it coming, so run it under gdb with --debug"
+                       : "run it with --check, or under gdb with --debug";
+    if (session->ranks > 1)
+        snprintf(catcher.opening, sizeof catcher.opening, "%syoke: rank %d: ", start, session->rank);
+    else
+        snprintf(catcher.opening, sizeof catcher.opening, "%syoke: ", start);
+    provide_stack();
+    const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    for (int kind = 0; kind < CRASHES; kind++)
+        sigaction(crashes[kind].signal, &action, &catcher.earlier[kind]);
+}
+
+void crash_release(void)
+{
+    for (int kind = 0; catcher.engine && kind < CRASHES; kind++)
+        sigaction(crashes[kind].signal, &catcher.earlier[kind], NULL);
+    catcher.engine = NULL;
+}

@@ -1,0 +1,47 @@
+/* A loop on the inspector: its watched kernel, and a launch of all this rank's elements. */
+#ifndef CORE_CHECK_EXAMINATION_H
+#define CORE_CHECK_EXAMINATION_H
+
+#include "core/check/checker.h"
+#include "core/run/dispatcher.h"
+
+/* It holds for one layout. Each total starts afresh, in its global's own type. */
+struct examination {
+    yoke_inspection inspection; /* the latest */
+    struct dispatcher *dispatcher;
+    yoke_signature signature;
+    const yoke_signature *signatures; /* as a list of one */
+    yoke_code code;
+    yoke_schedule schedule;
+    yoke_work work;
+    yoke_plan *plan;
+    yoke_binding *bindings;
+    double seconds;
+    struct arena arena;
+};
+
+/* Those that the engine runs to measure a field are not checked. */
+static inline bool is_examined(const struct loop *loop)
+{
+    return !loop->own_code || loop->serves;
+}
+
+/* Gives the dispatcher its examination, unless it has one. */
+yoke_status examination_provide(struct dispatcher *dispatcher);
+void examination_free(struct examination *examination);
+
+/* The loop's need of a store that is no total. */
+struct need *examination_need(const struct examination *examination, const struct store *store);
+
+/* Copies all that the coming call will read. */
+yoke_status examination_take_inputs(struct examination *examination);
+
+/* Runs the call on those copies, and leaves its results in the mirrors' AFTER. */
+yoke_status examination_run(struct examination *examination, double jitter, uint64_t seed);
+
+static inline struct checker *checker_of(const struct examination *examination)
+{
+    return examination->dispatcher->step.engine->checker;
+}
+
+#endif

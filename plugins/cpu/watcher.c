@@ -1,0 +1,310 @@
+/* Judges each access that a kernel is about to make, and the values that it leaves. */
+#include "plugins/cpu/watcher.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum {
+    FRAME_LIMIT = 16
+};
+
+double watcher_jitter(const struct watcher *watcher, int arg, int64_t key, double value)
+{
+    const yoke_inspection *inspection = watcher->inspection;
+    if (inspection->jitter == 0)
+        return value;
+    const int64_t words[] = {arg, key};
+    const int64_t random = (int64_t)XXH3_64bits_withSeed(words, sizeof words, inspection->seed);
+    return value * (1 + inspection->jitter * 0x1p-63 * (double)random);
+}
+
+struct sighting sighting_in(const struct watcher *watcher, yoke_flaw flaw, int arg, int64_t index)
+{
+    const struct fenced *fenced = &watcher->args[arg];
+    struct sighting sighting = {flaw, arg, .component = index};
+    if (fenced->count > fenced->dim) {
+        sighting.component = (index % fenced->dim + fenced->dim) % fenced->dim;
+        sighting.slot = (index - sighting.component) / fenced->dim;
+    }
+    if (index >= 0 && index < fenced->count && fenced->records[index].place)
+        sighting.places = (struct places){{fenced->records[index].place}, 1};
+    return sighting;
+}
+
+static struct sighting sighting_at(yoke_flaw flaw, int arg, struct lattice_point point)
+{
+    return (struct sighting){flaw, arg, .component = point.component,
+                             .offset = {point.offset[0], point.offset[1], point.offset[2]}};
+}
+
+static bool is_in_image(const struct watcher *watcher, const char *address)
+{
+    return address >= watcher->hooks->image && address < watcher->hooks->image_end;
+}
+
+/* The first frame in the kernel's image is the hook's. Unwinding is slow, so it is done only for an
+ * element that may be the first. */
+static struct places find_places(const struct watcher *watcher)
+{
+    const yoke_inspection *inspection = watcher->inspection;
+    struct places places = {0};
+    if (watcher->first.flaw && watcher->first.flaw != YOKE_NOT_FINITE &&
+        inspection->number_of(inspection, watcher->at) > watcher->first_number)
+        return places;
+    void *frames[FRAME_LIMIT];
+    const int count = backtrace(frames, FRAME_LIMIT);
+    for (int i = 1; i < count && places.count < PLACE_LIMIT; i++)
+        if (is_in_image(watcher, frames[i]) && is_in_image(watcher, frames[i - 1]))
+            places.items[places.count++] = frames[i];
+    return places;
+}
+
+static _Noreturn void stop(struct watcher *watcher, struct sighting sighting, bool writes)
+{
+    sighting.writes = writes;
+    sighting.places = find_places(watcher);
+    watcher->sighting = sighting;
+    longjmp(watcher->escape, 1);
+}
+
+static void note_read(struct watcher *watcher, yoke_type type, const char *value)
+{
+    if (!yoke_type_is_real(type))
+        return;
+    const double real = value_load(type, value).real;
+    watcher->has_read_nan |= isnan(real) != 0;
+    watcher->has_read_infinity |= isinf(real) != 0;
+}
+
+static bool is_in_stencil(const yoke_arg *form, const struct lattice_point *point)
+{
+    int axes_moved = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        if (labs(point->offset[axis]) > form->radius)
+            return false;
+        axes_moved += point->offset[axis] != 0;
+    }
+    return (axes_moved < 2 || !form->is_star) && point->component >= 0 &&
+           point->component < form->data->dim;
+}
+
+static struct fetch *fetch_beside(char *value)
+{
+    return (struct fetch *)(value + sizeof(int64_t) + (uintptr_t)value % sizeof(int64_t));
+}
+
+static void fetch_value(struct watcher *watcher, int i, const struct lattice_point *point,
+                        char *value, const void *place)
+{
+    const struct fenced *arg = &watcher->args[i];
+    const yoke_buffer *buffer = arg->binding->data;
+    const int64_t *stride = arg->form->data->space->stride, *offset = point->offset;
+    const char *source = value_address(
+        buffer, watcher->position + offset[0] * stride[0] + offset[1] * stride[1] + offset[2],
+        point->component);
+    union total given = value_load(arg->type, source);
+    if (yoke_type_is_real(arg->type))
+        given.real = watcher_jitter(watcher, i, source - buffer->values, given.real);
+    value_store(arg->type, value, given);
+    note_read(watcher, arg->type, value);
+    *fetch_beside(value) = (struct fetch){
+        watcher->stamp, {fenced_bytes(arg, value), place, false}, i, value, watcher->fetches};
+    watcher->fetches = fetch_beside(value);
+}
+
+/* The values from `first` to `last`. */
+struct access {
+    int arg;
+    int64_t first, last;
+    bool writes;
+    const void *place;
+};
+
+static void touch_stencil(struct watcher *watcher, const struct access *access)
+{
+    const struct fenced *arg = &watcher->args[access->arg];
+    const struct lattice_point point = lattice_point(&watcher->lattice, access->first);
+    if (point.rest != 0 || access->last != access->first)
+        stop(watcher, sighting_at(YOKE_STRAY_OFFSET, access->arg, point), access->writes);
+    if (access->writes)
+        stop(watcher, sighting_at(YOKE_CHANGED, access->arg, point), true);
+    if (!is_in_stencil(arg->form, &point))
+        stop(watcher, sighting_at(YOKE_OUTSIDE_STENCIL, access->arg, point), false);
+    char *value = fenced_value(arg, access->first);
+    if (fetch_beside(value)->stamp != watcher->stamp)
+        fetch_value(watcher, access->arg, &point, value, access->place);
+}
+
+static _Noreturn void stop_outside(struct watcher *watcher, const struct access *access)
+{
+    const int count = watcher->args[access->arg].count;
+    const int64_t index = access->first < 0 || access->first > count ? access->first : count;
+    const struct lattice_point point = lattice_point(&watcher->lattice, index);
+    stop(watcher,
+         point.rest == 0 && index != count
+             ? sighting_at(YOKE_OUTSIDE_STENCIL, access->arg, point)
+             : sighting_in(watcher, YOKE_OUTSIDE_ARRAY, access->arg, index),
+         access->writes);
+}
+
+static void touch_array(struct watcher *watcher, const struct access *access)
+{
+    const struct fenced *arg = &watcher->args[access->arg];
+    if (access->first < 0 || access->last >= arg->count)
+        stop_outside(watcher, access);
+    if (access->writes && arg->mode == YOKE_READ)
+        stop(watcher, sighting_in(watcher, YOKE_CHANGED, access->arg, access->first), true);
+    for (int index = (int)access->first; index <= access->last; index++) {
+        struct record *record = &arg->records[index];
+        if (access->writes || !record->is_stored)
+            record->place = access->place;
+        record->is_stored |= access->writes;
+        if (record->is_stored || yoke_mode_reduces(arg->mode) || fenced_is_changed(arg, index))
+            continue;
+        if (arg->mode == YOKE_WRITE)
+            stop(watcher, sighting_in(watcher, YOKE_READ_FIRST, access->arg, index), false);
+        note_read(watcher, arg->type, fenced_value(arg, index));
+    }
+}
+
+static bool has_rows_of(const struct fenced *arg, int extent)
+{
+    return arg->count > arg->dim && arg->dim == extent;
+}
+
+/* The compiler tells of a wrong index, but not of its array. The next access shows which that is,
+ * unless it loads the value that is to be stored there. `access` is NULL outside the zones. */
+static void place_overrun(struct watcher *watcher, const struct access *access, bool writes)
+{
+    struct sighting *sighting = &watcher->sighting;
+    const int extent = watcher->overrun_extent;
+    const int64_t row = access ? access->first - sighting->component : 0;
+    if (access && has_rows_of(&watcher->args[access->arg], extent) && row % extent == 0 &&
+        (writes || !watcher->overrun_stores)) {
+        sighting->flaw = YOKE_OUTSIDE_ARRAY;
+        sighting->arg = access->arg;
+        sighting->slot = row / extent;
+        sighting->writes = writes;
+    } else if (!writes && labs(sighting->component) <= 2 * extent) {
+        watcher->overrun_stores = true;
+        return;
+    }
+    longjmp(watcher->escape, 1);
+}
+
+static bool is_mapped(const char *address)
+{
+    const char *page = address - (uintptr_t)address % (uintptr_t)sysconf(_SC_PAGESIZE);
+    return mincore((void *)page, 1, &(unsigned char){0}) == 0 || errno != ENOMEM;
+}
+
+static void touch_other(struct watcher *watcher, const char *address, bool writes)
+{
+    const bool is_on_stack =
+        address >= (const char *)__builtin_frame_address(0) && address < watcher->stack_top;
+    if (watcher->overrun_extent)
+        place_overrun(watcher, NULL, writes);
+    if (!is_on_stack && !is_in_image(watcher, address) && !is_mapped(address))
+        stop(watcher, (struct sighting){YOKE_BAD_ADDRESS, .arg = -1}, writes);
+}
+
+static struct watcher *own_watcher(void *watchers)
+{
+    return (struct watcher *)watchers + omp_get_thread_num();
+}
+
+static void touch(void *watchers, const char *address, unsigned long size, int writes,
+                  const void *place)
+{
+    struct watcher *watcher = own_watcher(watchers);
+    const uintptr_t zone = ((uintptr_t)address - (uintptr_t)watcher->zones) >> watcher->zone_bits;
+    if (zone >= (uintptr_t)watcher->inspection->loop->arg_count) {
+        touch_other(watcher, address, writes);
+        return;
+    }
+    const struct fenced *arg = &watcher->args[zone];
+    const int64_t bytes = address - arg->values,
+                  span = size < INT32_MAX ? (int64_t)size : INT32_MAX;
+    const struct access access = {(int)zone, bytes >> arg->size_bits,
+                                  (bytes + span - 1) >> arg->size_bits, writes, place};
+    if (watcher->overrun_extent)
+        place_overrun(watcher, &access, writes);
+    if (arg->form->access == YOKE_STENCIL)
+        touch_stencil(watcher, &access);
+    else
+        touch_array(watcher, &access);
+}
+
+static void overrun(void *watchers, long index, const char *type)
+{
+    struct watcher *watcher = own_watcher(watchers);
+    if (watcher->overrun_extent)
+        return;
+    const char *bracket = strchr(type, '[');
+    watcher->sighting =
+        (struct sighting){YOKE_OWN_ARRAY, -1, .component = index, .places = find_places(watcher)};
+    watcher->overrun_extent = bracket ? (int)strtol(bracket + 1, NULL, 10) : 0;
+    watcher->overrun_stores = false;
+    for (int i = 0; i < watcher->inspection->loop->arg_count; i++)
+        if (has_rows_of(&watcher->args[i], watcher->overrun_extent))
+            return;
+    longjmp(watcher->escape, 1);
+}
+
+static void bad_division(void *watchers)
+{
+    stop(own_watcher(watchers), (struct sighting){YOKE_BAD_DIVISION, .arg = -1}, false);
+}
+
+void watchers_attach(struct watcher *watchers, struct yoke_hooks *hooks)
+{
+    hooks->context = watchers;
+    hooks->touch = touch;
+    hooks->overrun = overrun;
+    hooks->bad_division = bad_division;
+}
+
+/* Gcc does not tell of a store to what it has just loaded. */
+static struct sighting changed_stencil(const struct watcher *watcher)
+{
+    for (const struct fetch *fetch = watcher->fetches; fetch; fetch = fetch->next) {
+        const struct fenced *arg = &watcher->args[fetch->arg];
+        if (fenced_bytes(arg, fetch->value) == fetch->record.given)
+            continue;
+        struct sighting sighting = sighting_at(
+            YOKE_CHANGED, fetch->arg,
+            lattice_point(&watcher->lattice, (fetch->value - arg->values) >> arg->size_bits));
+        sighting.places = (struct places){{fetch->record.place}, 1};
+        return sighting;
+    }
+    return (struct sighting){YOKE_NO_FLAW};
+}
+
+static yoke_flaw flaw_in_value(const struct fenced *arg, int index)
+{
+    if (fenced_is_changed(arg, index))
+        return arg->mode == YOKE_READ ? YOKE_CHANGED : YOKE_NO_FLAW;
+    return arg->mode == YOKE_WRITE && !arg->records[index].is_stored ? YOKE_LEFT_UNSET
+                                                                     : YOKE_NO_FLAW;
+}
+
+bool watcher_finds_flaw(struct watcher *watcher)
+{
+    if (watcher->overrun_extent)
+        return true;
+    for (int i = 0; i < watcher->inspection->loop->arg_count; i++)
+        for (int index = 0; index < watcher->args[i].count; index++) {
+            const yoke_flaw flaw = flaw_in_value(&watcher->args[i], index);
+            if (flaw) {
+                watcher->sighting = sighting_in(watcher, flaw, i, index);
+                return true;
+            }
+        }
+    watcher->sighting = changed_stencil(watcher);
+    return watcher->sighting.flaw;
+}

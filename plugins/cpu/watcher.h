@@ -1,0 +1,112 @@
+/* One thread's part in an inspection. The kernel gets each argument alone in the middle of a wide
+ * zone of addresses, so any access tells which argument was meant, and how far off it is. */
+#ifndef PLUGINS_CPU_WATCHER_H
+#define PLUGINS_CPU_WATCHER_H
+
+#include <setjmp.h>
+
+#include "plugins/cpu/hooks.h"
+#include "plugins/cpu/lattice.h"
+#include "plugins/cpu/values.h"
+
+enum {
+    PLACE_LIMIT = 4
+};
+
+/* Addresses in the kernel's code: where something happened, and then the calls that led there. */
+struct places {
+    const void *items[PLACE_LIMIT];
+    int count;
+};
+
+/* What is known of one value of an argument, in the element at hand. */
+struct record {
+    int64_t given;     /* its bytes, as the kernel got them */
+    const void *place; /* of its last store, or else of its last load; or NULL */
+    bool is_stored;
+};
+
+/* The same for a stencil's value, beside which it lies. Those are fetched as they are read. */
+struct fetch {
+    uint64_t stamp; /* of the element for which it holds */
+    struct record record;
+    int arg;
+    char *value;
+    struct fetch *next;
+};
+
+struct fenced {
+    const yoke_arg *form;
+    const yoke_binding *binding;
+    yoke_mode mode; /* as the user declared it */
+    yoke_type type;
+    int size_bits;  /* a value has 1 << size_bits bytes */
+    int count, dim; /* of values side by side, and in a slot */
+    char *values;
+    struct record *records;
+};
+
+struct sighting {
+    yoke_flaw flaw;
+    int arg;
+    bool writes;
+    int64_t slot, component, offset[3];
+    double value;
+    struct places places;
+};
+
+struct watcher {
+    _Alignas(CACHE_LINE) const yoke_inspection *inspection;
+    const struct yoke_hooks *hooks;
+    struct lattice lattice;
+    char *zones; /* one for each argument */
+    int zone_bits;
+    struct fenced *args;
+    void **pointers; /* to their values */
+
+    /* The element at hand. */
+    int64_t at[3], position;
+    uint64_t stamp;
+    struct fetch *fetches;
+    bool has_read_nan, has_read_infinity;
+    struct sighting sighting;
+    int overrun_extent; /* unless 0, `sighting` is an overrun whose array is not yet known */
+    bool overrun_stores;
+    jmp_buf escape;
+    const char *stack_top;
+
+    /* All its elements so far. */
+    struct sighting first;
+    int64_t first_number;
+    bool has_non_finite_terms;
+};
+
+/* Has the kernel's hooks report to these watchers, one for each thread of the team. */
+void watchers_attach(struct watcher *watchers, struct yoke_hooks *hooks);
+
+/* The flaw in the element that has just run, if the values that it has left show one. */
+bool watcher_finds_flaw(struct watcher *watcher);
+
+/* Moves a real as the inspection asks. Equal keys move alike. */
+double watcher_jitter(const struct watcher *watcher, int arg, int64_t key, double value);
+
+/* Describes a flaw at an index into an argument's values. */
+struct sighting sighting_in(const struct watcher *watcher, yoke_flaw flaw, int arg, int64_t index);
+
+static inline char *fenced_value(const struct fenced *arg, int64_t index)
+{
+    return arg->values + index * ((int64_t)1 << arg->size_bits);
+}
+
+static inline int64_t fenced_bytes(const struct fenced *arg, const char *value)
+{
+    return arg->size_bits == 3 ? *(const int64_t *)value : *(const int32_t *)value;
+}
+
+/* The C library's functions store unseen, as modf does. */
+static inline bool fenced_is_changed(const struct fenced *arg, int index)
+{
+    return fenced_bytes(arg, fenced_value(arg, index)) != arg->records[index].given;
+}
+
+#endif
