@@ -1,7 +1,11 @@
 #include "cli/output.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +16,32 @@ static bool name_draft(const char *path, char draft[PATH_MAX + 32])
     const bool is_file = lstat(path, &facts) != 0 || S_ISREG(facts.st_mode);
     snprintf(draft, PATH_MAX + 32, "%s.%d.part", path, (int)getpid());
     return is_file;
+}
+
+static bool is_abandoned_draft(const char *entry, const char *name)
+{
+    const size_t length = strlen(name);
+    if (strncmp(entry, name, length) != 0 || entry[length] != '.')
+        return false;
+    char *end;
+    const long writer = strtol(entry + length + 1, &end, 10);
+    return writer > 0 && writer <= INT_MAX && strcmp(end, ".part") == 0 &&
+           kill((pid_t)writer, 0) != 0 && errno == ESRCH;
+}
+
+/* Those that killed runs have left. */
+static void remove_abandoned_drafts(const char *path)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const char *slash = strrchr(path, '/');
+    DIR *folder = opendir(dirname(copy));
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (is_abandoned_draft(entry->d_name, slash ? slash + 1 : path))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
 }
 
 static yoke_status cannot_write(const struct output *output, yoke_error *error)
@@ -37,6 +67,7 @@ static yoke_status check(const struct output *output, yoke_error *error)
                          output->option, output->format, output->path);
     if (!output->path || !name_draft(output->path, draft))
         return YOKE_OK;
+    remove_abandoned_drafts(output->path);
     FILE *file = fopen(draft, "we");
     if (!file)
         return cannot_write(output, error);
@@ -63,7 +94,9 @@ static bool write_file(const char *path, bool (*fill)(const void *, FILE *), con
     FILE *file = fopen(path, "we");
     if (!file)
         return false;
-    const bool is_written = fill(content, file) && !ferror(file);
+    /* A device or a pipe can't be synced. */
+    const bool is_written = fill(content, file) && fflush(file) == 0 && !ferror(file) &&
+                            (fsync(fileno(file)) == 0 || errno == EINVAL || errno == EROFS);
     return fclose(file) == 0 && is_written;
 }
 
