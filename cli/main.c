@@ -63,6 +63,7 @@ static yoke_status run(const struct session *session)
     const char *trace = session->options->trace.path;
     yoke_step *program;
     YOKE_TRY(set_up(session, &program));
+    stopping_end_set_up();
     struct timing timing = {.setup = setup_seconds(session)};
     const yoke_status ending = session_run(session, program, &timing.program);
     if (ending != YOKE_STOPPED)
@@ -158,6 +159,13 @@ static void prepare_process(void)
         setenv("GOMP_SPINCOUNT", "2000", 0);
 }
 
+static int exit_status(yoke_status status)
+{
+    if (status == YOKE_STOPPED)
+        return EXIT_STOPPED;
+    return status == YOKE_OK ? 0 : status == YOKE_INVALID ? 2 : 1;
+}
+
 int main(int argc, char **argv)
 {
     prepare_process();
@@ -181,5 +189,5 @@ int main(int argc, char **argv)
     stopping_listen(NULL);
     yoke_close(session.engine);
     options_free(&options);
-    return status == YOKE_OK ? 0 : status == YOKE_INVALID ? 2 : status == YOKE_STOPPED ? 3 : 1;
+    return exit_status(status);
 }

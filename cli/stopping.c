@@ -8,23 +8,38 @@
 
 enum {
     /* Launchers send one signal both to a process and to its group. No hand is this quick. */
-    ECHO_MILLISECONDS = 50
+    ECHO_MILLISECONDS = 50,
+    GRACE_SECONDS = 5 /* for set-up to end, since no stop can be agreed before that */
 };
 
 /* A handler may run on any thread. */
 static yoke_engine *_Atomic listener;
+static atomic_bool was_signalled, is_set_up;
 static atomic_llong first_interrupt; /* in milliseconds, or 0 */
+
+static void say(const char *text)
+{
+    if (write(STDERR_FILENO, text, strlen(text)) < 0)
+        return; /* there is nowhere else to say it */
+}
+
+static void give_up_set_up(int number)
+{
+    (void)number;
+    if (is_set_up)
+        return;
+    say("yoke: stopped on request during set-up, before any step had run\n");
+    _exit(EXIT_STOPPED);
+}
 
 static void interrupt(void)
 {
-    static const char notice[] = "\nyoke: stopping; a second Ctrl-C ends the run at once\n";
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     const long long now = time.tv_sec * 1000LL + time.tv_nsec / 1000000 + 1;
     long long first = 0;
     if (atomic_compare_exchange_strong(&first_interrupt, &first, now)) {
-        if (write(STDERR_FILENO, notice, sizeof notice - 1) < 0)
-            return;
+        say("\nyoke: stopping; a second Ctrl-C ends the run at once\n");
     } else if (now - first >= ECHO_MILLISECONDS) {
         signal(SIGINT, SIG_DFL);
         raise(SIGINT);
@@ -36,6 +51,11 @@ static void on_signal(int number)
 {
     const int earlier = errno;
     yoke_request_stop(listener);
+    if (!atomic_exchange(&was_signalled, true) && !is_set_up) {
+        sigaction(SIGALRM,
+                  &(struct sigaction){.sa_handler = give_up_set_up, .sa_flags = SA_RESTART}, NULL);
+        alarm(GRACE_SECONDS);
+    }
     if (number == SIGINT)
         interrupt();
     errno = earlier;
@@ -48,6 +68,11 @@ void stopping_listen(yoke_engine *engine)
     listener = engine;
     for (size_t i = 0; engine && i < sizeof signals / sizeof *signals; i++)
         sigaction(signals[i], &action, NULL);
+}
+
+void stopping_end_set_up(void)
+{
+    is_set_up = true;
 }
 
 static void put_for_shell(const char *word)

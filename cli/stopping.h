@@ -4,9 +4,17 @@
 
 #include "yoke.h"
 
+enum {
+    EXIT_STOPPED = 3
+};
+
 /* From now on SIGUSR1, SIGTERM and SIGINT ask this engine to stop, and a second SIGINT ends the
  * process. After NULL they have no engine to ask. */
 void stopping_listen(yoke_engine *engine);
+
+/* Until this is called there is nothing to lose, and the process ends a few seconds after a signal.
+ */
+void stopping_end_set_up(void);
 
 /* Says on standard error how to go on. */
 void stopping_advise(const yoke_engine *engine);

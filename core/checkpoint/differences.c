@@ -62,7 +62,10 @@ static void append_difference(const json_t *theirs, const json_t *ours, yoke_err
         yoke_error_append(text, " differs in its %s", key);
         return;
     }
-    yoke_error_append(text, " has '%s' = ", key);
+    if (strcmp(key, "value") == 0)
+        yoke_error_append(text, " is ");
+    else
+        yoke_error_append(text, " has %s = ", key);
     append_value(before, text);
     yoke_error_append(text, " in the checkpoint, and ");
     append_value(now, text);

@@ -12,7 +12,7 @@ enum {
 
 #define FORMAT_ATTRIBUTE "yoke_checkpoint"
 #define CASE_DATASET "case"
-#define CHECKSUMS_DATASET "checksums" /* the case's, and then each stored field's */
+#define CHECKSUMS_DATASET "checksums" /* of each stored field */
 #define FIELDS_GROUP "fields"
 #define DIGEST_PREFIX "xxh3:" /* of a text that stands for many values */
 

@@ -156,20 +156,20 @@ static yoke_status put_slice(const struct selection *over, json_t *object, yoke_
     return YOKE_OK;
 }
 
-/* Without the spaces, which mean nothing. */
-static json_t *describe_arg(const struct arg *arg)
+/* The user's text, without the spaces that mean nothing. */
+static json_t *tidy(const char *text)
 {
-    static const char *const modes[] = {
-        [YOKE_READ] = "read", [YOKE_WRITE] = "write", [YOKE_UPDATE] = "update", [YOKE_INC] = "inc",
-        [YOKE_SUM] = "sum",   [YOKE_MIN] = "min",     [YOKE_MAX] = "max"};
-    char reach[NAME_LIMIT + 64];
-    size_t length = 0;
-    for (const char *at = strchr(arg->text, '['); at && *at && length + 1 < sizeof reach; at++)
+    char *kept = strdup(text), *end = kept;
+    if (!kept)
+        return NULL;
+    for (const char *at = text; *at; at++)
         if (*at > ' ')
-            reach[length++] = *at;
-    reach[length] = '\0';
-    return arg->field ? json_sprintf("%s %s%s", modes[arg->form.mode], arg->field->name, reach)
-                      : json_string("index");
+            *end++ = *at;
+        else if (at[1] > ' ' && !strchr("[],:", at[1]) && end > kept && !strchr("[,:", end[-1]))
+            *end++ = ' ';
+    json_t *string = json_stringn(kept, end - kept);
+    free(kept);
+    return string;
 }
 
 static yoke_status put_loop(const struct describing *describing, const struct loop *loop,
@@ -182,7 +182,7 @@ static yoke_status put_loop(const struct describing *describing, const struct lo
                              "kernel", loop->signature.kernel, "args"),
                    &object, describing->error));
     for (int i = 0; i < loop->arg_count; i++)
-        YOKE_TRY(json_push(json_object_get(object, "args"), describe_arg(&loop->args[i]),
+        YOKE_TRY(json_push(json_object_get(object, "args"), tidy(loop->args[i].text),
                            describing->error));
     if (over->marker_count > 0)
         return put_markers(describing, over, object);
@@ -211,7 +211,7 @@ static json_t *name_step(const yoke_step *step)
         return json_sprintf("repeat with counter %s", step->fields[0]->name);
     if (step_holds_steps(step))
         return json_string(step->kind == STEP_REPEAT ? "repeat" : "sequence");
-    return json_string(step->words);
+    return tidy(step->words);
 }
 
 /* Each step is its name, and then the places in the list of those that it holds. */

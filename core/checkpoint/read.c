@@ -1,8 +1,8 @@
 #include "core/checkpoint/bookmark.h"
 #include "core/checkpoint/checkpoint.h"
-#include "core/checkpoint/checksum.h"
 #include "core/checkpoint/differences.h"
 #include "core/checkpoint/identity.h"
+#include "core/checkpoint/seal.h"
 #include "core/data/set.h"
 #include "core/files/h5_read.h"
 #include "core/spread/values.h"
@@ -11,6 +11,7 @@ struct reading {
     yoke_engine *engine;
     const char *path;
     hid_t file; /* 0 until open */
+    int64_t seal;
     char *text;
     json_t *manifest, *identity; /* the checkpoint's case, and the engine's */
     const json_t *stored;        /* the names of the fields that it holds */
@@ -55,17 +56,27 @@ static yoke_status read_values(const struct reading *reading, const char *name, 
     return blame_part(status, name, error);
 }
 
+/* HDF5 can tell what a file without a seal is. */
+static yoke_status open_file(struct reading *reading)
+{
+    yoke_error *error = &reading->engine->error;
+    enum seal seal;
+    YOKE_TRY(seal_test(reading->path, &seal, &reading->seal, error));
+    if (seal == SEAL_BROKEN)
+        return DAMAGED(error, "the checksum of its case, position and structure does not match");
+    YOKE_TRY(h5_open_input(reading->path, &reading->file, error));
+    YOKE_TRY(check_format(reading->file, error));
+    return seal == SEAL_WHOLE
+               ? YOKE_OK
+               : DAMAGED(error, "its end is cut off, or another program has changed it");
+}
+
 static yoke_status read_manifest(struct reading *reading)
 {
     yoke_error *error = &reading->engine->error;
-    YOKE_TRY(h5_open_input(reading->path, &reading->file, error));
-    YOKE_TRY(check_format(reading->file, error));
+    YOKE_TRY(open_file(reading));
     YOKE_TRY(blame_part(h5_read_text(reading->file, CASE_DATASET, &reading->text, error),
                         CASE_DATASET, error));
-    int64_t checksum;
-    YOKE_TRY(read_values(reading, CHECKSUMS_DATASET, YOKE_LONG, (struct span){0, 1}, &checksum));
-    if (checksum != checksum_bytes(0, reading->text, strlen(reading->text)))
-        return DAMAGED(error, "the checksum of its case and position does not match");
     /* The text is known to be whole, and jansson does not always say when memory has run out. */
     reading->manifest = json_loads(reading->text, 0, NULL);
     if (!reading->manifest)
@@ -73,19 +84,16 @@ static yoke_status read_manifest(struct reading *reading)
     reading->stored = json_object_get(reading->manifest, "stored");
     const int64_t count = (int64_t)json_array_size(reading->stored);
     YOKE_TRY(ALLOCATE(reading->checksums, count, error));
-    return read_values(reading, CHECKSUMS_DATASET, YOKE_LONG, (struct span){1, count},
+    return read_values(reading, CHECKSUMS_DATASET, YOKE_LONG, (struct span){0, count},
                        reading->checksums);
 }
 
 /* Each node of a cluster may have a file of its own under that name. */
 static yoke_status check_same_file(const struct reading *reading)
 {
-    const int64_t own =
-        checksum_bytes(checksum_bytes(0, reading->text, strlen(reading->text)), reading->checksums,
-                       json_array_size(reading->stored) * sizeof *reading->checksums);
-    int64_t first = own;
+    int64_t first = reading->seal;
     YOKE_TRY(ranks_broadcast(&reading->engine->ranks, &first, sizeof first));
-    if (own != first)
+    if (reading->seal != first)
         return YOKE_FAIL(&reading->engine->error, YOKE_INVALID,
                          "it is not the checkpoint that rank 0 finds there");
     return YOKE_OK;

@@ -6,8 +6,8 @@
 #include "core/base/file.h"
 #include "core/checkpoint/bookmark.h"
 #include "core/checkpoint/checkpoint.h"
-#include "core/checkpoint/checksum.h"
 #include "core/checkpoint/identity.h"
+#include "core/checkpoint/seal.h"
 #include "core/data/set.h"
 #include "core/files/h5_write.h"
 #include "core/files/shared_file.h"
@@ -23,7 +23,7 @@ struct writing {
     int64_t count;
     yoke_field **fields;
     struct h5_array *arrays; /* the checksums', and then each field's */
-    int64_t *checksums;      /* the text's, and then each field's */
+    int64_t *checksums;      /* of each field */
 
     struct draft draft;
     bool has_draft; /* on rank 0 */
@@ -53,7 +53,7 @@ static yoke_status list_fields(struct writing *writing)
     YOKE_TRY(json_put(writing->manifest, "stored", names, error));
     YOKE_TRY(ARENA_ALLOCATE(&writing->arena, writing->fields, all->count, error));
     YOKE_TRY(ARENA_ALLOCATE(&writing->arena, writing->arrays, all->count + 1, error));
-    YOKE_TRY(ARENA_ALLOCATE(&writing->arena, writing->checksums, all->count + 1, error));
+    YOKE_TRY(ARENA_ALLOCATE(&writing->arena, writing->checksums, all->count, error));
     for (int64_t i = 0; i < all->count; i++) {
         yoke_field *field = all->items[i];
         if (!field_is_stored(field))
@@ -63,7 +63,7 @@ static yoke_status list_fields(struct writing *writing)
         YOKE_TRY(json_push(names, json_string(field->name), error));
     }
     writing->arrays[0] =
-        (struct h5_array){CHECKSUMS_DATASET, YOKE_LONG, 1, .extent = {writing->count + 1}};
+        (struct h5_array){CHECKSUMS_DATASET, YOKE_LONG, 1, .extent = {writing->count}};
     return YOKE_OK;
 }
 
@@ -80,7 +80,6 @@ static yoke_status describe(struct writing *writing, const struct position *posi
     YOKE_TRY(ARENA_ALLOCATE(&writing->arena, writing->text, (int64_t)size + 1, &engine->error));
     if (size == 0 || json_dumpb(writing->manifest, writing->text, size, 0) != size)
         return YOKE_FAIL(&engine->error, YOKE_NO_MEMORY, "out of memory on the host");
-    writing->checksums[0] = checksum_bytes(0, writing->text, size);
     return YOKE_OK;
 }
 
@@ -127,7 +126,7 @@ static yoke_status write_field(const struct writing *writing, int file, int64_t 
     const int dim = field->store->array.dim;
     void *values;
     YOKE_TRY(values_fetch_home(field->store, &values));
-    yoke_status status = field_checksum(field, values, &writing->checksums[number + 1]);
+    yoke_status status = field_checksum(field, values, &writing->checksums[number]);
     if (status == YOKE_OK)
         status = h5_fill(file, &writing->arrays[number + 1], own.first * dim, own.count * dim,
                          values, &writing->engine->error);
@@ -142,7 +141,7 @@ static yoke_status write_values(int file, const void *context)
         YOKE_TRY(write_field(writing, file, i));
     if (writing->engine->ranks.rank > 0)
         return YOKE_OK;
-    return h5_fill(file, writing->arrays, 0, writing->count + 1, writing->checksums,
+    return h5_fill(file, writing->arrays, 0, writing->count, writing->checksums,
                    &writing->engine->error);
 }
 
@@ -178,10 +177,27 @@ static yoke_status sync_folder(struct draft *draft, yoke_error *error)
     return status;
 }
 
-static yoke_status put_in_place(struct draft *draft, yoke_status status, yoke_error *error)
+/* The fields have checksums of their own, which the ranks work out together. */
+static yoke_status seal_draft(struct writing *writing, yoke_error *error)
 {
-    YOKE_TRY(draft_end(draft, status, error));
-    return sync_folder(draft, error);
+    struct span *holes;
+    int64_t count = 0;
+    YOKE_TRY(ARENA_ALLOCATE(&writing->arena, holes, writing->count, error));
+    for (const struct h5_array *array = writing->arrays + 1;
+         array <= writing->arrays + writing->count; array++)
+        if (h5_count(array) > 0)
+            holes[count++] = (struct span){array->offset,
+                                           h5_count(array) * (int64_t)yoke_type_size(array->type)};
+    YOKE_TRY_IN(seal_add(writing->draft.temporary, holes, count, error), error, "cannot write %s",
+                writing->draft.path);
+    return YOKE_OK;
+}
+
+static yoke_status end_draft(struct writing *writing, yoke_status status, yoke_error *error)
+{
+    YOKE_TRY(
+        draft_end(&writing->draft, status == YOKE_OK ? seal_draft(writing, error) : status, error));
+    return sync_folder(&writing->draft, error);
 }
 
 yoke_status checkpoint_write(yoke_engine *engine, const struct position *position, const char *path)
@@ -189,7 +205,7 @@ yoke_status checkpoint_write(yoke_engine *engine, const struct position *positio
     struct writing writing = {.engine = engine};
     yoke_status status = fill_draft(&writing, position, path);
     if (writing.has_draft)
-        status = put_in_place(&writing.draft, status, &engine->error);
+        status = end_draft(&writing, status, &engine->error);
     json_decref(writing.manifest);
     step_list_free(&writing.steps);
     arena_free(&writing.arena);

@@ -164,8 +164,10 @@ static yoke_status run_pass(struct runner *runner, struct repeat *repeat, struct
     if (repeat->counter && !is_resuming(runner))
         YOKE_TRY(queue_push(&step->engine->queue, (struct work){step, frame->pass, share.start}));
     YOKE_TRY(run_children(runner, step, frame->pass, share, frame));
-    if (!runner->may_stop || ranks->halt.passed > passed)
+    if (!runner->may_stop)
         return YOKE_OK;
+    if (ranks->halt.passed > passed)
+        return stop_keep_pace(step->engine);
     /* No step was due, and that may be so for many passes. */
     YOKE_TRY(ranks_listen(ranks));
     return pass_boundary(runner, &(struct frame){NULL, NULL, frame->pass, frame}, true);

@@ -2,6 +2,13 @@
 
 #include "core/base/clock.h"
 
+#define PACE_SECONDS 0.5
+
+enum {
+    FIRST_STRIDE = 256,
+    MOST_GROWTH = 8
+};
+
 yoke_status stop_set_time_limit(yoke_engine *engine, double seconds)
 {
     if (!(seconds >= 0))
@@ -31,6 +38,35 @@ yoke_status stop_or_pass(yoke_engine *engine)
     if (halt->is_agreed && halt->passed >= halt->at)
         return YOKE_STOPPED;
     halt->passed++;
+    return YOKE_OK;
+}
+
+/* Launches that chains hold stay held. A simulated device's work is done at once. */
+static yoke_status wait_for_real_devices(yoke_engine *engine)
+{
+    for (int number = 0; number < engine->machine.devices.count; number++) {
+        const struct device *device = machine_device(&engine->machine, number);
+        if (!device->table->wait || device->info->is_simulated)
+            continue;
+        YOKE_TRY(machine_turn_to(&engine->machine, device));
+        YOKE_TRY(device_wait(device, &engine->error));
+    }
+    return YOKE_OK;
+}
+
+yoke_status stop_keep_pace(yoke_engine *engine)
+{
+    struct pace *pace = &engine->course.pace;
+    const int64_t passed = engine->ranks.halt.passed;
+    if (pace->stride == 0)
+        *pace = (struct pace){passed, FIRST_STRIDE, clock_seconds()};
+    const int64_t since = passed - pace->waited_at;
+    if (since < pace->stride)
+        return YOKE_OK;
+    YOKE_TRY(wait_for_real_devices(engine));
+    const double now = clock_seconds();
+    const double growth = fmin(PACE_SECONDS / (now - pace->waited), MOST_GROWTH);
+    *pace = (struct pace){passed, (int64_t)ceil((double)since * growth), now};
     return YOKE_OK;
 }
 

@@ -11,6 +11,10 @@ yoke_status stop_set_time_limit(yoke_engine *engine, double seconds);
  * come by the same boundaries, but they meet only if one of them wants to stop. */
 yoke_status stop_or_pass(yoke_engine *engine);
 
+/* Between passes. A GPU takes minutes of work in a moment, and a stop would come after all that. So
+ * the host waits for it about twice a second. */
+yoke_status stop_keep_pace(yoke_engine *engine);
+
 /* Collective. Whether any rank wants to stop. */
 yoke_status stop_is_due(yoke_engine *engine, bool *is_due);
 
