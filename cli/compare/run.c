@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/compare/variant.h"
+#include "yoke_stream.h"
 
 struct attempt {
     const struct run *run;
@@ -45,7 +46,7 @@ static yoke_status configure(struct attempt *attempt)
     if (session->terminal->wants_bar)
         yoke_on_progress(session->engine, show_progress, attempt);
     attempt->outputs.omits_files = !session->options->writes_case_files;
-    attempt->outputs.prints = open_memstream(&attempt->printed, &attempt->printed_size);
+    attempt->outputs.prints = yoke_stream_open(&attempt->printed, &attempt->printed_size);
     if (!attempt->outputs.prints)
         return OUT_OF_MEMORY(session->error);
     YOKE_TRY(session_configure(session));
@@ -78,7 +79,7 @@ static yoke_status check_printed(const struct attempt *attempt, bool *agrees)
     struct results *results = attempt->run->results;
     struct variant *variant = attempt->run->variant;
     yoke_error *error = attempt->session.error;
-    if (fflush(attempt->outputs.prints) != 0)
+    if (fflush(attempt->outputs.prints) != 0 || ferror(attempt->outputs.prints))
         return OUT_OF_MEMORY(error);
     *agrees = true;
     if (!results->printed)

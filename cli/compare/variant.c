@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "yoke_settings.h"
+#include "yoke_stream.h"
 
 /* What stands between the signs of "pcie.cfg+greedy". */
 struct part {
@@ -174,12 +175,14 @@ char *variant_problem(const yoke_engine *engine)
 {
     char *text = NULL;
     size_t size;
-    FILE *to = open_memstream(&text, &size);
+    FILE *to = yoke_stream_open(&text, &size);
     if (!to)
         return NULL;
     for (const yoke_setting *key = yoke_settings(engine)->first; key; key = key->next)
         if (strcmp(key->name, "schedule") != 0 && strcmp(key->name, "cache") != 0)
             put_setting(key, to);
-    fclose(to);
-    return text;
+    if (fclose(to) == 0)
+        return text;
+    free(text);
+    return NULL;
 }
