@@ -6,7 +6,7 @@
 #include "yoke_types.h"
 
 enum {
-    NUMBER_TEXT_SIZE = 32
+    NUMBER_TEXT_SIZE = 40
 };
 
 /* Room for one value of any type. */
