@@ -4,6 +4,7 @@
 
 #include "plugins/gpu/emit.h"
 #include "plugins/gpu/program.h"
+#include "yoke_stream.h"
 
 static yoke_status check_arch(const yoke_device *device, yoke_error *error)
 {
@@ -76,7 +77,7 @@ static yoke_status explain_misfit(const yoke_device *device, const yoke_unit *un
 {
     char *source = NULL;
     size_t size;
-    FILE *out = open_memstream(&source, &size);
+    FILE *out = yoke_stream_open(&source, &size);
     if (!out)
         return YOKE_OUT_OF_MEMORY(error);
     const bool is_whole = emit_users_code(out, unit, error) == YOKE_OK;

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "yoke_stream.h"
+
 /* The prelude has most of what these would declare. */
 static const char bool_header[] = "#undef bool\n#undef true\n#undef false\n";
 static const char limits_header[] =
@@ -53,7 +55,7 @@ static yoke_status run(const yoke_device *device, const yoke_code *code, gpu_pro
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = yoke_stream_open(&text, &size);
     if (out)
         write_options(device, code, out);
     const char **options = out && fclose(out) == 0 ? calloc(size, sizeof *options) : NULL;

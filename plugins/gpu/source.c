@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "yoke_stream.h"
+
 enum {
     DEEPEST_INCLUDE = 32,
     MOST_INCLUDES = 4096 /* past either limit, the compiler reads the headers itself */
@@ -175,7 +177,7 @@ yoke_status source_write(FILE *out, const yoke_code *code, yoke_error *error)
 {
     char *constants = NULL;
     size_t size;
-    FILE *plain = open_memstream(&constants, &size);
+    FILE *plain = yoke_stream_open(&constants, &size);
     if (!plain)
         return YOKE_OUT_OF_MEMORY(error);
     yoke_kit_declarations(plain, code);
