@@ -2,7 +2,7 @@
 
 FUZZ_TARGETS ?= su2 gmsh arguments slices settings
 FUZZ_SECONDS ?= 600
-NEEDS_fuzz   := test portability
+NEEDS_fuzz   := test fuzz
 FUZZ_OBJECTS := $(call objects,tests/fuzz/*.c)
 .PHONY: fuzz
 
