@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/compare/compare.h"
+#include "cli/crash.h"
 #include "cli/plan.h"
 #include "cli/report.h"
 #include "cli/stopping.h"
@@ -178,6 +179,7 @@ int main(int argc, char **argv)
         terminal_listen(&terminal, session.engine);
         status = agreed(&session, configure(&session, &options, argc, argv));
         yoke_rank(session.engine, &session.rank, &session.ranks);
+        crash_catch(&session);
     }
     if (status == YOKE_OK)
         status = take_part_together(&session);
@@ -187,6 +189,7 @@ int main(int argc, char **argv)
     if (status == YOKE_STOPPED && session.rank == 0)
         stopping_advise(session.engine);
     stopping_listen(NULL);
+    crash_release();
     yoke_close(session.engine);
     options_free(&options);
     return exit_status(status);

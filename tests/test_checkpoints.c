@@ -133,6 +133,19 @@ static void what_a_user_may_change_is_never_changed_in_silence(void **state)
     assert_contains(outcome.err, "no step changes 'offset', and this case gives it other values");
 }
 
+static void an_edited_header_counts_as_the_kernels(void **state)
+{
+    (void)state;
+    write_text("kernels.c", "# include \"gas/all.h\"\n");
+    write_text("gas/all.h", "#pragma once\n#include \"all.h\"\n#include \"air.h\"\n");
+    write_text("gas/air.h", "#define GAMMA 1.4\n");
+    write_text("case.cfg", "source = \"kernels.c\"; program = ({ checkpoint = \"run.h5\"; });");
+    assert_prints(RUN_YOKE("run", "case.cfg"), "");
+    assert_null(strstr(RUN_YOKE("run", "case.cfg", "--restart", "run.h5").err, "yoke: "));
+    write_text("gas/air.h", "#define GAMMA 1.3\n");
+    assert_contains(RUN_YOKE("run", "case.cfg", "--restart", "run.h5").err, "source has changed");
+}
+
 static void write_counting_case(const char *after_repeat)
 {
     write_text("case.cfg",
@@ -307,6 +320,7 @@ int main(void)
         SCRATCH_TEST(a_reproducible_run_ends_with_the_same_bits_across_a_restart),
         SCRATCH_TEST(another_case_is_refused_with_the_difference),
         SCRATCH_TEST(what_a_user_may_change_is_never_changed_in_silence),
+        SCRATCH_TEST(an_edited_header_counts_as_the_kernels),
         SCRATCH_TEST(a_repeat_that_ran_out_goes_on_if_it_gets_more_passes),
         SCRATCH_TEST(other_files_are_refused_for_what_they_are),
         SCRATCH_TEST(every_flipped_byte_and_every_cut_is_found_before_anything_changes),

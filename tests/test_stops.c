@@ -85,6 +85,19 @@ static void only_a_second_interrupt_ends_the_run_at_once(void **state)
     assert_contains(outcome.err, "this run has written no checkpoint");
 }
 
+static void an_interrupt_that_ends_the_reader_of_the_messages_costs_no_checkpoint(void **state)
+{
+    (void)state;
+    write_case(", { every = 100; checkpoint = \"run.h5\"; }");
+    /* Standard error is a pipe whose only reader has gone. */
+    assert_int_equal(mkfifo("log", 0600), 0);
+    const struct outcome outcome =
+        run_program(WORDS("sh", "-c", "exec \"$0\" run case.cfg --set \"$1\" 3<>log 2>log 3<&-",
+                          YOKE, text("globals.number=%d", SIGINT)));
+    assert_int_equal(outcome.status, 3);
+    assert_prints(RUN_YOKE("run", "case.cfg", "--restart", "run.h5"), strstr(FOUR_LINES, "i=2"));
+}
+
 /* The limit has passed before the program begins, so each job does one step. */
 static void a_series_of_jobs_with_a_time_limit_comes_to_the_end(void **state)
 {
@@ -171,6 +184,7 @@ int main(void)
         SCRATCH_TEST(each_signal_stops_with_a_checkpoint_and_a_report),
         SCRATCH_TEST(one_ranks_signal_stops_all),
         SCRATCH_TEST(only_a_second_interrupt_ends_the_run_at_once),
+        SCRATCH_TEST(an_interrupt_that_ends_the_reader_of_the_messages_costs_no_checkpoint),
         SCRATCH_TEST(a_series_of_jobs_with_a_time_limit_comes_to_the_end),
         SCRATCH_TEST(a_signal_during_set_up_stops_before_the_first_step),
         cmocka_unit_test(times_are_read_as_people_type_them),

@@ -5,6 +5,7 @@
 
 #include "core/base/numbers.h"
 #include "core/checkpoint/checksum.h"
+#include "core/checkpoint/source.h"
 #include "core/data/set.h"
 #include "core/run/dispatcher.h"
 
@@ -268,12 +269,8 @@ static yoke_status put_types(const struct describing *describing, json_t *types)
 
 static yoke_status put_source(const struct describing *describing, json_t *object)
 {
-    const struct registry *all = &describing->model->sources;
-    int64_t checksum = 0;
-    for (int64_t i = 0; i < all->count; i++) {
-        const char *text = ((const yoke_source *)all->items[i])->text;
-        checksum = checksum_bytes(checksum, text, strlen(text));
-    }
+    int64_t checksum;
+    YOKE_TRY(source_checksum(describing->model, &checksum));
     return json_put(object, "text", digest(checksum), describing->error);
 }
 
