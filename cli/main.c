@@ -167,6 +167,13 @@ static int exit_status(yoke_status status)
     return status == YOKE_OK ? 0 : status == YOKE_INVALID ? 2 : 1;
 }
 
+/* Memory can run out between loops and files too, and then the whole case is too large. */
+static void name_input(const struct options *options, yoke_error *error)
+{
+    if (options->files && *options->files && !strstr(error->message, *options->files))
+        yoke_error_prefix(error, "%s", *options->files);
+}
+
 int main(int argc, char **argv)
 {
     prepare_process();
@@ -182,8 +189,10 @@ int main(int argc, char **argv)
         crash_catch(&session);
     }
     if (status == YOKE_OK)
-        status = take_part_together(&session);
+        status = stopping_explain(take_part_together(&session), &error);
     terminal_close(&terminal);
+    if (status == YOKE_NO_MEMORY)
+        name_input(&options, &error);
     if (status != YOKE_OK && session.rank == 0)
         fprintf(stderr, "yoke: %s\n", error.message);
     if (status == YOKE_STOPPED && session.rank == 0)

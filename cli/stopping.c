@@ -6,6 +6,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/children.h"
+
+#define GIVEN_UP "stopped on request during set-up, before any step had run"
+
 enum {
     /* Launchers send one signal both to a process and to its group. No hand is this quick. */
     ECHO_MILLISECONDS = 50,
@@ -14,7 +18,7 @@ enum {
 
 /* A handler may run on any thread. */
 static yoke_engine *_Atomic listener;
-static atomic_bool was_signalled, is_set_up;
+static atomic_bool was_signalled, is_set_up, has_given_up;
 static atomic_llong first_interrupt; /* in milliseconds, or 0 */
 
 static void say(const char *text)
@@ -23,13 +27,21 @@ static void say(const char *text)
         return; /* there is nowhere else to say it */
 }
 
+/* Without its compilers, set-up fails and tidies up after them. If it goes on, it is stuck
+ * elsewhere. */
 static void give_up_set_up(int number)
 {
     (void)number;
     if (is_set_up)
         return;
-    say("yoke: stopped on request during set-up, before any step had run\n");
-    _exit(EXIT_STOPPED);
+    const int earlier = errno;
+    children_kill();
+    if (atomic_exchange(&has_given_up, true)) {
+        say("yoke: " GIVEN_UP "\n");
+        _exit(EXIT_STOPPED);
+    }
+    alarm(1);
+    errno = earlier;
 }
 
 static void interrupt(void)
@@ -41,6 +53,7 @@ static void interrupt(void)
     if (atomic_compare_exchange_strong(&first_interrupt, &first, now)) {
         say("\nyoke: stopping; a second Ctrl-C ends the run at once\n");
     } else if (now - first >= ECHO_MILLISECONDS) {
+        children_kill();
         signal(SIGINT, SIG_DFL);
         raise(SIGINT);
     }
@@ -75,6 +88,13 @@ void stopping_listen(yoke_engine *engine)
 void stopping_end_set_up(void)
 {
     is_set_up = true;
+}
+
+yoke_status stopping_explain(yoke_status status, yoke_error *error)
+{
+    return has_given_up && !is_set_up && status == YOKE_FAILED
+               ? YOKE_FAIL(error, YOKE_STOPPED, GIVEN_UP)
+               : status;
 }
 
 static void put_for_shell(const char *word)

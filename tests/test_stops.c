@@ -1,6 +1,7 @@
 /* Signals and --time-limit. A kernel raises each signal, so it comes at a known step. */
 #include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -155,6 +156,26 @@ static void a_signal_during_set_up_stops_before_the_first_step(void **state)
         assert_prints(RUN_YOKE("run", "early.cfg", "--restart", "run.h5"), "a=2\n");
 }
 
+static void a_signal_ends_a_compiler_that_hangs(void **state)
+{
+    (void)state;
+    write_case("");
+    write_text("stuck", "#!/bin/sh\necho $$ >compiler\nkill -TERM $PPID\nexec sleep 600\n");
+    assert_int_equal(chmod("stuck", 0700), 0);
+    assert_int_equal(mkdir("tmp", 0700), 0);
+    const struct outcome outcome =
+        run_program(WORDS("env", "CC=./stuck", "TMPDIR=tmp", YOKE, "run", "case.cfg"));
+    assert_contains(outcome.err, "stopped on request during set-up");
+    assert_int_equal(outcome.status, 3);
+    /* Unless the machine was so slow that the command did not wait to tidy up. */
+    if (!strstr(outcome.err, "no checkpoint"))
+        return;
+    char *compiler = read_text("compiler");
+    assert_int_equal(kill((pid_t)strtol(compiler, NULL, 10), 0), -1);
+    free(compiler);
+    assert_int_equal(rmdir("tmp"), 0);
+}
+
 static void times_are_read_as_people_type_them(void **state)
 {
     (void)state;
@@ -187,6 +208,7 @@ int main(void)
         SCRATCH_TEST(an_interrupt_that_ends_the_reader_of_the_messages_costs_no_checkpoint),
         SCRATCH_TEST(a_series_of_jobs_with_a_time_limit_comes_to_the_end),
         SCRATCH_TEST(a_signal_during_set_up_stops_before_the_first_step),
+        SCRATCH_TEST(a_signal_ends_a_compiler_that_hangs),
         cmocka_unit_test(times_are_read_as_people_type_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -86,6 +86,21 @@ static yoke_status count_ranks(MPI_Comm given, int *size, yoke_error *error)
     return YOKE_OK;
 }
 
+/* A rank that stayed away for lack of memory would leave the others waiting. */
+static yoke_status allocate_world(struct ranks *ranks, MPI_Comm given)
+{
+    struct world *world = malloc(sizeof *world);
+    int any_lacks = !world;
+    const int code = MPI_Allreduce(MPI_IN_PLACE, &any_lacks, 1, MPI_INT, MPI_LOR, given);
+    if (code == MPI_SUCCESS && !any_lacks) {
+        ranks->world = world;
+        return YOKE_OK;
+    }
+    free(world);
+    YOKE_TRY(mpi_check(code, "MPI_Allreduce", ranks->error));
+    return YOKE_FAIL(ranks->error, YOKE_NO_MEMORY, "a rank has no memory to join the others");
+}
+
 yoke_status ranks_join(struct ranks *ranks, const void *communicator)
 {
     MPI_Comm given = communicator ? *(const MPI_Comm *)communicator : MPI_COMM_WORLD;
@@ -96,7 +111,7 @@ yoke_status ranks_join(struct ranks *ranks, const void *communicator)
     ranks->is_whole_job = size == job_size && mpi_is_under_launcher();
     if (size == 1)
         return YOKE_OK;
-    YOKE_TRY(ALLOCATE(ranks->world, 1, ranks->error));
+    YOKE_TRY(allocate_world(ranks, given));
     *ranks->world = (struct world){.comm = MPI_COMM_NULL,
                                    .node = MPI_COMM_NULL,
                                    .term = MPI_DATATYPE_NULL,

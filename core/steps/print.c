@@ -43,7 +43,8 @@ static yoke_status perform(yoke_step *step, int64_t pass)
     struct ranks *ranks = &step->engine->ranks;
     FILE *to = ((struct print *)step)->to;
     for (int i = 0; i < step->field_count; i++)
-        YOKE_TRY(print_field(step->fields[i], i + 1 < step->field_count ? ' ' : '\n', to));
+        YOKE_TRY_IN(print_field(step->fields[i], i + 1 < step->field_count ? ' ' : '\n', to),
+                    ranks->error, "cannot print '%s'", step->fields[i]->name);
     yoke_status status = YOKE_OK;
     if (ranks->rank == 0 && (fflush(to) != 0 || ferror(to)))
         status = YOKE_FAIL(ranks->error, YOKE_FAILED, "cannot print '%s': %s",
