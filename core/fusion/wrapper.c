@@ -40,9 +40,10 @@ static bool has_own_values(const struct call *call, int i)
 
 static const char *start_of(const yoke_arg *arg)
 {
-    const bool is_min = arg->mode == YOKE_MIN, is_real = yoke_type_is_real(arg->data->type);
-    if (!is_min && arg->mode != YOKE_MAX)
-        return is_real && arg->mode == YOKE_INC ? "-0.0f" : "0";
+    const yoke_mode mode = arg->defers == YOKE_READ ? arg->mode : arg->defers;
+    const bool is_min = mode == YOKE_MIN, is_real = yoke_type_is_real(arg->data->type);
+    if (!is_min && mode != YOKE_MAX)
+        return is_real && mode == YOKE_INC ? "-0.0f" : "0";
     if (is_real)
         return is_min ? "INFINITY" : "-INFINITY";
     if (arg->data->type == YOKE_INT)
