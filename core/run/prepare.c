@@ -21,6 +21,8 @@ static yoke_status commit(yoke_engine *engine)
     const yoke_status status = layout_commit(&engine->model, &engine->loops);
     if (engine->model.layout != layout)
         chains_forget(engine);
+    if (status == YOKE_NO_MEMORY)
+        yoke_error_prefix(&engine->error, "laying out the sets");
     YOKE_TRY(status);
     engine->loops_laid_out = engine->loops.count;
     return YOKE_OK;
