@@ -164,6 +164,16 @@ static bool keep_hold(const struct draft *draft)
     return false;
 }
 
+/* How much of a path leaves room for a draft's ending, in whole characters of UTF-8. */
+static int stem_length(const char *path)
+{
+    const char *name = basename(path),
+               *end = name + strnlen(name, NAME_MAX - strlen(".999999.part"));
+    while (end > name && (*end & 0xC0) == 0x80)
+        end--;
+    return (int)(end - path);
+}
+
 static yoke_status begin(struct draft *draft, const char *path, int mode, yoke_error *error)
 {
     YOKE_TRY(check_plain(path, error));
@@ -172,7 +182,8 @@ static yoke_status begin(struct draft *draft, const char *path, int mode, yoke_e
         snprintf(draft->target, sizeof draft->target, "%s", path);
     /* The same names each time, so that those of killed runs do not pile up. */
     for (int attempt = 0;; attempt++) {
-        if (snprintf(draft->temporary, sizeof draft->temporary, "%s.%d.part", draft->target,
+        if (snprintf(draft->temporary, sizeof draft->temporary, "%.*s.%d.part",
+                     stem_length(draft->target), draft->target,
                      attempt) >= (int)sizeof draft->temporary)
             return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
         YOKE_TRY(make_parents(draft->temporary, 0777, error));

@@ -36,7 +36,7 @@ yoke_status registry_admit(const struct registry *registry, const char *name, yo
     if (!name || !*name || name[name_length(name)] || strlen(name) > NAME_LIMIT)
         return YOKE_FAIL(
             error, YOKE_INVALID,
-            "'%s' cannot name a %s: use a letter, then letters, digits or '_', up to %d",
+            "'%.300s' cannot name a %s: use a letter, then letters, digits or '_', up to %d",
             name ? name : "", registry->kind, NAME_LIMIT);
     if (registry_lookup(registry, name))
         return YOKE_FAIL(error, YOKE_INVALID, "there is already a %s named '%s'", registry->kind,
@@ -93,7 +93,7 @@ void suggestion_consider(struct suggestion *suggestion, const char *candidate)
 
 void suggestion_report(const struct suggestion *suggestion, const char *kind, yoke_error *error)
 {
-    yoke_error_set(error, "unknown %s '%s'", kind, suggestion->wanted);
+    yoke_error_set(error, "unknown %s '%.300s'", kind, suggestion->wanted);
     if (!suggestion->nearest)
         yoke_error_append(error, "; there are none");
     else if (suggestion->distance <= 2 && suggestion->distance < (int)strlen(suggestion->wanted))

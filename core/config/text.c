@@ -238,7 +238,10 @@ static yoke_status pass_token(struct reader *reader)
     YOKE_TRY(take_token(reader));
     if (strchr("+-.0123456789", *at))
         return pass_number(reader);
-    return key_length(at) ? pass(reader, key_length(at)) : pass_mark(reader);
+    const size_t length = key_length(at);
+    if (length > NAME_LIMIT)
+        return refuse(reader, "a name has at most 255 characters");
+    return length ? pass(reader, length) : pass_mark(reader);
 }
 
 static yoke_status append_all(struct reader reader, size_t size)
@@ -324,6 +327,9 @@ const char *config_text_hint(const struct config_text *text, int line)
 yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
                         const char **path, yoke_error *error)
 {
+    if (strlen(name) >= PATH_MAX)
+        return YOKE_FAIL(error, YOKE_INVALID, "the path \"%.80s...\" has more than %d bytes", name,
+                         PATH_MAX - 1);
     /* A pipe has no folder of its own. */
     const bool is_pipe =
         beside && (strncmp(beside, "/dev/fd/", 8) == 0 || strcmp(beside, "/dev/stdin") == 0);

@@ -43,8 +43,12 @@ yoke_status cursor_name(struct cursor *cursor, char name[NAME_LIMIT + 1])
 {
     cursor_peek(cursor);
     const size_t length = name_length(cursor->at);
-    if (length == 0 || length > NAME_LIMIT)
+    if (length == 0)
         return CURSOR_FAIL(cursor, "a name");
+    if (length > NAME_LIMIT)
+        return YOKE_FAIL(cursor->model->error, YOKE_INVALID,
+                         "the name \"%.40s...\" has more than %d characters", cursor->at,
+                         NAME_LIMIT);
     snprintf(name, NAME_LIMIT + 1, "%.*s", (int)length, cursor->at);
     cursor->at += length;
     return YOKE_OK;

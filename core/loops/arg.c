@@ -27,6 +27,15 @@ static void use_map(struct arg *arg, struct map *map, yoke_access access)
     arg->form.slots = map->arity;
 }
 
+/* A long thin grid grows so much by its margins that its positions could pass 64 bits. */
+static bool fits_with_margin(const struct set *grid, int64_t radius)
+{
+    double nodes = 1;
+    for (int axis = grid_first_axis(grid); axis < 3; axis++)
+        nodes *= (double)(grid->shape[axis] + 2 * radius);
+    return nodes <= (double)SET_SIZE_LIMIT;
+}
+
 static yoke_status parse_stencil(struct cursor *cursor, const struct loop *loop, struct arg *arg)
 {
     yoke_error *error = cursor->model->error;
@@ -41,6 +50,9 @@ static yoke_status parse_stencil(struct cursor *cursor, const struct loop *loop,
                          arg->field->name, arg->data->set->name, loop->over.set->name);
     if (arg->form.mode != YOKE_READ)
         return YOKE_FAIL(error, YOKE_INVALID, "a stencil can only be read");
+    if (!fits_with_margin(loop->over.set, radius))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "a grid has at most 2^46 nodes, with the margin that its stencils need");
     arg->form.access = YOKE_STENCIL;
     arg->form.radius = (int)radius;
     return YOKE_OK;
