@@ -335,6 +335,9 @@ struct yoke_inspection {
     /* The user's number for the element at these coordinates. Any thread may ask. */
     int64_t (*number_of)(const yoke_inspection *inspection, const int64_t at[3]);
     bool wants_finite; /* otherwise YOKE_NOT_FINITE is no flaw */
+    /* Nor is an infinity that starts a later reduction. For each argument, the bit 1 << YOKE_MIN
+     * allows that identity, and 1 << YOKE_MAX the other. */
+    const unsigned *identities;
     /* Each real that the kernel gets or gives moves by up to this part of itself, at random. */
     double jitter;
     uint64_t seed;

@@ -16,7 +16,9 @@ PLUGINS := $(patsubst %,$(BUILD)/lib/yoke/%.so,cpu sim $(if $(HAS_CUDA),cuda) $(
 
 $(BUILD)/obj/plugins/cpu/%.o: OWN_FLAGS := -fopenmp
 $(BUILD)/obj/plugins/cpu/emit.o $(BUILD)/obj/plugins/cpu/exact.o: $(wildcard plugins/cpu/prelude*.h)
-$(BUILD)/obj/plugins/cpu/watched.o: plugins/cpu/prelude_watch.h
+$(BUILD)/obj/plugins/cpu/watched.o: plugins/cpu/hooks.h plugins/cpu/prelude_watch.h
+# These read a kernel's values as bytes, as words and as numbers.
+$(addprefix $(BUILD)/obj/plugins/cpu/,visit.o watcher.o): OWN_FLAGS += -fno-strict-aliasing
 $(BUILD)/obj/plugins/kit/exact.o: plugins/kit/exact_text.h
 $(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
 	$(LINK) -shared -fopenmp $$($(PKG_CONFIG) --libs libxxhash) -ldl -lm

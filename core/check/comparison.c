@@ -143,6 +143,17 @@ static yoke_status excuse_rounding(struct results *results, const struct standar
     return YOKE_OK;
 }
 
+static bool is_all_finite(const struct result *result)
+{
+    const yoke_type type = result->arg->data->array.type;
+    bool is_so = true;
+    for (int64_t value = 0; type == YOKE_DOUBLE && value < result->count; value++)
+        is_so &= isfinite(((const double *)result->actual)[value]) != 0;
+    for (int64_t value = 0; type == YOKE_FLOAT && value < result->count; value++)
+        is_so &= isfinite(((const float *)result->actual)[value]) != 0;
+    return is_so;
+}
+
 struct difference {
     const struct result *result; /* NULL if there is none */
     int64_t value, element;
@@ -153,6 +164,8 @@ static struct difference first_in(const struct results *results, const struct re
                                   const struct standard *standard)
 {
     struct difference first = {0};
+    if (!memchr(result->is_suspect, true, result->count) && is_all_finite(result))
+        return first;
     for (int64_t value = 0; value < result->count; value++) {
         const bool is_non_finite =
             standard->wants_finite && is_new_non_finite(results, result, value);

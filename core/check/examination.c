@@ -10,6 +10,29 @@ static int64_t number_of(const yoke_inspection *inspection, const int64_t at[3])
     return loop_runs_once(loop) ? 0 : users_number(loop->over.set, at);
 }
 
+/* A bit for each mode in which some loop takes the store. */
+static unsigned modes_of(const yoke_engine *engine, const struct store *store)
+{
+    unsigned modes = 0;
+    for (int64_t i = 0; i < engine->loops.count; i++) {
+        const struct loop *loop = engine->loops.items[i];
+        for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
+            modes |= arg->data == store ? 1U << arg->form.mode : 0;
+    }
+    return modes;
+}
+
+/* A later loop of the host program's may be the first to reduce into a field. */
+static void find_identities(struct examination *examination)
+{
+    const yoke_engine *engine = examination->dispatcher->step.engine;
+    const struct loop *loop = &examination->dispatcher->loop;
+    for (int i = 0; i < loop->arg_count && examination->loops_seen < engine->loops.count; i++)
+        if (loop->args[i].form.mode == YOKE_WRITE || loop->args[i].form.mode == YOKE_UPDATE)
+            examination->identities[i] = modes_of(engine, loop->args[i].data);
+    examination->loops_seen = engine->loops.count;
+}
+
 static yoke_status sign(struct examination *examination, yoke_error *error)
 {
     const struct loop *loop = &examination->dispatcher->loop;
@@ -17,6 +40,7 @@ static yoke_status sign(struct examination *examination, yoke_error *error)
     const yoke_arg **list;
     YOKE_TRY(ARENA_ALLOCATE(&examination->arena, forms, loop->arg_count, error));
     YOKE_TRY(ARENA_ALLOCATE(&examination->arena, list, loop->arg_count, error));
+    YOKE_TRY(ARENA_ALLOCATE(&examination->arena, examination->identities, loop->arg_count, error));
     for (int i = 0; i < loop->arg_count; i++) {
         forms[i] = loop->args[i].form;
         forms[i].is_exact = forms[i].is_widened = false;
@@ -181,11 +205,13 @@ yoke_status examination_run(struct examination *examination, double jitter, uint
     yoke_engine *engine = examination->dispatcher->step.engine;
     for (int i = 0; i < loop->arg_count; i++)
         YOKE_TRY(bind(&checker->mirrors, &loop->args[i], &examination->bindings[i]));
+    find_identities(examination);
     examination->inspection =
         (yoke_inspection){.loop = &examination->signature,
                           .number_of = number_of,
                           .wants_finite = checker->options.wants_finite && jitter == 0,
-                          .jitter = jitter,
+                          .identities = examination->identities,
+.jitter = jitter,
                           .seed = seed};
     const yoke_launch launch = {&examination->work, examination->plan, examination->bindings};
     engine->machine.running.name = loop_users_name(loop);

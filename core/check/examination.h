@@ -16,6 +16,8 @@ struct examination {
     yoke_work work;
     yoke_plan *plan;
     yoke_binding *bindings;
+    unsigned *identities;
+    int64_t loops_seen; /* when those were found */
     double seconds;
     struct arena arena;
 };

@@ -9,6 +9,7 @@
 #include "plugins/cpu/emit.h"
 #include "plugins/cpu/process.h"
 #include "plugins/cpu/scalar.h"
+#include "yoke_stream.h"
 
 /* Nothing here reorders arithmetic: dropping errno and traps only lets roots and branches become
  * vector instructions. */
@@ -143,7 +144,7 @@ static yoke_status run_on(struct command command, void (*emit)(FILE *out, const 
 {
     char *text = NULL;
     size_t size;
-    FILE *input = open_memstream(&text, &size);
+    FILE *input = yoke_stream_open(&text, &size);
     if (input)
         emit(input, unit);
     command.has_failed |= !input || fclose(input) != 0;
@@ -167,7 +168,7 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
 {
     char *identity = NULL;
     size_t size;
-    FILE *text = open_memstream(&identity, &size);
+    FILE *text = yoke_stream_open(&identity, &size);
     if (!text)
         return YOKE_OUT_OF_MEMORY(error);
     fprintf(text,

@@ -21,7 +21,7 @@ enum {
 struct inspection_job {
     struct job job;
     struct run run;
-    struct watcher *watchers;
+    struct watch watch;
     int threads;
 };
 
@@ -49,7 +49,7 @@ static void run_phase(const struct job *job, int phase, int worker)
         run_begin_worker(run, worker);
     for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
          task++)
-        visit_box(&whole->watchers[omp_get_thread_num()], run->launch->work->kernel, &task->box,
+        visit_box(&whole->watch.watchers[omp_get_thread_num()], run->launch->work->kernel, &task->box,
                   run_totals(run, worker));
     if (phase == schedule->phases - 1)
         run_end_worker(run, worker);
@@ -123,7 +123,7 @@ static void *allocate_lines(size_t count, size_t size)
 static bool equip(struct watcher *watcher, const yoke_binding *bindings)
 {
     const yoke_signature *loop = watcher->inspection->loop;
-    watcher->args = calloc(loop->arg_count + 1, sizeof *watcher->args);
+    watcher->args = allocate_lines(loop->arg_count, sizeof *watcher->args);
     watcher->pointers = calloc(loop->arg_count + 1, sizeof *watcher->pointers);
     if (!watcher->args || !watcher->pointers)
         return false;
@@ -132,6 +132,7 @@ static bool equip(struct watcher *watcher, const yoke_binding *bindings)
         *arg = fence(loop, i, &bindings[i]);
         watcher->pointers[i] = arg->values =
             watcher->zones + ((2 * (size_t)i + 1) << (watcher->zone_bits - 1)) + i * STAGGER;
+        arg->free_bytes[true] = arg->mode == YOKE_READ ? 0 : (uint64_t)arg->count << arg->size_bits;
         arg->records = allocate_lines(arg->count, sizeof *arg->records);
         if (!arg->records)
             return false;
@@ -141,34 +142,40 @@ static bool equip(struct watcher *watcher, const yoke_binding *bindings)
 
 static void free_watchers(const struct inspection_job *whole, int arg_count)
 {
-    for (int thread = 0; whole->watchers && thread < whole->threads; thread++) {
-        const struct watcher *watcher = &whole->watchers[thread];
+    for (int thread = 0; whole->watch.watchers && thread < whole->threads; thread++) {
+        const struct watcher *watcher = &whole->watch.watchers[thread];
         for (int i = 0; watcher->args && i < arg_count; i++)
             free(watcher->args[i].records);
         free(watcher->args);
         free(watcher->pointers);
     }
-    free(whole->watchers);
+    free(whole->watch.watchers);
+    free(whole->watch.by_zone);
 }
 
 static yoke_status make_watchers(yoke_device *device, const struct watcher *model,
                                  struct inspection_job *whole, yoke_error *error)
 {
     const int zones = model->inspection->loop->arg_count + 1;
-    int bits = 0;
-    YOKE_TRY(provide_zones(device, &model->lattice, zones * whole->threads, &bits, error));
-    whole->watchers = allocate_lines(whole->threads, sizeof *whole->watchers);
-    if (!whole->watchers)
+    struct watch *watch = &whole->watch;
+    YOKE_TRY(provide_zones(device, &model->lattice, zones * whole->threads, &watch->zone_bits, error));
+    watch->zones = device->zones;
+    watch->zone_count = (size_t)zones * whole->threads;
+    watch->watchers = allocate_lines(whole->threads, sizeof *watch->watchers);
+    watch->by_zone = calloc(watch->zone_count, sizeof *watch->by_zone);
+    if (!watch->watchers || !watch->by_zone)
         return YOKE_OUT_OF_MEMORY(error);
     for (int thread = 0; thread < whole->threads; thread++) {
-        struct watcher *watcher = &whole->watchers[thread];
+        struct watcher *watcher = &watch->watchers[thread];
         *watcher = *model;
-        watcher->zone_bits = bits;
-        watcher->zones = device->zones + ((size_t)(thread * zones) << bits);
+        watcher->zone_bits = watch->zone_bits;
+        watcher->zones = watch->zones + ((size_t)thread * zones << watch->zone_bits);
         /* Far from any that earlier watchers have left in the zones. */
         watcher->stamp = XXH3_64bits_withSeed(&thread, sizeof thread, ++device->watchers_made);
         if (!equip(watcher, whole->run.launch->bindings))
             return YOKE_OUT_OF_MEMORY(error);
+        for (int i = 0; i < zones - 1; i++)
+            watch->by_zone[thread * zones + i] = &watcher->args[i];
     }
     return YOKE_OK;
 }
@@ -196,8 +203,8 @@ static yoke_finding finding_of(const struct run *run, const struct watcher *watc
 
 static void conclude(const struct inspection_job *whole, yoke_inspection *inspection)
 {
-    const struct watcher *first = whole->watchers;
-    for (const struct watcher *each = first; each < whole->watchers + whole->threads; each++) {
+    const struct watcher *first = whole->watch.watchers;
+    for (const struct watcher *each = first; each < whole->watch.watchers + whole->threads; each++) {
         inspection->has_non_finite_terms |= each->has_non_finite_terms;
         if (comes_first(first, each->first.flaw, each->first_number))
             first = each;
@@ -208,9 +215,9 @@ static void conclude(const struct inspection_job *whole, yoke_inspection *inspec
 }
 
 /* Even one thread makes a team, since the hooks know a thread by its number in that. */
-static void run_watched(const struct inspection_job *whole, struct yoke_hooks *hooks)
+static void run_watched(struct inspection_job *whole, struct yoke_hooks *hooks)
 {
-    watchers_attach(whole->watchers, hooks);
+    watch_attach(&whole->watch, hooks);
     job_run_in_parallel(&whole->job, whole->threads);
     hooks->context = NULL;
     const float_state callers = float_state_enter(whole->job.keeps_denormals);

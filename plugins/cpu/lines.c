@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "plugins/cpu/process.h"
+#include "yoke_stream.h"
 
 /* The plugin's own places have names in angle brackets, and an unknown one has question marks. */
 static yoke_text join_users_lines(char *lines)
@@ -24,7 +25,7 @@ yoke_text lines_describe(const yoke_device *device, const yoke_kernel *kernel, c
 {
     char *lines = NULL;
     size_t size;
-    FILE *out = open_memstream(&lines, &size);
+    FILE *out = yoke_stream_open(&lines, &size);
     if (!out)
         return (yoke_text){""};
     struct command command = {.time_limit = device->compile_timeout};
@@ -35,7 +36,7 @@ yoke_text lines_describe(const yoke_device *device, const yoke_kernel *kernel, c
     yoke_error ignored;
     command_run(&command, "", out, &ignored);
     command_free(&command);
-    const yoke_text text = fclose(out) == 0 && lines ? join_users_lines(lines) : (yoke_text){""};
+    const yoke_text text = fclose(out) == 0 ? join_users_lines(lines) : (yoke_text){""};
     free(lines);
     return text;
 }

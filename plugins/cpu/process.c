@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdbool.h>
@@ -169,7 +170,8 @@ static bool ends_within(pid_t child, double limit)
     for (double waited = 0; !has_ended(child); waited = seconds_now() - start) {
         if (waited > limit)
             return false;
-        nanosleep(&(struct timespec){.tv_nsec = waited < 2 ? 500000 : 20000000}, NULL);
+        const double pause = fmin(fmax(waited / 50, 3e-4), 0.05);
+        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL);
     }
     return true;
 }

@@ -10,17 +10,14 @@
 #include <xxhash.h>
 
 enum {
-    FRAME_LIMIT = 16
+    FRAME_LIMIT = 16,
+    NEARBY_STACK = 1 << 20 /* bytes above a hook's frame that pass for the kernel's own */
 };
 
-double watcher_jitter(const struct watcher *watcher, int arg, int64_t key, double value)
+double watcher_random(const struct watcher *watcher, int arg, int64_t key)
 {
-    const yoke_inspection *inspection = watcher->inspection;
-    if (inspection->jitter == 0)
-        return value;
     const int64_t words[] = {arg, key};
-    const int64_t random = (int64_t)XXH3_64bits_withSeed(words, sizeof words, inspection->seed);
-    return value * (1 + inspection->jitter * 0x1p-63 * (double)random);
+    return 0x1p-63 * (double)(int64_t)XXH3_64bits_withSeed(words, sizeof words, watcher->inspection->seed);
 }
 
 struct sighting sighting_in(const struct watcher *watcher, yoke_flaw flaw, int arg, int64_t index)
@@ -42,9 +39,9 @@ static struct sighting sighting_at(yoke_flaw flaw, int arg, struct lattice_point
                              .offset = {point.offset[0], point.offset[1], point.offset[2]}};
 }
 
-static bool is_in_image(const struct watcher *watcher, const char *address)
+static bool is_in_image(const struct yoke_hooks *hooks, const char *address)
 {
-    return address >= watcher->hooks->image && address < watcher->hooks->image_end;
+    return address >= hooks->image && address < hooks->image_end;
 }
 
 /* The first frame in the kernel's image is the hook's. Unwinding is slow, so it is done only for an
@@ -59,7 +56,7 @@ static struct places find_places(const struct watcher *watcher)
     void *frames[FRAME_LIMIT];
     const int count = backtrace(frames, FRAME_LIMIT);
     for (int i = 1; i < count && places.count < PLACE_LIMIT; i++)
-        if (is_in_image(watcher, frames[i]) && is_in_image(watcher, frames[i - 1]))
+        if (is_in_image(watcher->hooks, frames[i]) && is_in_image(watcher->hooks, frames[i - 1]))
             places.items[places.count++] = frames[i];
     return places;
 }
@@ -152,6 +149,12 @@ static _Noreturn void stop_outside(struct watcher *watcher, const struct access 
          access->writes);
 }
 
+static inline void note_access(struct record *record, bool writes, const void *place)
+{
+    record->place = writes || !record->is_stored ? place : record->place;
+    record->is_stored |= writes;
+}
+
 static void touch_array(struct watcher *watcher, const struct access *access)
 {
     const struct fenced *arg = &watcher->args[access->arg];
@@ -161,9 +164,7 @@ static void touch_array(struct watcher *watcher, const struct access *access)
         stop(watcher, sighting_in(watcher, YOKE_CHANGED, access->arg, access->first), true);
     for (int index = (int)access->first; index <= access->last; index++) {
         struct record *record = &arg->records[index];
-        if (access->writes || !record->is_stored)
-            record->place = access->place;
-        record->is_stored |= access->writes;
+        note_access(record, access->writes, access->place);
         if (record->is_stored || yoke_mode_reduces(arg->mode) || fenced_is_changed(arg, index))
             continue;
         if (arg->mode == YOKE_WRITE)
@@ -197,6 +198,13 @@ static void place_overrun(struct watcher *watcher, const struct access *access, 
     longjmp(watcher->escape, 1);
 }
 
+/* A local variable of the kernel's, or a table. */
+static inline bool is_own(const struct yoke_hooks *hooks, const char *address)
+{
+    return (uintptr_t)address - (uintptr_t)__builtin_frame_address(0) < NEARBY_STACK ||
+           is_in_image(hooks, address);
+}
+
 static bool is_mapped(const char *address)
 {
     const char *page = address - (uintptr_t)address % (uintptr_t)sysconf(_SC_PAGESIZE);
@@ -205,23 +213,21 @@ static bool is_mapped(const char *address)
 
 static void touch_other(struct watcher *watcher, const char *address, bool writes)
 {
-    const bool is_on_stack =
-        address >= (const char *)__builtin_frame_address(0) && address < watcher->stack_top;
     if (watcher->overrun_extent)
         place_overrun(watcher, NULL, writes);
-    if (!is_on_stack && !is_in_image(watcher, address) && !is_mapped(address))
+    if (!is_own(watcher->hooks, address) && !is_mapped(address))
         stop(watcher, (struct sighting){YOKE_BAD_ADDRESS, .arg = -1}, writes);
 }
 
-static struct watcher *own_watcher(void *watchers)
+static struct watcher *own_watcher(const struct watch *watch)
 {
-    return (struct watcher *)watchers + omp_get_thread_num();
+    return &watch->watchers[omp_get_thread_num()];
 }
 
-static void touch(void *watchers, const char *address, unsigned long size, int writes,
-                  const void *place)
+__attribute__((noinline)) static void judge_access(const struct watch *watch, const char *address,
+                                                   unsigned long size, int writes, const void *place)
 {
-    struct watcher *watcher = own_watcher(watchers);
+    struct watcher *watcher = own_watcher(watch);
     const uintptr_t zone = ((uintptr_t)address - (uintptr_t)watcher->zones) >> watcher->zone_bits;
     if (zone >= (uintptr_t)watcher->inspection->loop->arg_count) {
         touch_other(watcher, address, writes);
@@ -240,9 +246,30 @@ static void touch(void *watchers, const char *address, unsigned long size, int w
         touch_array(watcher, &access);
 }
 
-static void overrun(void *watchers, long index, const char *type)
+/* Nearly all accesses are settled here. */
+static void touch(void *context, const char *address, unsigned long size, int writes,
+                  const void *place)
 {
-    struct watcher *watcher = own_watcher(watchers);
+    const struct watch *watch = context;
+    const uintptr_t zone = ((uintptr_t)address - (uintptr_t)watch->zones) >> watch->zone_bits;
+    const struct fenced *arg = zone < watch->zone_count ? watch->by_zone[zone] : NULL;
+    const bool is_calm = !atomic_load_explicit(&watch->has_overrun, memory_order_relaxed);
+    if (is_calm && arg && size == 1UL << arg->size_bits) {
+        const uint64_t bytes = address - arg->values;
+        if (bytes < arg->free_bytes[writes] && (bytes & (size - 1)) == 0) {
+            note_access(&arg->records[bytes >> arg->size_bits], writes, place);
+            return;
+        }
+    }
+    if (!is_calm || arg || !is_own(watch->hooks, address))
+        judge_access(watch, address, size, writes, place);
+}
+
+static void overrun(void *context, long index, const char *type)
+{
+    struct watch *watch = context;
+    struct watcher *watcher = own_watcher(watch);
+    atomic_store_explicit(&watch->has_overrun, true, memory_order_relaxed);
     if (watcher->overrun_extent)
         return;
     const char *bracket = strchr(type, '[');
@@ -256,14 +283,15 @@ static void overrun(void *watchers, long index, const char *type)
     longjmp(watcher->escape, 1);
 }
 
-static void bad_division(void *watchers)
+static void bad_division(void *watch)
 {
-    stop(own_watcher(watchers), (struct sighting){YOKE_BAD_DIVISION, .arg = -1}, false);
+    stop(own_watcher(watch), (struct sighting){YOKE_BAD_DIVISION, .arg = -1}, false);
 }
 
-void watchers_attach(struct watcher *watchers, struct yoke_hooks *hooks)
+void watch_attach(struct watch *watch, struct yoke_hooks *hooks)
 {
-    hooks->context = watchers;
+    watch->hooks = hooks;
+    hooks->context = watch;
     hooks->touch = touch;
     hooks->overrun = overrun;
     hooks->bad_division = bad_division;
@@ -285,26 +313,36 @@ static struct sighting changed_stencil(const struct watcher *watcher)
     return (struct sighting){YOKE_NO_FLAW};
 }
 
-static yoke_flaw flaw_in_value(const struct fenced *arg, int index)
+/* The index of the first value that is wrong, or else the count. */
+static int first_misused(const struct fenced *arg)
 {
-    if (fenced_is_changed(arg, index))
-        return arg->mode == YOKE_READ ? YOKE_CHANGED : YOKE_NO_FLAW;
-    return arg->mode == YOKE_WRITE && !arg->records[index].is_stored ? YOKE_LEFT_UNSET
-                                                                     : YOKE_NO_FLAW;
+    int index = 0;
+    if (arg->mode == YOKE_READ)
+        while (index < arg->count && !fenced_is_changed(arg, index))
+            index++;
+    else if (arg->mode == YOKE_WRITE)
+        while (index < arg->count && (arg->records[index].is_stored || fenced_is_changed(arg, index)))
+            index++;
+    else
+        return arg->count;
+    return index;
 }
 
 bool watcher_finds_flaw(struct watcher *watcher)
 {
     if (watcher->overrun_extent)
         return true;
-    for (int i = 0; i < watcher->inspection->loop->arg_count; i++)
-        for (int index = 0; index < watcher->args[i].count; index++) {
-            const yoke_flaw flaw = flaw_in_value(&watcher->args[i], index);
-            if (flaw) {
-                watcher->sighting = sighting_in(watcher, flaw, i, index);
-                return true;
-            }
+    for (int i = 0; i < watcher->inspection->loop->arg_count; i++) {
+        const struct fenced *arg = &watcher->args[i];
+        const int index = first_misused(arg);
+        if (index < arg->count) {
+            watcher->sighting = sighting_in(
+                watcher, arg->mode == YOKE_READ ? YOKE_CHANGED : YOKE_LEFT_UNSET, i, index);
+            return true;
         }
-    watcher->sighting = changed_stencil(watcher);
+    }
+    watcher->sighting.flaw = YOKE_NO_FLAW;
+    if (watcher->fetches)
+        watcher->sighting = changed_stencil(watcher);
     return watcher->sighting.flaw;
 }

@@ -4,6 +4,7 @@
 #define PLUGINS_CPU_WATCHER_H
 
 #include <setjmp.h>
+#include <stdatomic.h>
 
 #include "plugins/cpu/hooks.h"
 #include "plugins/cpu/lattice.h"
@@ -44,6 +45,8 @@ struct fenced {
     int count, dim; /* of values side by side, and in a slot */
     char *values;
     struct record *records;
+    /* For loads and for stores: all its bytes if any such access within them is in order, else 0. */
+    uint64_t free_bytes[2];
 };
 
 struct sighting {
@@ -73,7 +76,6 @@ struct watcher {
     int overrun_extent; /* unless 0, `sighting` is an overrun whose array is not yet known */
     bool overrun_stores;
     jmp_buf escape;
-    const char *stack_top;
 
     /* All its elements so far. */
     struct sighting first;
@@ -81,14 +83,32 @@ struct watcher {
     bool has_non_finite_terms;
 };
 
-/* Has the kernel's hooks report to these watchers, one for each thread of the team. */
-void watchers_attach(struct watcher *watchers, struct yoke_hooks *hooks);
+/* What the hooks are given. Each thread has a zone to spare after its arguments'. */
+struct watch {
+    struct watcher *watchers; /* one for each thread of the team */
+    const struct fenced **by_zone; /* NULL for a spare one */
+    char *zones;
+    size_t zone_count;
+    int zone_bits;
+    const struct yoke_hooks *hooks;
+    atomic_bool has_overrun; /* some thread has met one, so every access matters */
+};
+
+/* Has the kernel's hooks report to it. */
+void watch_attach(struct watch *watch, struct yoke_hooks *hooks);
 
 /* The flaw in the element that has just run, if the values that it has left show one. */
 bool watcher_finds_flaw(struct watcher *watcher);
 
+/* In [-1, 1], by the inspection's seed. */
+double watcher_random(const struct watcher *watcher, int arg, int64_t key);
+
 /* Moves a real as the inspection asks. Equal keys move alike. */
-double watcher_jitter(const struct watcher *watcher, int arg, int64_t key, double value);
+static inline double watcher_jitter(const struct watcher *watcher, int arg, int64_t key, double value)
+{
+    const double jitter = watcher->inspection->jitter;
+    return jitter == 0 ? value : value * (1 + jitter * watcher_random(watcher, arg, key));
+}
 
 /* Describes a flaw at an index into an argument's values. */
 struct sighting sighting_in(const struct watcher *watcher, yoke_flaw flaw, int arg, int64_t index);
