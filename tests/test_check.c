@@ -189,7 +189,7 @@ static yoke_step *add_ring(yoke_engine *engine)
     yoke_step *loop;
     OK(yoke_add_set(engine, "nodes", EDGES));
     OK(yoke_add_set(engine, "edges", EDGES));
-    OK(yoke_add_map(engine, "ends", "edges", "nodes", 2, YOKE_LONG, ends));
+    OK(yoke_add_map(engine, "ends", "edges", "nodes", 2, YOKE_LONG, LENGTH(ends), ends));
     add_field(engine, "q", "nodes", YOKE_DOUBLE, 2, NULL);
     add_field(engine, "res", "nodes", YOKE_DOUBLE, 2, NULL);
     add_field(engine, "out", "edges", YOKE_DOUBLE, 2, NULL);
