@@ -1,5 +1,5 @@
-/* `check = true` names each kind of wrong declaration, and lets honest kernels be. Compiling is what
- * takes the time, so each kernel holds many faults, and the global `fault` picks one. */
+/* `check = true` names each kind of wrong declaration, and lets honest kernels be. Compiling is
+ * what takes the time, so each kernel holds many faults, and the global `fault` picks one. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -53,9 +53,10 @@ static void expect_findings(yoke_engine *engine, yoke_step *loop, const char *so
     for (const struct finding *each = findings; each < findings + count; each++) {
         fill(engine, "fault", each->fault);
         FAILS(run_and_wait(engine, loop), each->status, each->words);
-        assert_contains(yoke_message(engine),
-                        text("%s: kernels.c:%d", each->place,
-                             line_of(source, each->mark ? each->mark : text("case %d:", each->fault))));
+        assert_contains(
+            yoke_message(engine),
+            text("%s: kernels.c:%d", each->place,
+                 line_of(source, each->mark ? each->mark : text("case %d:", each->fault))));
     }
     fill(engine, "fault", 0);
 }
@@ -92,18 +93,25 @@ static void check_stencils(const char *setting)
 {
     static const struct finding findings[] = {
         {1, YOKE_INVALID, AT_NODE("read u[star 1]"),
-         "reads AT(0, 2), outside the stencil; mend the offset, or declare \"read u[star 2]\"", NULL},
-        {2, YOKE_INVALID, AT_NODE("read u[star 1]"), "AT(-1, 1), outside the stencil; mend the "
-         "offset, or declare \"read u[box 1]\"", NULL},
-        {3, YOKE_INVALID, AT_NODE("read m"), "reads AT(1, 0), but the argument has no stencil", NULL},
-        {4, YOKE_INVALID, AT_NODE("read wide[box 2]"), "COMP(2), outside the field's dim of 2", NULL},
+         "reads AT(0, 2), outside the stencil; mend the offset, or declare \"read u[star 2]\"",
+         NULL},
+        {2, YOKE_INVALID, AT_NODE("read u[star 1]"),
+         "AT(-1, 1), outside the stencil; mend the "
+         "offset, or declare \"read u[box 1]\"",
+         NULL},
+        {3, YOKE_INVALID, AT_NODE("read m"), "reads AT(1, 0), but the argument has no stencil",
+         NULL},
+        {4, YOKE_INVALID, AT_NODE("read wide[box 2]"), "COMP(2), outside the field's dim of 2",
+         NULL},
         {5, YOKE_INVALID, AT_NODE("read wide[box 2]"),
          "called from kernels.c:15: the kernel reads AT(0, -3)", "float beside"},
         {6, YOKE_INVALID, AT_NODE("read u[star 1]"), "reads AT(2, 0), outside", NULL},
         {7, YOKE_INVALID, AT_NODE("read wide[box 2]"), "not made of AT and COMP", NULL},
-        {8, YOKE_INVALID, AT_NODE("read u[star 1]"), "changes AT(1, 0), which it may only read", NULL},
+        {8, YOKE_INVALID, AT_NODE("read u[star 1]"), "changes AT(1, 0), which it may only read",
+         NULL},
         {9, YOKE_INVALID, AT_NODE("read u[star 1]"), "changes AT(0, 0)", NULL},
-        {10, YOKE_INVALID, AT_NODE("index"), "reads [2], outside the array, whose extent is [2]", NULL},
+        {10, YOKE_INVALID, AT_NODE("index"), "reads [2], outside the array, whose extent is [2]",
+         NULL},
         {11, YOKE_INVALID, AT_NODE("write out"), "writes AT(0, 1), but the argument has no", NULL},
         {12, YOKE_INVALID, AT_NODE("read u[star 1]"), "reads AT(300, -400), outside", NULL}};
     yoke_engine *engine = checking_engine(stencil_source, setting);
@@ -114,7 +122,8 @@ static void check_stencils(const char *setting)
     add_field(engine, "m", "box", YOKE_DOUBLE, 1, NULL);
     add_field(engine, "out", "box", YOKE_DOUBLE, 1, NULL);
     OK(yoke_add_loop(engine, "blur", "box", NULL,
-                     "read fault, index, read u[star 1], read wide[box 2], read m, write out", &loop));
+                     "read fault, index, read u[star 1], read wide[box 2], read m, write out",
+                     &loop));
     fill(engine, "u", 2);
     fill(engine, "m", 0.5);
     expect_findings(engine, loop, stencil_source, findings, LENGTH(findings));
@@ -133,7 +142,8 @@ static void reads_outside_a_stencil_are_named(void **state)
     check_stencils(NULL);
 }
 
-/* Its parameter `q` has one row more than the map has slots, which does no harm until it is used. */
+/* Its parameter `q` has one row more than the map has slots, which does no harm until it is used.
+ */
 static const char mesh_source[] =
     "#include <string.h>\n"
     "struct pair { double a, b; };\n"
@@ -170,7 +180,7 @@ static const char mesh_source[] =
     "    case 18: *total = zero / zero; break;\n"
     "    case 19: *power = f / (int)zero; break;\n"
     "    case 20: *total = *(double *)(long)f; break;\n"
-    "    case 21: modf(2.5, loose); break;\n"
+    "    case 21: modf(zero + 2.5, loose); break;\n"
     "    }\n"
     "}\n";
 
@@ -209,17 +219,21 @@ static yoke_step *add_ring(yoke_engine *engine)
 static void check_arrays(const char *setting)
 {
     static const struct finding findings[] = {
-        {1, YOKE_INVALID, AT_EDGE("write out"), "reads its value [1] before it has set it", "f == 1"},
+        {1, YOKE_INVALID, AT_EDGE("write out"), "reads its value [1] before it has set it",
+         "f == 1"},
         {3, YOKE_INVALID, AT_EDGE("write out"), "leaves its value [1] unset", "{\n    const int f"},
         {2, YOKE_INVALID, AT_EDGE("write out"), "leaves its value [0] unset", "{\n    const int f"},
         {4, YOKE_INVALID, AT_EDGE("write power"), "reads its value before it has set", "f == 4"},
         {5, YOKE_INVALID, AT_EDGE("read q[ends]"),
-         "reads [2][1], outside the array, whose extent is [2][2]; mend the index, or the map's", NULL},
+         "reads [2][1], outside the array, whose extent is [2][2]; mend the index, or the map's",
+         NULL},
         {6, YOKE_INVALID, AT_EDGE("read q[ends]"), "reads [0][2], outside the array", NULL},
         {7, YOKE_INVALID, AT_EDGE("inc res[ends]"), "writes [0][2], outside the array", NULL},
-        {8, YOKE_INVALID, AT_EDGE("read g"), "reads [-1], outside the array, whose extent is [3]", NULL},
+        {8, YOKE_INVALID, AT_EDGE("read g"), "reads [-1], outside the array, whose extent is [3]",
+         NULL},
         {9, YOKE_INVALID, AT_EDGE("inc total"), "writes [1], outside the array", NULL},
-        {10, YOKE_INVALID, AT_EDGE("read q[ends]"), "changes its value [1][1], which it may only", NULL},
+        {10, YOKE_INVALID, AT_EDGE("read q[ends]"), "changes its value [1][1], which it may only",
+         NULL},
         {11, YOKE_INVALID, AT_EDGE("read q[ends]"), "changes its value [1][0]", NULL},
         {12, YOKE_INVALID, AT_EDGE("read g"), "changes its value [2]", NULL},
         {13, YOKE_INVALID, AT_EDGE("write out"), "writes [2], outside the array", NULL},
@@ -230,7 +244,8 @@ static void check_arrays(const char *setting)
         {18, YOKE_FAILED, AT_EDGE("inc total"), "produces a NaN in its value;", NULL},
         {19, YOKE_FAILED, "element 237", "divides an integer by zero", NULL},
         {20, YOKE_FAILED, "element 237", "reads through a null or wild pointer", NULL},
-        {21, YOKE_INVALID, AT_EDGE("read q[ends]"), "changes its value [1][0]", "{\n    const int f"}};
+        {21, YOKE_INVALID, AT_EDGE("read q[ends]"), "changes its value [1][0]",
+         "{\n    const int f"}};
     static double expected[2 * EDGES];
     yoke_engine *engine = checking_engine(mesh_source, setting);
     yoke_step *loop = add_ring(engine);
@@ -292,9 +307,10 @@ static void points_are_held_to_their_dim(void **state)
 
 static yoke_status scale(const char *setting, const double u[4], double factor, yoke_error *told)
 {
-    yoke_engine *engine = checking_engine("void scale(const double *u, const double *by, double *v, "
-                                          "double *total) { *total = *v = *u * *by; }\n",
-                                          setting);
+    yoke_engine *engine =
+        checking_engine("void scale(const double *u, const double *by, double *v, "
+                        "double *total) { *total = *v = *u * *by; }\n",
+                        setting);
     yoke_step *loop;
     OK(yoke_add_set(engine, "cells", 4));
     add_field(engine, "u", "cells", YOKE_DOUBLE, 1, u);
@@ -314,11 +330,14 @@ static void only_a_nan_or_an_infinity_that_is_new_counts(void **state)
     yoke_error told;
     assert_int_equal(scale(NULL, (double[]){1, NAN, INFINITY, 2}, 2, &told), YOKE_OK);
     assert_int_equal(scale(NULL, (double[]){1, NAN, INFINITY, 2}, 0, &told), YOKE_FAILED);
-    assert_contains(told.message, "element 2, argument \"write v\": kernels.c:1: the kernel produces a NaN");
+    assert_contains(told.message,
+                    "element 2, argument \"write v\": kernels.c:1: the kernel produces a NaN");
     assert_int_equal(scale(NULL, (double[]){1, INFINITY, 1, 1e308}, 2, &told), YOKE_FAILED);
-    assert_contains(told.message, "element 3, argument \"write v\": kernels.c:1: the kernel produces infinity");
+    assert_contains(told.message,
+                    "element 3, argument \"write v\": kernels.c:1: the kernel produces infinity");
     assert_int_equal(scale(NULL, (double[]){1e308, 1, 1, 1e308}, 1, &told), YOKE_FAILED);
-    assert_contains(told.message, "'total' is inf on device 'cpu', since its finite terms overflow");
+    assert_contains(told.message,
+                    "'total' is inf on device 'cpu', since its finite terms overflow");
     assert_int_equal(scale("checks.finite=false", (double[]){1, 1e308, 1, 1}, 2, &told), YOKE_OK);
 }
 

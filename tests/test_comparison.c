@@ -8,17 +8,18 @@
 
 static const char source[] =
     "#ifndef SKEW\n#define SKEW 0\n#endif\n"
-    "void scale(const long at[2], const double *u, const double *skew, double v[2], double *total)\n"
+    "void scale(const long at[2], const double *u, const double *skew, double v[2], double "
+    "*total)\n"
     "{\n"
     "    v[0] = u[AT(0, 1)];\n"
     "    v[1] = 2 * *u + (at[0] >= 5 && at[1] == 3 ? SKEW * skew[0] : 0);\n"
     "    *total = 1 + SKEW * skew[1];\n"
     "}\n"
     "/* Nothing but rounding, and another rounding where SKEW is set. */\n"
-    "void cancel(const double *u, double *v)\n"
+    "void cancel(const double *u, const double *same, double *v)\n"
     "{\n"
-    "    volatile double tenth = *u * 0.1, rest = *u * 0.9, sum = tenth + rest;\n"
-    "    *v = SKEW ? (*u - tenth) - rest : *u - sum;\n"
+    "    volatile double one = *u * 0.1, other = *same * 0.1;\n"
+    "    *v = SKEW ? fma(*u, 0.1, -other) : one - other;\n"
     "}\n"
     "void pull(const long *edge, double ends[2]) { ends[1] = 1 + SKEW * (*edge == 2); }\n"
     "void stray(const double *u, double *v) { *v = u[AT(1, 1)]; }\n";
@@ -72,8 +73,8 @@ static yoke_status run_skewed(yoke_engine *engine, const char *name, const char 
 
 static yoke_status scale(yoke_engine *engine, double of_field, double of_total)
 {
-    return run_skewed(engine, "scale", "box", "index, read u[star 1], read skew, write v, inc total",
-                      of_field, of_total);
+    return run_skewed(engine, "scale", "box",
+                      "index, read u[star 1], read skew, write v, inc total", of_field, of_total);
 }
 
 static void a_lone_accelerator_is_held_against_the_cpu(void **state)
@@ -83,9 +84,11 @@ static void a_lone_accelerator_is_held_against_the_cpu(void **state)
     OK(scale(engine, 0, 0));
     OK(scale(engine, 1e-13, 0));
     assert_true(read_number(engine, "total") == 2 * ROWS * COLUMNS);
-    FAILS(scale(engine, 0.25, 1), YOKE_FAILED,
-          "loop 'scale', call 3, argument \"write v\": component 1 of 'v' at element (5, 3) is 66.25 "
-          "on device 'gpu', but 66 when checked on the CPU; the results differ by more than rounding");
+    FAILS(
+        scale(engine, 0.25, 1), YOKE_FAILED,
+        "loop 'scale', call 3, argument \"write v\": component 1 of 'v' at element (5, 3) is 66.25 "
+        "on device 'gpu', but 66 when checked on the CPU; the results differ by more than "
+        "rounding");
     FAILS(scale(engine, 1e-6, 0), YOKE_FAILED, "is 66.000001 on device 'gpu'");
     yoke_close(engine);
     engine = skewed_engine(NO_SETTINGS);
@@ -123,10 +126,10 @@ static void results_that_are_all_cancellation_agree(void **state)
 {
     (void)state;
     yoke_engine *engine = skewed_engine(NO_SETTINGS);
-    OK(run_skewed(engine, "cancel", "box", "read u, write w", 0, 0));
+    OK(run_skewed(engine, "cancel", "box", "read u, read u, write w", 0, 0));
     yoke_close(engine);
     engine = skewed_engine(WORDS("checks.tolerance=0"));
-    FAILS(run_skewed(engine, "cancel", "box", "read u, write w", 0, 0), YOKE_FAILED,
+    FAILS(run_skewed(engine, "cancel", "box", "read u, read u, write w", 0, 0), YOKE_FAILED,
           "should have the same bits");
     yoke_close(engine);
 }
@@ -164,7 +167,8 @@ static void a_plugin_that_miscomputes_is_caught_in_the_act(void **state)
     OK(run_skewed(engine, "scale", "cells", "update x", 0, 0));
     OK(run_skewed(engine, "scale", "cells", "update x", 0, 0));
     FAILS(run_skewed(engine, "scale", "cells", "update x", 0, 0), YOKE_FAILED,
-          "loop 'scale', call 3, argument \"update x\": 'x' at element 8 is 3 on device 'odd', but 7");
+          "loop 'scale', call 3, argument \"update x\": 'x' at element 8 is 3 on device 'odd', but "
+          "7");
     yoke_close(engine);
 }
 

@@ -10,29 +10,31 @@
 /* Only the last element misbehaves, in the way that the global `how` picks, and from pass 3 on. */
 static void write_case(void)
 {
-    write_text("kernels.c",
-               "#include <stdlib.h>\n"
-               "static int dive(int n) { volatile char room[900]; room[0] = n; return n < 0 ? 0 : "
-               "dive(n + 1) + room[0]; }\n"
-               "void calm(double *u) { *u += 1.5; }\n"
-               "void flux(const long *how, const long *pass, const long *i, const double *u, double *v)\n"
-               "{\n"
-               "    *v = *u;\n"
-               "    const long now = *i == n - 1 && *pass >= 3 ? *how : 0;\n"
-               "    if (now == 1) *v = *(volatile double *)(now * 8);\n"
-               "    if (now == 2) abort();\n"
-               "    if (now == 3) *v = dive(0);\n"
-               "    if (now == 4) __builtin_trap();\n"
-               "    if (now == 5) *v = (double)(*pass / (*how - 5));\n"
-               "    if (now == 6) *v = u[1];\n"
-               "}\n");
+    write_text(
+        "kernels.c",
+        "#include <stdlib.h>\n"
+        "static int dive(int n) { volatile char room[900]; room[0] = n; return n < 0 ? 0 : "
+        "dive(n + 1) + room[0]; }\n"
+        "void calm(double *u) { *u += 1.5; }\n"
+        "void flux(const long *how, const long *pass, const long *i, const double *u, double *v)\n"
+        "{\n"
+        "    *v = *u;\n"
+        "    const long now = *i == n - 1 && *pass >= 3 ? *how : 0;\n"
+        "    if (now == 1) *v = *(volatile double *)(now * 8);\n"
+        "    if (now == 2) abort();\n"
+        "    if (now == 3) *v = dive(0);\n"
+        "    if (now == 4) __builtin_trap();\n"
+        "    if (now == 5) *v = (double)(*pass / (*how - 5));\n"
+        "    if (now == 6) *v = u[1];\n"
+        "}\n");
     write_text("case.cfg",
                "source = \"kernels.c\"; constants = { n = 40000; }; globals = { how = 0; };\n"
                "sets = { cells = { size = \"n\"; }; };\n"
                "fields = { u = { on = \"cells\"; }; v = { on = \"cells\"; }; };\n"
                "loops = { calm = { over = \"cells\"; args = [\"update u\"]; };\n"
                "  flux = { over = \"cells\";\n"
-               "           args = [\"read how\", \"read pass\", \"index\", \"read u\", \"write v\"]; }; };\n"
+               "           args = [\"read how\", \"read pass\", \"index\", \"read u\", \"write "
+               "v\"]; }; };\n"
                "program = ( { repeat = 4; counter = \"pass\"; do = (\"calm\", \"flux\"); },\n"
                "            { save = [\"v\"]; to = \"out.h5\"; } );\n"
                "devices = { cpu = { threads = 2; }; };\n"
@@ -50,8 +52,8 @@ static void a_crash_names_its_loop_and_spares_the_old_output(void **state)
     (void)state;
     write_case();
     write_text("out.h5", "the old output");
-    static const char *const causes[] = {"(SIGSEGV", "(SIGABRT", "a stack overflow",
-                                         "trap",     "(SIGFPE"};
+    static const char *const causes[] = {"(SIGSEGV", "(SIGABRT", "a stack overflow", "trap",
+                                         "(SIGFPE"};
 #ifdef __x86_64__
     const int kinds = LENGTH(causes);
 #else
@@ -73,9 +75,9 @@ static void a_crash_is_named_in_a_fused_kernel_in_tiles_and_on_ranks(void **stat
 {
     (void)state;
     write_case();
-    assert_fails(RUN_YOKE("run", "case.cfg", "--set", "globals.how=1", "--set",
-                          "optimise.fusion=always"),
-                 1, "loop 'calm+flux': the kernel crashed");
+    assert_fails(
+        RUN_YOKE("run", "case.cfg", "--set", "globals.how=1", "--set", "optimise.fusion=always"), 1,
+        "loop 'calm+flux': the kernel crashed");
     assert_fails(RUN_YOKE("run", "case.cfg", "--set", "globals.how=3", "--set",
                           "optimise.tiling=always", "--set", "optimise.tile_size=20000"),
                  1, "loop 'flux': the kernel crashed");
@@ -120,7 +122,7 @@ static void every_example_passes_check(void **state)
         const struct outcome outcome =
             RUN_YOKE("run", text(EXAMPLES "/%s/case.cfg", shortened[i]), "--check", "--set",
                      "constants.steps=2", "--set",
-                     strcmp(shortened[i], "euler") == 0 ? "constants.shown=1" : "check=true", "--debug");
+                     strcmp(shortened[i], "euler") == 0 ? "constants.shown=1" : "check=true");
         assert_fails(outcome, 0, "program ");
     }
     check_example(RUN_YOKE("run", EXAMPLES "/cg/case.cfg", "--check"), "cg", "case");
@@ -129,7 +131,8 @@ static void every_example_passes_check(void **state)
 static void gdb_stops_inside_a_kernel(void **state)
 {
     (void)state;
-    if (run_program(WORDS("sh", "-c", "gdb -nx -batch -return-child-result -ex run /bin/true")).status != 0) {
+    if (run_program(WORDS("sh", "-c", "gdb -nx -batch -return-child-result -ex run /bin/true"))
+            .status != 0) {
         print_message("skipped: gdb is missing, or may not trace a process here\n");
         skip();
     }
@@ -137,8 +140,8 @@ static void gdb_stops_inside_a_kernel(void **state)
     write_text("commands", "set breakpoint pending on\nbreak calm\nbreak kernels.c:7\nrun\n"
                            "print *u\ndelete 1\ncontinue\nlist\nprint *v\ninfo args\nkill\n");
     const struct outcome outcome =
-        run_program(WORDS("timeout", "120", "gdb", "-nx", "-batch", "-x", "commands", "--args", YOKE,
-                          "run", "case.cfg", "--debug", "--set", "devices.cpu.threads=1"));
+        run_program(WORDS("timeout", "120", "gdb", "-nx", "-batch", "-x", "commands", "--args",
+                          YOKE, "run", "case.cfg", "--debug", "--set", "devices.cpu.threads=1"));
     assert_contains(outcome.out, "Breakpoint 1, calm (u=");
     assert_contains(outcome.out, "$1 = 0\n");
     assert_contains(outcome.out, "Breakpoint 2, flux (how=");

@@ -211,7 +211,7 @@ yoke_status examination_run(struct examination *examination, double jitter, uint
                           .number_of = number_of,
                           .wants_finite = checker->options.wants_finite && jitter == 0,
                           .identities = examination->identities,
-.jitter = jitter,
+                          .jitter = jitter,
                           .seed = seed};
     const yoke_launch launch = {&examination->work, examination->plan, examination->bindings};
     engine->machine.running.name = loop_users_name(loop);

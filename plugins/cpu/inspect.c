@@ -49,8 +49,8 @@ static void run_phase(const struct job *job, int phase, int worker)
         run_begin_worker(run, worker);
     for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
          task++)
-        visit_box(&whole->watch.watchers[omp_get_thread_num()], run->launch->work->kernel, &task->box,
-                  run_totals(run, worker));
+        visit_box(&whole->watch.watchers[omp_get_thread_num()], run->launch->work->kernel,
+                  &task->box, run_totals(run, worker));
     if (phase == schedule->phases - 1)
         run_end_worker(run, worker);
 }
@@ -158,7 +158,8 @@ static yoke_status make_watchers(yoke_device *device, const struct watcher *mode
 {
     const int zones = model->inspection->loop->arg_count + 1;
     struct watch *watch = &whole->watch;
-    YOKE_TRY(provide_zones(device, &model->lattice, zones * whole->threads, &watch->zone_bits, error));
+    YOKE_TRY(
+        provide_zones(device, &model->lattice, zones * whole->threads, &watch->zone_bits, error));
     watch->zones = device->zones;
     watch->zone_count = (size_t)zones * whole->threads;
     watch->watchers = allocate_lines(whole->threads, sizeof *watch->watchers);
@@ -204,7 +205,8 @@ static yoke_finding finding_of(const struct run *run, const struct watcher *watc
 static void conclude(const struct inspection_job *whole, yoke_inspection *inspection)
 {
     const struct watcher *first = whole->watch.watchers;
-    for (const struct watcher *each = first; each < whole->watch.watchers + whole->threads; each++) {
+    for (const struct watcher *each = first; each < whole->watch.watchers + whole->threads;
+         each++) {
         inspection->has_non_finite_terms |= each->has_non_finite_terms;
         if (comes_first(first, each->first.flaw, each->first_number))
             first = each;

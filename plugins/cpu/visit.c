@@ -9,10 +9,11 @@
 /* Such a function is compiled once for each type, which is its last parameter. */
 #define FOR_ONE_TYPE static inline __attribute__((always_inline))
 
-#define CALL_BY_TYPE(function, type, ...) \
-    ((type) == YOKE_DOUBLE ? function(__VA_ARGS__, YOKE_DOUBLE) \
-     : (type) == YOKE_FLOAT ? function(__VA_ARGS__, YOKE_FLOAT) \
-     : (type) == YOKE_INT ? function(__VA_ARGS__, YOKE_INT) : function(__VA_ARGS__, YOKE_LONG))
+#define CALL_BY_TYPE(function, type, ...)                        \
+    ((type) == YOKE_DOUBLE  ? function(__VA_ARGS__, YOKE_DOUBLE) \
+     : (type) == YOKE_FLOAT ? function(__VA_ARGS__, YOKE_FLOAT)  \
+     : (type) == YOKE_INT   ? function(__VA_ARGS__, YOKE_INT)    \
+                            : function(__VA_ARGS__, YOKE_LONG))
 
 /* Where the values of a slot lie in the argument's buffer. */
 static inline int64_t position_of(const struct watcher *watcher, const struct fenced *arg, int slot)
@@ -43,11 +44,13 @@ static double weight_of(const struct watcher *watcher, const struct fenced *arg,
     return *(const double *)value_address(arg->binding->weights, watcher->position, slot);
 }
 
-FOR_ONE_TYPE union total fetch(const struct watcher *watcher, int i, const char *home, yoke_type type)
+FOR_ONE_TYPE union total fetch(const struct watcher *watcher, int i, const char *home,
+                               yoke_type type)
 {
     union total value = value_load(type, home);
     if (yoke_type_is_real(type))
-        value.real = watcher_jitter(watcher, i, home - watcher->args[i].binding->data->values, value.real);
+        value.real =
+            watcher_jitter(watcher, i, home - watcher->args[i].binding->data->values, value.real);
     return value;
 }
 
@@ -59,7 +62,8 @@ static union total interpolate(const struct watcher *watcher, int i, int c)
     for (int slot = 0; slot < arg->form->slots; slot++) {
         const double weight = weight_of(watcher, arg, slot);
         const struct row row = row_of(watcher, arg, slot);
-        sum += weight != 0 ? weight * fetch(watcher, i, row.first + c * row.step, arg->type).real : 0;
+        sum +=
+            weight != 0 ? weight * fetch(watcher, i, row.first + c * row.step, arg->type).real : 0;
     }
     return (union total){.real = sum};
 }
@@ -114,7 +118,9 @@ static bool give_values(const struct watcher *watcher, int i)
         return CALL_BY_TYPE(give_rows, arg->type, watcher, i);
     bool is_plain = true;
     for (int c = 0; c < arg->count; c++)
-        is_plain &= give(arg, c, access == YOKE_INDEX ? coordinate(watcher, arg, c) : interpolate(watcher, i, c), arg->type);
+        is_plain &= give(
+            arg, c, access == YOKE_INDEX ? coordinate(watcher, arg, c) : interpolate(watcher, i, c),
+            arg->type);
     return is_plain;
 }
 

@@ -17,7 +17,8 @@ enum {
 double watcher_random(const struct watcher *watcher, int arg, int64_t key)
 {
     const int64_t words[] = {arg, key};
-    return 0x1p-63 * (double)(int64_t)XXH3_64bits_withSeed(words, sizeof words, watcher->inspection->seed);
+    return 0x1p-63 *
+           (double)(int64_t)XXH3_64bits_withSeed(words, sizeof words, watcher->inspection->seed);
 }
 
 struct sighting sighting_in(const struct watcher *watcher, yoke_flaw flaw, int arg, int64_t index)
@@ -96,7 +97,7 @@ static struct fetch *fetch_beside(char *value)
 }
 
 static void fetch_value(struct watcher *watcher, int i, const struct lattice_point *point,
-                        char *value, const void *place)
+                        char *value)
 {
     const struct fenced *arg = &watcher->args[i];
     const yoke_buffer *buffer = arg->binding->data;
@@ -110,7 +111,7 @@ static void fetch_value(struct watcher *watcher, int i, const struct lattice_poi
     value_store(arg->type, value, given);
     note_read(watcher, arg->type, value);
     *fetch_beside(value) = (struct fetch){
-        watcher->stamp, {fenced_bytes(arg, value), place, false}, i, value, watcher->fetches};
+        watcher->stamp, {.given = fenced_bytes(arg, value)}, i, value, watcher->fetches};
     watcher->fetches = fetch_beside(value);
 }
 
@@ -134,7 +135,8 @@ static void touch_stencil(struct watcher *watcher, const struct access *access)
         stop(watcher, sighting_at(YOKE_OUTSIDE_STENCIL, access->arg, point), false);
     char *value = fenced_value(arg, access->first);
     if (fetch_beside(value)->stamp != watcher->stamp)
-        fetch_value(watcher, access->arg, &point, value, access->place);
+        fetch_value(watcher, access->arg, &point, value);
+    fetch_beside(value)->record.place = access->place;
 }
 
 static _Noreturn void stop_outside(struct watcher *watcher, const struct access *access)
@@ -225,7 +227,8 @@ static struct watcher *own_watcher(const struct watch *watch)
 }
 
 __attribute__((noinline)) static void judge_access(const struct watch *watch, const char *address,
-                                                   unsigned long size, int writes, const void *place)
+                                                   unsigned long size, int writes,
+                                                   const void *place)
 {
     struct watcher *watcher = own_watcher(watch);
     const uintptr_t zone = ((uintptr_t)address - (uintptr_t)watcher->zones) >> watcher->zone_bits;
@@ -321,7 +324,8 @@ static int first_misused(const struct fenced *arg)
         while (index < arg->count && !fenced_is_changed(arg, index))
             index++;
     else if (arg->mode == YOKE_WRITE)
-        while (index < arg->count && (arg->records[index].is_stored || fenced_is_changed(arg, index)))
+        while (index < arg->count &&
+               (arg->records[index].is_stored || fenced_is_changed(arg, index)))
             index++;
     else
         return arg->count;

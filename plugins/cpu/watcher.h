@@ -45,7 +45,8 @@ struct fenced {
     int count, dim; /* of values side by side, and in a slot */
     char *values;
     struct record *records;
-    /* For loads and for stores: all its bytes if any such access within them is in order, else 0. */
+    /* For loads and for stores: all its bytes if any such access within them is in order, else 0.
+     */
     uint64_t free_bytes[2];
 };
 
@@ -85,7 +86,7 @@ struct watcher {
 
 /* What the hooks are given. Each thread has a zone to spare after its arguments'. */
 struct watch {
-    struct watcher *watchers; /* one for each thread of the team */
+    struct watcher *watchers;      /* one for each thread of the team */
     const struct fenced **by_zone; /* NULL for a spare one */
     char *zones;
     size_t zone_count;
@@ -104,7 +105,8 @@ bool watcher_finds_flaw(struct watcher *watcher);
 double watcher_random(const struct watcher *watcher, int arg, int64_t key);
 
 /* Moves a real as the inspection asks. Equal keys move alike. */
-static inline double watcher_jitter(const struct watcher *watcher, int arg, int64_t key, double value)
+static inline double watcher_jitter(const struct watcher *watcher, int arg, int64_t key,
+                                    double value)
 {
     const double jitter = watcher->inspection->jitter;
     return jitter == 0 ? value : value * (1 + jitter * watcher_random(watcher, arg, key));
