@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
@@ -134,7 +135,8 @@ static yoke_status take_part(const struct session *session)
         YOKE_TRY(output_check_pair(&options->report, &options->trace, session->error));
     YOKE_TRY(obey(session));
     if (fflush(session->terminal->out) != 0 || ferror(session->terminal->out))
-        return YOKE_FAIL(session->error, YOKE_FAILED, "cannot write to standard output");
+        return YOKE_FAIL(session->error, YOKE_FAILED, "cannot write to standard output: %s",
+                         strerror(errno));
     return YOKE_OK;
 }
 
@@ -146,6 +148,11 @@ static yoke_status take_part_together(const struct session *session)
     return status;
 }
 
+static void do_nothing(int signal_number)
+{
+    (void)signal_number;
+}
+
 static void prepare_process(void)
 {
     /* A closed stream's number would go to the next file opened, and printed lines with it. */
@@ -154,6 +161,8 @@ static void prepare_process(void)
             open("/dev/null", O_RDONLY);
     /* So that a limit on file size is an error with a message. */
     signal(SIGXFSZ, SIG_IGN);
+    /* Likewise a closed pipe, as when Ctrl-C has ended a `tee`. Compilers would inherit SIG_IGN. */
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing}, NULL);
     /* By default GNU OpenMP's idle threads spin for milliseconds, which on busy cores slows a run
      * tenfold. It reads this when a plugin loads it. */
     if (!getenv("OMP_WAIT_POLICY"))
@@ -170,7 +179,8 @@ static int exit_status(yoke_status status)
 /* Memory can run out between loops and files too, and then the whole case is too large. */
 static void name_input(const struct options *options, yoke_error *error)
 {
-    if (options->files && *options->files && !strstr(error->message, *options->files))
+    if (options->files && *options->files && !strstr(error->message, *options->files) &&
+        !strstr(error->message, "loop '"))
         yoke_error_prefix(error, "%s", *options->files);
 }
 

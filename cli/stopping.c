@@ -64,8 +64,6 @@ static void on_signal(int number)
 {
     const int earlier = errno;
     yoke_request_stop(listener);
-    /* It may have ended a `tee` that reads the output, which must not cost the checkpoint. */
-    signal(SIGPIPE, SIG_IGN);
     if (!atomic_exchange(&was_signalled, true) && !is_set_up) {
         sigaction(SIGALRM,
                   &(struct sigaction){.sa_handler = give_up_set_up, .sa_flags = SA_RESTART}, NULL);

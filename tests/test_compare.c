@@ -169,7 +169,7 @@ static void the_case_writes_files_only_if_asked(void **state)
                             "\"u\"; to = \"u.png\"; });");
     const struct outcome outcome = COMPARE("saves.cfg", "--variants", "gpu");
     assert_ends(outcome, 0, "warning: the case prints nothing, so no result was checked");
-    assert_contains(outcome.out, "save and plot steps were left out");
+    assert_contains(outcome.out, "checkpoint steps were left out");
     assert_file_has("compare.csv", "\"gpu\",1,0.25,simulated,0,0.2,1.25,unchecked,");
     assert_true(access("u.h5", F_OK) != 0 && access("u.png", F_OK) != 0);
     assert_int_equal(COMPARE("saves.cfg", "--variants", "gpu", "--with-files").status, 0);

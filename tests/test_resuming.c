@@ -342,6 +342,34 @@ static void the_host_keeps_within_a_second_of_a_device_with_a_queue(void **state
     yoke_close(engine);
 }
 
+static yoke_status break_down(yoke_device *device, const yoke_launch *launch, yoke_error *error)
+{
+    (void)device, (void)launch;
+    return YOKE_FAIL(error, YOKE_FAILED, "the device has broken");
+}
+
+static void a_failure_on_one_rank_wins_over_a_stop_on_another(void **state)
+{
+    (void)state;
+    struct run run;
+    declare(&run, NULL);
+    yoke_engine *engine = run.engine;
+    yoke_step *program = add_endless(engine, run.mix, 1);
+    OK(yoke_append(program, run.checkpoint, 1000));
+    OK(yoke_prepare(program));
+    struct device *device = machine_device(&engine->machine, 0);
+    const yoke_plugin *real = device->table;
+    yoke_plugin broken = *real;
+    broken.launch = break_down;
+    device->table = own_rank() == 0 ? &broken : real;
+    if (own_rank() > 0)
+        OK(yoke_set_time_limit(engine, 0));
+    FAILS(yoke_run_program(program), YOKE_FAILED, "the device has broken");
+    assert_int_equal(access("run.h5", F_OK), -1);
+    device->table = real;
+    yoke_close(engine);
+}
+
 static void wrong_calls_are_refused(void **state)
 {
     (void)state;
@@ -371,6 +399,7 @@ int main(void)
         SCRATCH_TEST(a_host_with_its_own_loop_stops_where_it_chooses),
         SCRATCH_TEST(a_stop_before_any_step_spares_an_earlier_checkpoint),
         SCRATCH_TEST(the_host_keeps_within_a_second_of_a_device_with_a_queue),
+        SCRATCH_TEST(a_failure_on_one_rank_wins_over_a_stop_on_another),
         SCRATCH_TEST(wrong_calls_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

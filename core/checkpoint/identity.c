@@ -120,12 +120,15 @@ static yoke_status put_fields(const struct describing *describing, json_t *field
     for (int64_t i = 0; i < all->count; i++) {
         const yoke_field *field = all->items[i];
         const struct store *store = field->store;
-        if (field_is_declared(field))
-            YOKE_TRY(json_put(fields, field->name,
-                              json_pack("{ss* ss si}", "set",
-                                        field->is_global ? NULL : store->set->name, "type",
-                                        yoke_type_name(store->array.type), "dim", store->array.dim),
-                              describing->error));
+        json_t *object;
+        if (!field_is_declared(field))
+            continue;
+        YOKE_TRY(begin(fields, field->name, json_object(), &object, describing->error));
+        if (!field->is_global)
+            YOKE_TRY(json_put(object, "set", json_string(store->set->name), describing->error));
+        YOKE_TRY(json_put(object, "type", json_string(yoke_type_name(store->array.type)),
+                          describing->error));
+        YOKE_TRY(json_put(object, "dim", json_integer(store->array.dim), describing->error));
     }
     return YOKE_OK;
 }
@@ -178,10 +181,12 @@ static yoke_status put_loop(const struct describing *describing, const struct lo
 {
     const struct selection *over = &loop->over;
     json_t *object;
-    YOKE_TRY(begin(loops, loop->name,
-                   json_pack("{ss* ss s[]}", "set", loop_runs_once(loop) ? NULL : over->set->name,
-                             "kernel", loop->signature.kernel, "args"),
-                   &object, describing->error));
+    YOKE_TRY(begin(loops, loop->name, json_object(), &object, describing->error));
+    /* Not json_pack's "s*", which also leaves a text out when it has no memory for it. */
+    if (!loop_runs_once(loop))
+        YOKE_TRY(json_put(object, "set", json_string(over->set->name), describing->error));
+    YOKE_TRY(json_put(object, "kernel", json_string(loop->signature.kernel), describing->error));
+    YOKE_TRY(json_put(object, "args", json_array(), describing->error));
     for (int i = 0; i < loop->arg_count; i++)
         YOKE_TRY(json_push(json_object_get(object, "args"), tidy(loop->args[i].text),
                            describing->error));

@@ -71,14 +71,26 @@ static yoke_status open_file(struct reading *reading)
                : DAMAGED(error, "its end is cut off, or another program has changed it");
 }
 
+/* For a text that is known to be whole. Without memory jansson may drop a letter or a digit and
+ * say nothing, so two readings must agree. */
+static json_t *parse_whole(const char *text)
+{
+    json_t *first = json_loads(text, 0, NULL), *second = json_loads(text, 0, NULL);
+    const bool agree = json_equal(first, second);
+    json_decref(second);
+    if (agree)
+        return first;
+    json_decref(first);
+    return NULL;
+}
+
 static yoke_status read_manifest(struct reading *reading)
 {
     yoke_error *error = &reading->engine->error;
     YOKE_TRY(open_file(reading));
     YOKE_TRY(blame_part(h5_read_text(reading->file, CASE_DATASET, &reading->text, error),
                         CASE_DATASET, error));
-    /* The text is known to be whole, and jansson does not always say when memory has run out. */
-    reading->manifest = json_loads(reading->text, 0, NULL);
+    reading->manifest = parse_whole(reading->text);
     if (!reading->manifest)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host");
     reading->stored = json_object_get(reading->manifest, "stored");

@@ -101,9 +101,7 @@ static yoke_status lay_out(struct writing *writing, yoke_error *error)
         room += h5_room(&writing->arrays[i]);
     hid_t file;
     YOKE_TRY(h5_create(writing->draft.temporary, room, true, &file, error));
-    const yoke_status status = add_contents(writing, file, error);
-    const herr_t closed = H5Fclose(file);
-    return status == YOKE_OK ? h5_check(closed, error) : status;
+    return h5_close(file, writing->draft.temporary, add_contents(writing, file, error), error);
 }
 
 static yoke_status begin_draft(struct writing *writing, const char *path)

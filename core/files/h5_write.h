@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "core/files/h5.h"
+#include "core/files/h5_detour.h"
 
 struct h5_array {
     const char *path; /* the groups above it are made as needed */
@@ -20,8 +20,7 @@ int64_t h5_count(const struct h5_array *array);
 /* At least the bytes that the array adds to a file, with a link or a short attribute. */
 int64_t h5_room(const struct h5_array *array);
 
-/* Makes an HDF5 file of the empty one at `path`, and claims `room` on the disk until H5Fclose.
- * HDF5 must never meet a full disk itself: after a close that fails, it crashes at exit.
+/* Makes an HDF5 file of the empty one at `path`, and claims `room` on the disk until h5_close.
  * Checksums on the file's structure need a reader of version 1.10 or later. */
 yoke_status h5_create(const char *path, int64_t room, bool has_checksums, hid_t *file,
                       yoke_error *error);

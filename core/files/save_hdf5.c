@@ -37,9 +37,7 @@ static yoke_status write_file(const char *path, struct save_plan *plan, yoke_err
 {
     hid_t file;
     YOKE_TRY(h5_create(path, plan->room, false, &file, error));
-    const yoke_status status = add_contents(file, plan, error);
-    const herr_t closed = H5Fclose(file);
-    return status == YOKE_OK ? h5_check(closed, error) : status;
+    return h5_close(file, path, add_contents(file, plan, error), error);
 }
 
 yoke_status save_hdf5(const char *path, struct save_plan *plan, yoke_error *error)
