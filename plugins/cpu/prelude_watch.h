@@ -6,11 +6,15 @@ extern const char _end[] __attribute__((__visibility__("hidden")));
 
 YOKE_EXPORT struct yoke_hooks yoke_hooks = {.image = __ehdr_start, .image_end = _end};
 
+/* The plugin counts on a frame for each hook. */
 #define YOKE_UNWATCHED __attribute__((__no_sanitize__("kernel-address", "undefined")))
 #ifdef __clang__
 #define YOKE_HOOK YOKE_UNWATCHED
 #else
-#define YOKE_HOOK YOKE_UNWATCHED __attribute__((__externally_visible__))
+#define YOKE_HOOK                              \
+    YOKE_UNWATCHED                             \
+        __attribute__((__externally_visible__, \
+                       __optimize__("O2", "omit-frame-pointer", "no-optimize-sibling-calls")))
 #endif
 
 #define YOKE_TOUCH(address, size, writes)                                       \
