@@ -2,10 +2,18 @@
 
 #include "core/chains/tiler.h"
 
+/* Beyond so many runs, those that lead to no fusion are forgotten. A program that repeats itself
+ * has far fewer, but loops that come in any order make new ones without end. */
+enum {
+    USUAL_RUNS = 1024,
+    RUNS_PER_LOOP = 4 * GROUP_LIMIT
+};
+
 /* Launches that have come in a row, as a node in a tree of all such runs. */
 struct run_of_loops {
     struct launch *last;
     struct run_of_loops *shorter, *longer, *next; /* its parent, first child and next sibling */
+    struct run_of_loops *older;                   /* among all runs, or the spare ones */
     int count;
     bool is_barred;    /* the last can't be fused with those before */
     int64_t calls;     /* in which the group ended here */
@@ -28,13 +36,25 @@ static struct group group_of(const struct run_of_loops *run)
     return group;
 }
 
+static struct run_of_loops **siblings_of(struct run_of_loops *shorter, struct launch *last)
+{
+    return shorter ? &shorter->longer : &last->runs;
+}
+
 static yoke_status add_run(struct run_of_loops *shorter, struct launch *launch,
                            struct run_of_loops **list)
 {
     yoke_engine *engine = launch->posting->engine;
-    struct run_of_loops *run;
-    YOKE_TRY(ARENA_ALLOCATE(&engine->chains.arena, run, 1, &engine->error));
-    *run = (struct run_of_loops){launch, shorter, .next = *list,
+    struct fuser *fuser = &engine->chains.fuser;
+    struct run_of_loops *run = fuser->spare;
+    if (run)
+        fuser->spare = run->older;
+    else
+        YOKE_TRY(ARENA_ALLOCATE(&engine->chains.arena, run, 1, &engine->error));
+    *run = (struct run_of_loops){launch,
+                                 shorter,
+                                 .next = *list,
+                                 .older = fuser->newest,
                                  .count = shorter ? shorter->count + 1 : 1,
                                  .is_barred = !group_admits(launch->loop) ||
                                               !fusions_allowed(engine, launch->posting->device)};
@@ -43,14 +63,35 @@ static yoke_status add_run(struct run_of_loops *shorter, struct launch *launch,
         run->is_barred = group_obstacle(&group, launch->loop).kind != NO_OBSTACLE ||
                          !vectorise_alike(shorter->last->posting, launch->posting);
     }
-    *list = run;
+    *list = fuser->newest = run;
+    fuser->added++;
     return YOKE_OK;
+}
+
+/* A run that stays keeps all its shorter ones, since they lead on. */
+static void prune(struct fuser *fuser)
+{
+    for (struct run_of_loops *run = fuser->newest; run; run = run->older)
+        *siblings_of(run->shorter, run->last) = NULL;
+    for (struct run_of_loops **link = &fuser->newest, *run; (run = *link);) {
+        if (run->fusion || run->leads_on) {
+            struct run_of_loops **siblings = siblings_of(run->shorter, run->last);
+            run->next = *siblings;
+            *siblings = run;
+            link = &run->older;
+        } else {
+            *link = run->older;
+            run->older = fuser->spare;
+            fuser->spare = run;
+        }
+    }
+    fuser->added = 0;
 }
 
 /* Replaces `*run`, which may be NULL, by the one that goes on to the launch. */
 static yoke_status extend(struct run_of_loops **run, struct launch *launch)
 {
-    struct run_of_loops **list = *run ? &(*run)->longer : &launch->runs, *found = *list;
+    struct run_of_loops **list = siblings_of(*run, launch), *found = *list;
     while (found && found->last != launch)
         found = found->next;
     if (!found)
@@ -111,6 +152,8 @@ yoke_status fuser_close(yoke_engine *engine)
     if (fuser->holds)
         YOKE_TRY_IN(pass_on(engine, run), &engine->error, "the loops up to '%s'",
                     run->last->work.name);
+    if (fuser->added > USUAL_RUNS + RUNS_PER_LOOP * engine->loops.count)
+        prune(fuser);
     return counted;
 }
 

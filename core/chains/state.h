@@ -12,6 +12,8 @@ struct fuser {
     struct run_of_loops *open; /* the latest launches, as far as they could be fused; or NULL */
     bool holds;                /* they have not been passed on */
     struct fusion *fusions;    /* chained */
+    struct run_of_loops *newest, *spare; /* each chained */
+    int64_t added;                       /* runs, since they were last pruned */
 };
 
 /* Launches in program order, with the buffers that each was bound to. */

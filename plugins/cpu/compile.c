@@ -158,9 +158,11 @@ static yoke_status run_on(struct command command, void (*emit)(FILE *out, const 
 static yoke_status write_preprocessed(const yoke_device *device, const yoke_code *code, FILE *out,
                                       yoke_error *error)
 {
-    YOKE_TRY_IN(run_on(compiler_with_flags(device, code, C_FLAGS "-E -P -dD"), emit_unit,
-                       &(yoke_unit){.code = code}, out, error),
-                error, "the kernels do not compile");
+    const yoke_status status = run_on(compiler_with_flags(device, code, C_FLAGS "-E -P -dD"),
+                                      emit_unit, &(yoke_unit){.code = code}, out, error);
+    if (status == YOKE_INVALID)
+        YOKE_TRY(blame_machine(error));
+    YOKE_TRY_IN(status, error, "the kernels do not compile");
     return YOKE_OK;
 }
 

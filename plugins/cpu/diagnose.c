@@ -16,17 +16,24 @@ static bool calls_undefined(const char *log, const char *symbol)
     return false;
 }
 
-/* The compiler's log is the message. The user's code is at fault unless the log says otherwise. */
-yoke_status explain_failure(const yoke_unit *unit, yoke_error *error)
+yoke_status blame_machine(yoke_error *error)
 {
     static const char *const machine_faults[] = {
-        "terminated program", "internal compiler error", "out of memory",    "memory exhausted",
-        "No space left",      "cannot execute",          "unable to execute"};
+        "terminated program", "internal compiler error", "out of memory",
+        "memory exhausted",   "No space left",           "Disk quota exceeded",
+        "File too large",     "cannot execute",          "unable to execute"};
     for (size_t i = 0; i < sizeof machine_faults / sizeof *machine_faults; i++)
         if (strstr(error->message, machine_faults[i])) {
             yoke_error_prefix(error, "the compiler broke down");
             return YOKE_FAILED;
         }
+    return YOKE_OK;
+}
+
+/* The compiler's log is the message. The user's code is at fault unless the log says otherwise. */
+yoke_status explain_failure(const yoke_unit *unit, yoke_error *error)
+{
+    YOKE_TRY(blame_machine(error));
     const yoke_error log = *error;
     for (int i = 0; i < unit->loop_count; i++) {
         char symbol[sizeof KERNEL_SYMBOL + 300];

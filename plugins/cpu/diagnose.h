@@ -4,6 +4,9 @@
 
 #include "yoke_plugin.h"
 
+/* `error` holds a compiler's log. Fails if that blames the machine, and not the code. */
+yoke_status blame_machine(yoke_error *error);
+
 /* `error` holds the log of a compile that failed. Returns the status that the failure deserves. */
 yoke_status explain_failure(const yoke_unit *unit, yoke_error *error);
 

@@ -52,10 +52,16 @@ void command_free(struct command *command)
 int memory_file(const char *name, const void *bytes, size_t size)
 {
     const int file = memfd_create(name, MFD_CLOEXEC);
-    if (file < 0 || pwrite(file, bytes, size, 0) == (ssize_t)size)
-        return file;
-    close(file);
-    return -1;
+    /* Only the write after a short one tells the cause. */
+    for (size_t done = 0; file >= 0 && done < size;) {
+        const ssize_t written = pwrite(file, (const char *)bytes + done, size - done, (off_t)done);
+        if (written < 0) {
+            close(file);
+            return -1;
+        }
+        done += written;
+    }
+    return file;
 }
 
 void copy_file(int file, FILE *out)
@@ -190,7 +196,8 @@ static yoke_status run(const struct command *command, const int streams[STREAMS]
     int outcome;
     const int failure = spawn(command, streams, &child);
     if (failure)
-        return YOKE_FAIL(error, YOKE_FAILED, "cannot start '%s': %s", program, strerror(failure));
+        return YOKE_FAIL(error, failure == ENOMEM ? YOKE_NO_MEMORY : YOKE_FAILED,
+                         "cannot start '%s': %s", program, strerror(failure));
     if (!ends_within(child, command->time_limit)) {
         end_group(child);
         return YOKE_FAIL(error, YOKE_FAILED,
