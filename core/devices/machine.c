@@ -8,9 +8,12 @@ static yoke_status add_device(struct machine *machine, const struct plugin *plug
                               const yoke_setting *settings, int index, int turn)
 {
     struct device *device;
-    if (machine->devices.count == DEVICE_LIMIT)
-        return YOKE_FAIL(machine->error, YOKE_INVALID, "an engine has at most %d devices",
-                         DEVICE_LIMIT);
+    if (machine->devices.count == DEVICE_LIMIT) {
+        yoke_error_set(machine->error, "an engine has at most %d devices", DEVICE_LIMIT);
+        if (settings)
+            yoke_setting_blame(settings, machine->error);
+        return YOKE_INVALID;
+    }
     YOKE_TRY(ARENA_ALLOCATE(&machine->arena, device, 1, machine->error));
     const yoke_request request = {
         .index = index, .clock = machine->clock, .core_share = node_core_share(&machine->node)};

@@ -1,7 +1,4 @@
-#include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,6 +6,7 @@
 #include "plugins/cpu/emit.h"
 #include "plugins/cpu/process.h"
 #include "plugins/cpu/scalar.h"
+#include "plugins/cpu/workshop.h"
 #include "yoke_stream.h"
 
 /* Nothing here reorders arithmetic: dropping errno and traps only lets roots and branches become
@@ -203,11 +201,6 @@ static yoke_status check_variable_extents(const yoke_device *device, const yoke_
     return status == YOKE_INVALID ? explain_signature_check(unit, error) : status;
 }
 
-/* What one compilation writes. */
-struct outputs {
-    char folder[PATH_MAX], library[PATH_MAX + 16], remarks[PATH_MAX + 16];
-};
-
 /* These come after the device's own flags, which they overrule. */
 static const char *purpose_flags(const yoke_device *device, const yoke_code *code)
 {
@@ -217,30 +210,30 @@ static const char *purpose_flags(const yoke_device *device, const yoke_code *cod
     return code->numerics & YOKE_DEBUG ? DEBUG_FLAGS : "";
 }
 
-static yoke_status compile_to(const struct outputs *outputs, const yoke_device *device,
+static yoke_status compile_to(const struct workshop *workshop, const yoke_device *device,
                               const yoke_unit *unit, const char *source, yoke_error *error)
 {
     struct command command = compiler_with_flags(
         device, unit->code, device->is_gcc ? C_FLAGS GCC_FLAGS : C_FLAGS CLANG_FLAGS);
-    command_add(&command, "%s%s", device->is_gcc ? GCC_REMARKS : CLANG_REMARKS, outputs->remarks);
-    command.folder = outputs->folder;
+    command_add(&command, "%s%s", device->is_gcc ? GCC_REMARKS : CLANG_REMARKS, workshop->remarks);
+    command.folder = workshop->folder;
     command_add_words(&command, purpose_flags(device, unit->code));
     command_add_words(&command, LINK_FLAGS " -o");
-    command_add(&command, "%s", outputs->library);
+    command_add(&command, "%s", workshop->library);
     const yoke_status status = run(command, source, NULL, error);
     if (status != YOKE_OK)
         return status == YOKE_INVALID ? explain_failure(unit, error) : status;
     return strstr(error->message, "-Wvla") ? check_variable_extents(device, unit, error) : YOKE_OK;
 }
 
-static yoke_status write_binary(const struct outputs *outputs, const yoke_device *device,
+static yoke_status write_binary(const struct workshop *workshop, const yoke_device *device,
                                 const yoke_unit *unit, const char *source, FILE *binary,
                                 yoke_error *error)
 {
-    const int file = open(outputs->library, O_RDONLY | O_CLOEXEC);
+    const int file = open(workshop->library, O_RDONLY | O_CLOEXEC);
     const bool has_output = file >= 0 && lseek(file, 0, SEEK_END) > 0;
     if (has_output) {
-        char *remarks = yoke_kit_read_file(outputs->remarks);
+        char *remarks = yoke_kit_read_file(workshop->remarks);
         copy_file(file, binary);
         scalar_write_reason(device, unit, remarks_read(remarks, source, device->is_gcc), file,
                             binary);
@@ -253,32 +246,14 @@ static yoke_status write_binary(const struct outputs *outputs, const yoke_device
                : YOKE_FAIL(error, YOKE_FAILED, "the compiler '%s' wrote nothing", device->compiler);
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
 yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *source,
                         FILE *binary, yoke_error *error)
 {
-    const char *chosen = getenv("TMPDIR"), *root = chosen && *chosen ? chosen : "/tmp";
-    struct outputs outputs;
-    snprintf(outputs.folder, sizeof outputs.folder, "%s/yoke-XXXXXX", root);
-    if (!mkdtemp(outputs.folder))
-        return YOKE_FAIL(error, YOKE_FAILED,
-                         "cannot make a folder in %s to compile in (TMPDIR moves it): %s", root,
-                         strerror(errno));
-    snprintf(outputs.library, sizeof outputs.library, "%s/kernel.so", outputs.folder);
-    snprintf(outputs.remarks, sizeof outputs.remarks, "%s/remarks", outputs.folder);
-    yoke_status status = compile_to(&outputs, device, unit, source, error);
+    struct workshop workshop;
+    YOKE_TRY(workshop_open(&workshop, error));
+    yoke_status status = compile_to(&workshop, device, unit, source, error);
     if (status == YOKE_OK)
-        status = write_binary(&outputs, device, unit, source, binary, error);
-    unlink(outputs.library);
-    unlink(outputs.remarks);
-    /* A compiler that was ended has left files of its own. */
-    if (rmdir(outputs.folder) != 0)
-        nftw(outputs.folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+        status = write_binary(&workshop, device, unit, source, binary, error);
+    workshop_close(&workshop);
     return status;
 }
