@@ -38,7 +38,8 @@ void engine_free(yoke_engine *engine)
         device_wait(machine_device(&engine->machine, number), &engine->error);
     if (engine_has_started(engine) && engine->loop_reports.count > 0)
         engine_check_names(engine);
-    if (engine->ranks.node_rank == 0)
+    /* Times under `check` or `debug` would mislead a later run. */
+    if (engine->ranks.node_rank == 0 && !engine->checker && !(engine->numerics & YOKE_DEBUG))
         scheduler_save_costs(&engine->scheduler);
     chains_forget(engine);
     ranks_leave(&engine->ranks);

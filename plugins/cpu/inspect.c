@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <xxhash.h>
 
 #include "plugins/cpu/float_state.h"
@@ -78,13 +79,20 @@ static bool map_zones(yoke_device *device, double least, double wanted)
     return false;
 }
 
+/* Under a limit, most are left for the data. */
+static double spare_addresses(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? (double)limit.rlim_cur / 16 : INFINITY;
+}
+
 /* Gives the logarithm of a zone's size. */
 static yoke_status provide_zones(yoke_device *device, const struct lattice *lattice, int count,
                                  int *bits, yoke_error *error)
 {
     const double reach = (lattice->radius + 2.0) * (double)lattice->axis[lattice->first_axis];
     const double least = exp2(ceil(log2(2 * (reach * sizeof(double) + count * STAGGER)))) * count;
-    const double wanted = fmax(least, ldexp(count, WIDE_ZONE_BITS));
+    const double wanted = fmax(least, fmin(ldexp(count, WIDE_ZONE_BITS), spare_addresses()));
     if (wanted > device->zones_wanted || least > (double)device->zones_size) {
         if (!map_zones(device, least, wanted))
             return YOKE_FAIL(error, YOKE_NO_MEMORY,
