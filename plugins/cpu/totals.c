@@ -1,46 +1,18 @@
 #include "plugins/cpu/totals.h"
 
-#include <math.h>
+#include "plugins/cpu/values.h"
 
+/* A sum of nothing is +0. */
 static union total identity(const struct reduction *reduction)
 {
-    const bool is_min = reduction->mode == YOKE_MIN, is_max = reduction->mode == YOKE_MAX;
-    if (yoke_type_is_real(reduction->type))
-        return (union total){.real = is_min ? INFINITY : is_max ? -INFINITY : 0};
-    const int64_t greatest = reduction->type == YOKE_INT ? INT32_MAX : INT64_MAX;
-    return (union total){.whole = is_min ? greatest : is_max ? -greatest - 1 : 0};
+    return reduction->mode == YOKE_MIN || reduction->mode == YOKE_MAX
+               ? value_identity(reduction->type, reduction->mode)
+               : (union total){0};
 }
 
 static union total combine(const struct reduction *reduction, union total a, union total b)
 {
-    const bool is_real = yoke_type_is_real(reduction->type);
-    if (reduction->mode == YOKE_MIN)
-        return (is_real ? b.real < a.real || isnan(b.real) : b.whole < a.whole) ? b : a;
-    if (reduction->mode == YOKE_MAX)
-        return (is_real ? b.real > a.real || isnan(b.real) : b.whole > a.whole) ? b : a;
-    return is_real ? (union total){.real = a.real + b.real}
-                   : (union total){.whole = (int64_t)((uint64_t)a.whole + (uint64_t)b.whole)};
-}
-
-static union total load(yoke_type type, const void *values, int i)
-{
-    if (yoke_type_is_real(type))
-        return (union total){.real = type == YOKE_FLOAT ? ((const float *)values)[i]
-                                                        : ((const double *)values)[i]};
-    return (union total){.whole = type == YOKE_INT ? ((const int32_t *)values)[i]
-                                                   : ((const int64_t *)values)[i]};
-}
-
-static void store(yoke_type type, void *values, int i, union total total)
-{
-    if (type == YOKE_DOUBLE)
-        ((double *)values)[i] = total.real;
-    else if (type == YOKE_FLOAT)
-        ((float *)values)[i] = (float)total.real;
-    else if (type == YOKE_INT)
-        ((int32_t *)values)[i] = (int32_t)total.whole;
-    else
-        ((int64_t *)values)[i] = total.whole;
+    return value_combine(reduction->type, reduction->mode, a, b);
 }
 
 void totals_begin(const yoke_kernel *kernel, union total *totals)
@@ -91,8 +63,9 @@ void totals_finish(const yoke_launch *launch, const union total *totals, int64_t
             union total total = folded[0];
             for (int worker = 1; worker < workers; worker++)
                 total = combine(reduction, total, folded[worker * stride]);
-            store(type, global->values, c,
-                  is_fresh ? total : combine(reduction, load(type, global->values, c), total));
+            char *at = value_address(global, 0, c);
+            value_store(type, at,
+                        is_fresh ? total : combine(reduction, value_load(type, at), total));
         }
     }
 }
