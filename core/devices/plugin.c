@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
@@ -48,6 +49,8 @@ static yoke_status look_in(struct plugins *plugins, const char *folder, yoke_err
 {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0 && errno == ENOMEM)
+        return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory while %s is searched", folder);
     yoke_status status = YOKE_OK;
     for (int i = 0; i < count; i++) {
         if (status == YOKE_OK && has_suffix(entries[i]->d_name))

@@ -72,9 +72,7 @@ static yoke_status write_file(const char *path, struct mesh *mesh, yoke_error *e
     struct output output = {.error = error};
     YOKE_TRY(put_arrays(&output, mesh));
     YOKE_TRY(h5_create(path, output.room, true, &output.file, error));
-    const yoke_status status = put_all(&output, mesh);
-    const herr_t closed = H5Fclose(output.file);
-    return status == YOKE_OK ? h5_check(closed, error) : status;
+    return h5_close(output.file, path, put_all(&output, mesh), error);
 }
 
 static yoke_status write_through_draft(const char *path, struct mesh *mesh, yoke_error *error)
