@@ -50,16 +50,17 @@ __attribute__((format(printf, 2, 3))) static inline void yoke_error_append(yoke_
     va_end(values);
 }
 
-/* Puts "context: " before the message. */
+/* Puts "context: " before the message. A long context is cut, so as not to crowd the cause out. */
 __attribute__((format(printf, 2, 3))) static inline void yoke_error_prefix(yoke_error *error,
                                                                            const char *format, ...)
 {
     const yoke_error cause = *error;
     va_list values;
     va_start(values, format);
-    vsnprintf(error->message, sizeof error->message, format, values);
+    const int room = (int)sizeof error->message / 8;
+    const int length = vsnprintf(error->message, room, format, values);
     va_end(values);
-    yoke_error_append(error, ": %s", cause.message);
+    yoke_error_append(error, "%s: %s", length < room ? "" : "...", cause.message);
 }
 
 /* Like YOKE_TRY, and gives the message its context on the way up. */

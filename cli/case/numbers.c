@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    COUNT_LIMIT = 1 << 26
+    COUNT_LIMIT = 1 << 22
 };
 
 /* Without arrays to fill, these only count. */

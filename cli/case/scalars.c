@@ -4,6 +4,10 @@
 
 #include "cli/case/numbers.h"
 
+enum {
+    CHAIN_LIMIT = 100 /* of constants that each name a later one */
+};
+
 static const yoke_setting *oldest(const yoke_setting *setting)
 {
     while (setting->replaced)
@@ -140,50 +144,68 @@ static yoke_status add_constant(struct reader *reader, const yoke_setting *setti
                  yoke_add_constant(reader->engine, setting->name, type, length, values));
 }
 
-/* Whether a value names a constant of this group that is not declared yet. */
-static bool must_wait(struct reader *reader, const yoke_setting *constants,
-                      const yoke_setting *value)
+enum progress {
+    UNTOUCHED,
+    WAITING,
+    DECLARED
+};
+
+/* A constant may name one that comes later, which is then declared first. */
+struct constants {
+    struct reader *reader;
+    const yoke_setting *group;
+    enum progress *progress; /* of each member */
+    int waiting;
+};
+
+static yoke_status declare_constant(struct constants *all, const yoke_setting *setting,
+                                    enum progress *progress);
+
+static yoke_status declare_named(struct constants *all, const yoke_setting *value)
 {
-    const yoke_constant *found;
     for (const yoke_setting *item = value->first; item; item = item->next)
-        if (must_wait(reader, constants, item))
-            return true;
-    return value->kind == YOKE_SETTING_TEXT && yoke_setting_member(constants, value->text) &&
-           yoke_find_constant(reader->engine, value->text, &found) != YOKE_OK;
+        YOKE_TRY(declare_named(all, item));
+    enum progress *progress = all->progress;
+    for (const yoke_setting *named = all->group->first; named && value->text;
+         named = named->next, progress++)
+        if (strcmp(named->name, value->text) == 0)
+            return declare_constant(all, named, progress);
+    return YOKE_OK;
 }
 
-static yoke_status try_constant(struct reader *reader, const yoke_setting *setting, bool *is_done)
+static yoke_status declare_constant(struct constants *all, const yoke_setting *setting,
+                                    enum progress *progress)
 {
+    struct reader *reader = all->reader;
+    if (*progress == DECLARED)
+        return YOKE_OK;
+    if (*progress == WAITING)
+        return REFUSE(reader, setting, "constants name each other in a circle");
+    if (all->waiting > CHAIN_LIMIT)
+        return REFUSE(reader, setting,
+                      "more than %d constants in a row each name a later one; put them in order",
+                      CHAIN_LIMIT);
     struct declaration declaration = {0};
     YOKE_TRY(read_declaration(reader, setting, false, &declaration));
     if (!declaration.start || !declaration.first_value)
         return REFUSE(reader, setting, "the key 'value' is missing");
-    *is_done = !must_wait(reader, setting->parent, declaration.start) &&
-               !must_wait(reader, setting->parent, declaration.first_value);
-    return *is_done ? add_constant(reader, setting, &declaration) : YOKE_OK;
+    *progress = WAITING;
+    all->waiting++;
+    YOKE_TRY(declare_named(all, declaration.start));
+    YOKE_TRY(declare_named(all, declaration.first_value));
+    all->waiting--;
+    *progress = DECLARED;
+    return add_constant(reader, setting, &declaration);
 }
 
-/* A constant may name one that comes later, so this goes round until all are declared. */
 yoke_status declare_constants(struct reader *reader, const yoke_setting *constants)
 {
-    bool *is_done = reader_scratch(reader, constants->count, sizeof *is_done);
-    if (!is_done)
+    enum progress *progress = reader_scratch(reader, constants->count, sizeof *progress);
+    if (!progress)
         return YOKE_NO_MEMORY;
-    for (int64_t left = constants->count; left > 0;) {
-        const int64_t before = left;
-        const yoke_setting *waiting = NULL;
-        bool *done = is_done;
-        for (const yoke_setting *setting = constants->first; setting;
-             setting = setting->next, done++) {
-            if (*done)
-                continue;
-            YOKE_TRY(try_constant(reader, setting, done));
-            left -= *done;
-            waiting = *done ? waiting : setting;
-        }
-        if (left == before)
-            return REFUSE(reader, waiting, "constants name each other in a circle");
-    }
+    struct constants all = {reader, constants, progress, 0};
+    for (const yoke_setting *setting = constants->first; setting; setting = setting->next)
+        YOKE_TRY(declare_constant(&all, setting, progress++));
     return YOKE_OK;
 }
 

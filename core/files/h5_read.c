@@ -10,7 +10,8 @@
 #include "core/base/numbers.h"
 
 enum {
-    MOST_NAMES_LISTED = 16
+    MOST_NAMES_LISTED = 16,
+    MOST_UNWRITTEN = 1 << 24 /* values of a dataset that take its fill value */
 };
 
 yoke_status h5_open_input(const char *path, hid_t *file, yoke_error *error)
@@ -88,6 +89,52 @@ static yoke_status find_extents(hid_t dataset, struct dataset_shape *shape, yoke
     return YOKE_OK;
 }
 
+/* Compressed values may take next to no room, so there it counts the chunks that were written. */
+static double values_in_chunks(hid_t dataset, hid_t creation)
+{
+    hsize_t chunks = 0, extent[H5S_MAX_RANK];
+    const hid_t space = H5Dget_space(dataset);
+    H5Dget_num_chunks(dataset, space, &chunks);
+    H5Sclose(space);
+    double values = (double)chunks;
+    for (int axis = H5Pget_chunk(creation, H5S_MAX_RANK, extent); axis-- > 0;)
+        values *= (double)extent[axis];
+    return values;
+}
+
+/* At most. Those that lie in other files are taken on trust. */
+static double values_held(hid_t file, hid_t dataset)
+{
+    const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
+    hsize_t file_size = 0;
+    H5Fget_filesize(file, &file_size);
+    const double bytes = fmin((double)H5Dget_storage_size(dataset), (double)file_size);
+    const bool is_elsewhere =
+        H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
+    const double values = is_elsewhere                    ? INFINITY
+                          : H5Pget_nfilters(creation) > 0 ? values_in_chunks(dataset, creation)
+                                                          : bytes / (double)H5Tget_size(type);
+    H5Tclose(type);
+    H5Pclose(creation);
+    return values;
+}
+
+/* Its readers allocate by its shape, which a file of any size can claim. */
+static yoke_status check_claim(const struct h5_dataset *dataset, yoke_error *error)
+{
+    if (dataset->shape.count <= MOST_UNWRITTEN)
+        return YOKE_OK;
+    const hid_t file = H5Iget_file_id(dataset->id); /* a link may have led to another */
+    const double held = values_held(file, dataset->id);
+    H5Fclose(file);
+    if ((double)(dataset->shape.count - MOST_UNWRITTEN) <= held)
+        return YOKE_OK;
+    return YOKE_FAIL(error, YOKE_INVALID,
+                     "it claims %" PRId64 " values, but the file holds at most %.0f: the rest were "
+                     "never written, or it is damaged",
+                     dataset->shape.count, held);
+}
+
 /* As against missing. The question itself fails for a damaged group, but for a missing one too. */
 static bool is_unreadable(hid_t file, const char *name)
 {
@@ -108,7 +155,8 @@ yoke_status h5_dataset_open(hid_t file, const char *name, struct h5_dataset *dat
     if (H5Iget_type(dataset->id) != H5I_DATASET)
         return refuse_with_choices(dataset->id, "it is a group, not a dataset; it has", error);
     YOKE_TRY(find_type(dataset, error));
-    return find_extents(dataset->id, &dataset->shape, error);
+    YOKE_TRY(find_extents(dataset->id, &dataset->shape, error));
+    return check_claim(dataset, error);
 }
 
 void h5_dataset_close(const struct h5_dataset *dataset)

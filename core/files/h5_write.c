@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum {
@@ -66,13 +67,22 @@ static yoke_status make_empty_image(const char *path, bool has_checksums, char i
     return status;
 }
 
+/* A claim that fails would first fill the disk, for everyone. */
+static bool exceeds_disk(int file, int64_t bytes)
+{
+    struct statvfs disk;
+    return fstatvfs(file, &disk) == 0 && disk.f_blocks > 0 &&
+           (double)bytes > (double)disk.f_bfree * (double)disk.f_frsize;
+}
+
 static yoke_status claim_room(const char *path, const char image[METADATA_ROOM], int64_t room,
                               yoke_error *error)
 {
     const int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
-    int failure = posix_fallocate(file, 0, METADATA_ROOM + room);
+    int failure =
+        exceeds_disk(file, room) ? ENOSPC : posix_fallocate(file, 0, METADATA_ROOM + room);
     if (!failure && write(file, image, METADATA_ROOM) < 0)
         failure = errno;
     if (close(file) != 0 && !failure)

@@ -10,13 +10,44 @@ struct xdmf {
     const struct save_plan *plan;
 };
 
+/* The bytes of the UTF-8 character that starts here, or 0 if there is none that XML allows. */
+static int character_length(const char *text)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char lead = *text;
+    if (lead < 0x80)
+        return lead >= ' ' || strchr("\t\n\r", lead);
+    const int length = lead >= 0xF8   ? 0
+                       : lead >= 0xF0 ? 4
+                       : lead >= 0xE0 ? 3
+                       : lead >= 0xC0 ? 2
+                                      : 0;
+    uint32_t code = lead & 0x7F >> length;
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3F);
+    }
+    const bool is_barred = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
+    return code >= least[length] && code <= 0x10FFFF && !is_barred ? length : 0;
+}
+
+bool save_xdmf_can_name(const char *name)
+{
+    while (*name && character_length(name))
+        name += character_length(name);
+    return !*name;
+}
+
 static void put_escaped(FILE *out, const char *text)
 {
-    for (; *text; text++)
+    for (int length; *text; text += length ? length : 1) {
+        length = character_length(text);
         if (strchr("&<>\"\t\n\r", *text))
             fprintf(out, "&#%d;", *text);
         else
-            fputc(*text, out);
+            fprintf(out, "%.*s", length ? length : 1, length ? text : "?");
+    }
 }
 
 /* Readers trim spaces, and take what precedes the first of several colons for a kind of storage. */

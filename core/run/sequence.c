@@ -10,6 +10,10 @@
 #include "core/run/stop.h"
 #include "core/spread/values.h"
 
+enum {
+    NESTING_LIMIT = 128 /* steps are walked by recursion */
+};
+
 struct repeat {
     yoke_step step;
     yoke_field *counter;
@@ -63,11 +67,23 @@ yoke_status repeat_create(yoke_engine *engine, int64_t passes, const char *count
     return YOKE_OK;
 }
 
-static yoke_status refuse_if_same(yoke_step *step, void *sequence)
+static yoke_status measure_for(yoke_step *step, void *sequence)
 {
     if (step == sequence)
         return YOKE_FAIL(&step->engine->error, YOKE_INVALID, "a sequence cannot hold itself");
+    step->height = step_holds_steps(step);
+    for (const struct child *child = step->first; child && step->height; child = child->next)
+        step->height = child->step->height < step->height ? step->height : child->step->height + 1;
     return YOKE_OK;
+}
+
+static void sink_to(yoke_step *step, int level)
+{
+    if (level <= step->level)
+        return;
+    step->level = level;
+    for (const struct child *child = step->first; child; child = child->next)
+        sink_to(child->step, level + 1);
 }
 
 yoke_status sequence_append(yoke_step *sequence, yoke_step *step, int64_t every)
@@ -79,12 +95,16 @@ yoke_status sequence_append(yoke_step *sequence, yoke_step *step, int64_t every)
     if (every < 1)
         return YOKE_FAIL(&engine->error, YOKE_INVALID, "'every' is at least 1, not %" PRId64,
                          every);
-    YOKE_TRY(step_walk(step, refuse_if_same, sequence));
+    YOKE_TRY(step_walk(step, measure_for, sequence));
+    if (sequence->level + 1 + step->height > NESTING_LIMIT)
+        return YOKE_FAIL(&engine->error, YOKE_INVALID,
+                         "sequences and repeats are nested more than %d deep", NESTING_LIMIT);
     struct child *child;
     YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, child, 1, &engine->error));
     *child = (struct child){step, every, NULL};
     *(sequence->last ? &sequence->last->next : &sequence->first) = child;
     sequence->last = child;
+    sink_to(step, sequence->level + 1);
     engine->appends++;
     return YOKE_OK;
 }

@@ -40,6 +40,8 @@ struct yoke_step {
     const char *output; /* the name of the file that it writes, or NULL */
 
     struct child *first, *last;
+    int level;  /* the most sequences that lie around it */
+    int height; /* and within it, itself too, when it was last appended */
     int64_t passes;
     const struct condition *until; /* or NULL */
     int64_t ran_out; /* the passes after which a repeat last ended for want of more, or -1 */

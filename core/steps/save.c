@@ -5,6 +5,7 @@
 #include "core/data/map.h"
 #include "core/data/mesh_model.h"
 #include "core/data/set.h"
+#include "core/files/save_xdmf.h"
 #include "core/spread/values.h"
 #include "core/steps/file_name.h"
 #include "core/steps/steps.h"
@@ -143,6 +144,9 @@ yoke_status save_create(yoke_engine *engine, const char *fields, const char *to,
     YOKE_TRY(parse_fields(&engine->model, fields, &save->step.fields, &save->step.field_count));
     YOKE_TRY(fields_check_distinct(save->step.fields, save->step.field_count));
     YOKE_TRY(file_name_keep(&engine->model, to, &save->step.output));
+    if (!save_xdmf_can_name(basename(to)))
+        warn_user(&engine->warnings,
+                  "ParaView will not find %s, since XDMF can only name it in plain UTF-8", to);
     *step = &save->step;
     return list_items(save);
 }
