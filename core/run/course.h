@@ -15,7 +15,7 @@ struct pace {
 
 struct course {
     atomic_bool is_stop_requested; /* by a signal handler or another thread */
-    double deadline;               /* on clock_seconds, or 0 */
+    double deadline;               /* on the monotonic clock, or 0 */
     struct pace pace;
     struct position left;      /* where the next run of its program begins */
     struct position reached;   /* just after the checkpoint step that is being performed */

@@ -9,12 +9,20 @@ enum {
     MOST_GROWTH = 8
 };
 
+/* Good to a few milliseconds, and cheap enough to be read before each step. */
+static double coarse_seconds(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
 yoke_status stop_set_time_limit(yoke_engine *engine, double seconds)
 {
     if (!(seconds >= 0))
         return YOKE_FAIL(&engine->error, YOKE_INVALID, "a time limit is at least 0 seconds, not %g",
                          seconds);
-    engine->course.deadline = isinf(seconds) ? 0 : clock_seconds() + seconds;
+    engine->course.deadline = isinf(seconds) ? 0 : coarse_seconds() + seconds;
     return YOKE_OK;
 }
 
@@ -25,7 +33,7 @@ static bool is_requested(const struct course *course)
 
 static bool is_late(const struct course *course)
 {
-    return course->deadline > 0 && clock_seconds() >= course->deadline;
+    return course->deadline > 0 && coarse_seconds() >= course->deadline;
 }
 
 /* A time limit lets the first step run, so that a series of short jobs comes to an end. */
