@@ -90,7 +90,9 @@ static double spare_addresses(void)
 static yoke_status provide_zones(yoke_device *device, const struct lattice *lattice, int count,
                                  int *bits, yoke_error *error)
 {
-    const double reach = (lattice->radius + 2.0) * (double)lattice->axis[lattice->first_axis];
+    const double reach = lattice->radius
+                             ? (lattice->radius + 1.0) * (double)lattice->axis[lattice->first_axis]
+                             : (double)lattice->axis[2];
     const double least = exp2(ceil(log2(2 * (reach * sizeof(double) + count * STAGGER)))) * count;
     const double wanted = fmax(least, fmin(ldexp(count, WIDE_ZONE_BITS), spare_addresses()));
     if (wanted > device->zones_wanted || least > (double)device->zones_size) {

@@ -4,15 +4,20 @@
  * fit an int, as it does on all but the largest grids. */
 enum {
     SHORTEST_STEP = 97,
-    SPARE_COMPONENTS = 30,
+    SPARE_COMPONENTS = 12,
     SPARE_NODES_IN_SPACE = 20,
     SPARE_NODES_IN_PLANE = 500
 };
 
+static int axes_of(const yoke_signature *loop)
+{
+    return loop->space && loop->space->axes ? loop->space->axes : 1;
+}
+
 int values_in_array(const yoke_signature *loop, const yoke_arg *arg)
 {
     if (arg->access == YOKE_INDEX)
-        return loop->space->axes ? loop->space->axes : 1;
+        return axes_of(loop);
     if (arg->access == YOKE_STENCIL)
         return 0;
     return (arg->access == YOKE_MAPPED ? arg->slots : 1) * arg->data->dim;
@@ -25,7 +30,7 @@ static int64_t greater(int64_t a, int64_t b)
 
 struct lattice lattice_of(const yoke_signature *loop)
 {
-    const int axes = loop->space && loop->space->axes ? loop->space->axes : 1;
+    const int axes = axes_of(loop);
     struct lattice lattice = {.component = SHORTEST_STEP, .first_axis = 3 - axes};
     int64_t dim = 1;
     for (int i = 0; i < loop->arg_count; i++) {

@@ -313,7 +313,7 @@ static struct sighting changed_stencil(const struct watcher *watcher)
         sighting.places = (struct places){{fetch->record.place}, 1};
         return sighting;
     }
-    return (struct sighting){YOKE_NO_FLAW};
+    return (struct sighting){.flaw = YOKE_NO_FLAW};
 }
 
 /* The index of the first value that is wrong, or else the count. */
