@@ -1,7 +1,9 @@
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/base/alloc.h"
 #include "core/files/h5_read.h"
@@ -37,11 +39,12 @@ bool converted_is_likely(const char *path)
     static const char signature[] = "\211HDF\r\n\032\n";
     char start[sizeof signature] = "";
     struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
+    const int file =
+        stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
         return false;
-    const bool is_read = fread(start, sizeof signature - 1, 1, file) == 1;
-    fclose(file);
+    const bool is_read = read(file, start, sizeof signature - 1) > 0;
+    close(file);
     return is_read && strcmp(start, signature) == 0;
 }
 
