@@ -182,6 +182,41 @@ static size_t pass_through(unsigned flags, size_t count, const unsigned *options
     return bytes;
 }
 
+static void write_first_chunks(hid_t file, const char *name, int count)
+{
+    const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
+    for (hsize_t chunk = 0; chunk < (hsize_t)count; chunk++)
+        assert_true(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){chunk << 20}, 1, "x") >= 0);
+    H5Dclose(dataset);
+}
+
+/* Only shapes are asked for, so a byte stands in for each compressed chunk. */
+static void refuses_a_shape_that_the_file_cannot_fill(void **state)
+{
+    (void)state;
+    const hid_t file = create_file("a.h5"), packed = H5Pcreate(H5P_DATASET_CREATE);
+    const hsize_t huge = 1L << 40, large = 1 << 26, small = 1000;
+    H5Pset_chunk(packed, 1, (hsize_t[]){1 << 20});
+    add_with(file, "chunked", H5T_NATIVE_INT, 1, &huge, NULL, packed);
+    H5Pset_deflate(packed, 9);
+    add_with(file, "plain", H5T_NATIVE_INT, 1, &huge, NULL, H5P_DEFAULT);
+    add_with(file, "sparse", H5T_NATIVE_INT, 1, &huge, NULL, packed);
+    add_with(file, "packed", H5T_NATIVE_INT, 1, &large, NULL, packed);
+    add_with(file, "zeros", H5T_NATIVE_INT, 1, &small, NULL, H5P_DEFAULT);
+    write_first_chunks(file, "sparse", 2);
+    write_first_chunks(file, "packed", 64);
+    H5Pclose(packed);
+    H5Fclose(file);
+    expect_refusal("a.h5:plain", YOKE_INT,
+                   "claims 1099511627776 values, but the file holds at most 0");
+    expect_refusal("a.h5:chunked", YOKE_INT, "the file holds at most 0");
+    expect_refusal("a.h5:sparse", YOKE_INT, "the file holds at most 2097152");
+    struct dataset_shape shape;
+    assert_int_equal(dataset_describe("a.h5:packed", &shape, &error), YOKE_OK);
+    assert_int_equal(shape.count, large);
+    expect_pair("a.h5:zeros", 0, 0);
+}
+
 static void names_a_missing_filter(void **state)
 {
     (void)state;
@@ -283,6 +318,7 @@ int main(void)
         SCRATCH_TEST(keeps_extreme_values),
         SCRATCH_TEST(refuses_values_that_do_not_fit),
         SCRATCH_TEST(reads_compressed_chunks),
+        SCRATCH_TEST(refuses_a_shape_that_the_file_cannot_fill),
         SCRATCH_TEST(names_a_missing_filter),
         SCRATCH_TEST(finds_groups_behind_colons),
         SCRATCH_TEST(refuses_what_is_no_array_of_numbers),

@@ -2,9 +2,13 @@
 #include <glob.h>
 #include <grp.h>
 #include <limits.h>
+#include <linux/posix_acl.h>
+#include <linux/posix_acl_xattr.h>
 #include <pwd.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "core/base/trust.h"
@@ -30,7 +34,8 @@ static int write_case(void **state)
 
 static void need_root(const char *what)
 {
-    if (geteuid() == 0)
+    write_text("gift", "");
+    if (geteuid() == 0 && chown("gift", STRANGER, STRANGER) == 0)
         return;
     print_message("skipped: %s, since only root can give files away\n", what);
     skip();
@@ -154,7 +159,23 @@ static bool is_trusted(uid_t user, gid_t group)
     assert_int_equal(seteuid(user), 0);
     const yoke_status status = trust_path("k.c", real, &(yoke_error){""});
     assert_int_equal(seteuid(0), 0);
+    prctl(PR_SET_DUMPABLE, 1); /* as it was, or LeakSanitizer could not look in */
     return status == YOKE_OK;
+}
+
+/* As setfacl would, if the file system has access lists. */
+static bool let_stranger_write(const char *path)
+{
+    const struct {
+        struct posix_acl_xattr_header header;
+        struct posix_acl_xattr_entry entries[5];
+    } list = {{POSIX_ACL_XATTR_VERSION},
+              {{ACL_USER_OBJ, 6, 0},
+               {ACL_USER, 6, STRANGER},
+               {ACL_GROUP_OBJ, 4, 0},
+               {ACL_MASK, 6, 0},
+               {ACL_OTHER, 4, 0}}};
+    return setxattr(path, "system.posix_acl_access", &list, sizeof list, 0) == 0;
 }
 
 static void only_a_users_own_group_may_write(void **state)
@@ -172,6 +193,8 @@ static void only_a_users_own_group_may_write(void **state)
     assert_false(is_trusted(owner, STRANGER));
     assert_false(is_trusted(0, group));
     assert_false(is_trusted(0, 0));
+    if (let_stranger_write("k.c"))
+        assert_false(is_trusted(owner, group));
 }
 
 /* The compiler is a test double: the real one, behind a script that moves its folder away and puts
