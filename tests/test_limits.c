@@ -127,8 +127,9 @@ static void nesting(void **state)
                     "c100 = 7; }; globals = { x = \"c0\"; };");
     assert_prints(run_capped("program={ print = \"x\"; }"), "x=7\n");
     char key[1024] = "";
-    for (int i = 0; i < 500; i++)
-        memcpy(key + 2 * i, i < 499 ? "a." : "a=", 2);
+    for (int i = 0; i < 1000; i++)
+        key[i] = "a."[i % 2];
+    key[999] = '=';
     check_outcome(run_capped(key), "keys are nested more than 100 deep");
 }
 
