@@ -9,8 +9,10 @@ TEST_DEFINES = -DSOURCE_FOLDER='"$(CURDIR)"' -DBUILD_FOLDER='"$(abspath $(BUILD)
     -DMPIRUN='"$(MPIRUN)"'
 
 # The tests that run under the launcher, each as NAME:RANKS. Some need it.
-RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3 trace:3 tiles:2 reproducible:3
+RANK_TESTS := programs:3 grid_loops:4 mapped_loops:3 globals:3 halos:4 parts:3 cluster:3 trace:3 tiles:2 reproducible:3 endurance:2
 ONLY_ON_RANKS := %/halos %/cluster
+
+SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined,float-cast-overflow CFLAGS='-O1 -g1'
 
 # The tests whose results depend on generated code.
 LOOP_TESTS := mapped_loops grid_loops globals kernels reassociate
@@ -84,8 +86,8 @@ test-gpu: gpu-tests $(if $(and $(HAS_CUDA),$(HAS_HIP)),$(HIP_NVIDIA)) ## run tho
 $(LIBRARY): $(if $(findstring address,$(SANITIZE)),$(call objects,tests/fixtures/mpi_leaks.c))
 
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
-	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test BUILD=$(BUILD)/sanitized TEST_CACHE=$(TEST_CACHE) SANITIZE=address,undefined,float-cast-overflow \
-	    CFLAGS='-O1 -g1' MACHINE=tests/machines/sanitized.cfg RANK_TESTS='$(filter-out $(addsuffix :%,$(LOOP_TESTS)),$(RANK_TESTS))'
+	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test $(SANITIZED) TEST_CACHE=$(TEST_CACHE) \
+	    MACHINE=tests/machines/sanitized.cfg RANK_TESTS='$(filter-out $(addsuffix :%,$(LOOP_TESTS)),$(RANK_TESTS))'
 
 ARM_ROOT := $(abspath $(BUILD))/arm64-root
 ARM_LIBS := $(ARM_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM_ROOT)/lib/aarch64-linux-gnu
