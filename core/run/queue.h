@@ -25,6 +25,9 @@ struct queue {
 
 yoke_status queue_push(struct queue *queue, struct work work);
 
+/* Performs it at once, after all that is queued. */
+yoke_status queue_do(struct queue *queue, const struct work *work);
+
 /* Hands all work to the devices. After a failure the rest is dropped. */
 yoke_status queue_flush(struct queue *queue);
 

@@ -229,11 +229,13 @@ static yoke_status run(struct runner *runner, yoke_step *step, int64_t pass, str
         YOKE_TRY(engine_wait(engine));
     if (step->is_checkpoint)
         YOKE_TRY(position_take(&engine->course.reached, runner->program, outer, true));
-    if (step->is_one_step)
+    if (step->is_one_step) {
         YOKE_TRY(run_children(&(struct runner){.program = step}, step, pass, share, outer));
-    else
-        YOKE_TRY(queue_push(&engine->queue, (struct work){step, pass, share.start + share.length}));
-    return step->kind == STEP_OUTPUT || runner->may_stop ? queue_flush(&engine->queue) : YOKE_OK;
+        return runner->may_stop ? queue_flush(&engine->queue) : YOKE_OK;
+    }
+    const struct work work = {step, pass, share.start + share.length};
+    return step->kind == STEP_OUTPUT || runner->may_stop ? queue_do(&engine->queue, &work)
+                                                         : queue_push(&engine->queue, work);
 }
 
 static bool has_stray_every(const yoke_step *step)
