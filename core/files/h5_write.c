@@ -98,6 +98,7 @@ yoke_status h5_create(const char *path, int64_t room, bool has_checksums, hid_t 
     YOKE_TRY(make_empty_image(path, has_checksums, image, error));
     YOKE_TRY(claim_room(path, image, room, error));
     YOKE_TRY(h5_open(path, H5F_ACC_RDWR, file, error));
+    YOKE_TRY(h5_detour(*file, image, METADATA_ROOM, error));
     if (has_checksums)
         H5Fset_libver_bounds(*file, H5F_LIBVER_V110, H5F_LIBVER_V110);
     return YOKE_OK;

@@ -177,10 +177,16 @@ static yoke_status adjourn(struct ranks *ranks, yoke_status status, yoke_status 
     return world->verdict.status;
 }
 
+static struct post room_for_alarms(const struct ranks *ranks)
+{
+    return (struct post){
+        .requests = ranks->world->raised, .capacity = ranks->size, .borrows = true};
+}
+
 static yoke_status agree_once(struct ranks *ranks, yoke_status own, enum arrival arrival,
                               struct term terms[TERMS])
 {
-    struct post alarms = {0};
+    struct post alarms = room_for_alarms(ranks);
     describe_arrival(ranks, own, arrival, terms);
     yoke_status status = meet(ranks, terms, own == YOKE_OK ? NULL : &alarms);
     if (status == YOKE_OK && is_call_for_halt(ranks, terms))
@@ -217,14 +223,14 @@ yoke_status ranks_call_halt(struct ranks *ranks)
         return YOKE_OK;
     }
     struct term terms[TERMS] = {{0}};
-    struct post alarms = {0};
+    struct post alarms = room_for_alarms(ranks);
     YOKE_TRY(ranks_check(ranks));
     /* If the alarm can't be raised, that is a failure for all to hear of. */
     const yoke_status own = alarm_raise(ranks, &alarms);
     describe_arrival(ranks, own, ARRIVES_TO_WORK, terms);
     if (own == YOKE_OK)
         terms[SPEAKER].whole = 2L * ranks->size + ranks->rank;
-    yoke_status status = meet(ranks, terms, own == YOKE_OK ? NULL : &alarms);
+    yoke_status status = meet(ranks, terms, NULL);
     if (status == YOKE_OK && is_call_for_halt(ranks, terms))
         status = hear_halt(ranks, true, &alarms);
     status = adjourn(ranks, status, own, ARRIVES_TO_WORK, terms);

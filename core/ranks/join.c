@@ -87,9 +87,9 @@ static yoke_status count_ranks(MPI_Comm given, int *size, yoke_error *error)
 }
 
 /* A rank that stayed away for lack of memory would leave the others waiting. */
-static yoke_status allocate_world(struct ranks *ranks, MPI_Comm given)
+static yoke_status allocate_world(struct ranks *ranks, MPI_Comm given, int size)
 {
-    struct world *world = malloc(sizeof *world);
+    struct world *world = malloc(sizeof *world + size * sizeof(MPI_Request));
     int any_lacks = !world;
     const int code = MPI_Allreduce(MPI_IN_PLACE, &any_lacks, 1, MPI_INT, MPI_LOR, given);
     if (code == MPI_SUCCESS && !any_lacks) {
@@ -111,7 +111,7 @@ yoke_status ranks_join(struct ranks *ranks, const void *communicator)
     ranks->is_whole_job = size == job_size && mpi_is_under_launcher();
     if (size == 1)
         return YOKE_OK;
-    YOKE_TRY(allocate_world(ranks, given));
+    YOKE_TRY(allocate_world(ranks, given, size));
     *ranks->world = (struct world){.comm = MPI_COMM_NULL,
                                    .node = MPI_COMM_NULL,
                                    .term = MPI_DATATYPE_NULL,

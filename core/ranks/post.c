@@ -43,6 +43,12 @@ static yoke_status start(struct ranks *ranks, struct post *post, int rank, enum 
     return YOKE_OK;
 }
 
+yoke_status post_reserve(struct ranks *ranks, struct post *post, int64_t bytes)
+{
+    const int64_t pieces = ranks->world ? ranks->size + bytes / ranks->world->piece_limit : 0;
+    return reserve(&post->requests, &post->capacity, pieces, sizeof(MPI_Request), ranks->error);
+}
+
 yoke_status post_send(struct ranks *ranks, struct post *post, int rank, const void *bytes,
                       int64_t size)
 {
@@ -94,7 +100,8 @@ void post_free(struct post *post)
         if (!post->ranks->world->has_parted)
             post_await_all(post);
     }
-    free(post->requests);
+    if (!post->borrows)
+        free(post->requests);
     *post = (struct post){0};
 }
 

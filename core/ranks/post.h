@@ -12,8 +12,13 @@ struct post {
     void *requests;
     int64_t count, capacity;
     bool receives;
+    bool borrows; /* its requests are another's, and enough */
     struct post *next;
 };
+
+/* Makes room for a message to or from each rank, of so many bytes in all. Posting them then needs
+ * no memory. */
+yoke_status post_reserve(struct ranks *ranks, struct post *post, int64_t bytes);
 
 yoke_status post_send(struct ranks *ranks, struct post *post, int rank, const void *bytes,
                       int64_t size);

@@ -1,5 +1,7 @@
 #include "core/ranks/scotch.h"
 
+#include <sys/mman.h>
+
 #include "core/base/alloc.h"
 #include "core/ranks/world.h"
 
@@ -45,10 +47,24 @@ static yoke_status check(struct ranks *ranks, int failure)
                                   : YOKE_OK);
 }
 
+/* Scotch crashes when it has no memory, so the room is tried first. For each vertex and arc it has
+ * taken up to 34 bytes on two ranks, and 50 on four. */
+static yoke_status check_room(struct ranks *ranks, double vertices_and_arcs)
+{
+    const size_t bytes = (size_t)((32 + 16 * log2(ranks->size)) * vertices_and_arcs) + (1 << 20);
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return YOKE_FAIL(ranks->error, YOKE_NO_MEMORY,
+                         "out of memory: PT-Scotch needs about %zu more bytes", bytes);
+    munmap(room, bytes);
+    return YOKE_OK;
+}
+
 static yoke_status map(struct ranks *ranks, struct job *job, const struct graph *graph,
                        const SCOTCH_Num *weights, int32_t *owners)
 {
     const SCOTCH_Num arcs = graph->first[graph->vertices];
+    YOKE_TRY(ranks_agree(ranks, check_room(ranks, (double)graph->vertices + arcs)));
     YOKE_TRY(check(ranks, describe(job, ranks->size, weights)));
     YOKE_TRY(check(ranks, SCOTCH_dgraphBuild(&job->graph, 0, graph->vertices, graph->vertices,
                                              graph->first, NULL, NULL, NULL, arcs, arcs,

@@ -25,12 +25,29 @@ static yoke_status post_all(struct ranks *ranks, size_t size, const struct parce
     return post_await_all(&posts[1]);
 }
 
+static int64_t bytes_of(const struct ranks *ranks, const struct parcels *parcels, size_t size)
+{
+    int64_t count = 0;
+    for (int rank = 0; rank < ranks->size; rank++)
+        count += parcels->counts[rank];
+    return count * (int64_t)size;
+}
+
+/* After the agreement the others wait for this rank's messages, so nothing may fail then. */
+static yoke_status trade_through(struct ranks *ranks, size_t size, const struct parcels *out,
+                                 const struct parcels *in, struct post posts[2])
+{
+    YOKE_TRY(post_reserve(ranks, &posts[0], bytes_of(ranks, in, size)));
+    YOKE_TRY(post_reserve(ranks, &posts[1], bytes_of(ranks, out, size)));
+    YOKE_TRY(agreement_open(ranks));
+    return post_all(ranks, size, out, in, posts);
+}
+
 yoke_status trade_known(struct ranks *ranks, size_t size, const struct parcels *out,
                         const struct parcels *in)
 {
     struct post posts[2] = {{0}};
-    YOKE_TRY(agreement_open(ranks));
-    const yoke_status status = post_all(ranks, size, out, in, posts);
+    const yoke_status status = trade_through(ranks, size, out, in, posts);
     post_free(&posts[0]);
     post_free(&posts[1]);
     return status;

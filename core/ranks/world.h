@@ -41,6 +41,8 @@ struct world {
     bool is_passing_up;     /* through the callers, who must not agree on it again */
     enum arrival came_from; /* where its message was whole */
     bool has_parted;
+
+    MPI_Request raised[]; /* one for each rank, so that an alarm needs no memory */
 };
 
 yoke_status mpi_check(int code, const char *call, yoke_error *error);
