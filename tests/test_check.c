@@ -279,8 +279,9 @@ static void clang_finds_the_same(void **state)
         print_message("skipped: it takes clang, and one rank\n");
         skip();
     }
-    check_stencils("devices.cpu.compiler=clang");
-    check_arrays("devices.cpu.compiler=clang");
+    const char *clang = "devices.cpu={ compiler = \"clang\"; flags = \"\"; }";
+    check_stencils(clang);
+    check_arrays(clang);
 }
 
 static void points_are_held_to_their_dim(void **state)

@@ -1,3 +1,4 @@
+/* Not named after its header, or gdb would stop here on a user's `break kernels.c:12`. */
 #include "core/kernels/kernels.h"
 
 #include "core/base/clock.h"
