@@ -2,14 +2,13 @@
 
 #include "core/checkpoint/checksum.h"
 #include "core/data/set.h"
-#include "core/steps/measure.h"
+#include "core/loops/loop.h"
 
+/* A measure's global has the name of its loop, whose kernel is the engine's. */
 bool field_is_declared(const yoke_field *field)
 {
-    for (const struct measure *each = field->model->engine->measures; each; each = each->next)
-        if (each->result == field)
-            return false;
-    return true;
+    const struct loop *loop = registry_lookup(&field->model->engine->loops, field->name);
+    return !loop || !loop->own_code || loop->serves;
 }
 
 bool field_is_stored(const yoke_field *field)
