@@ -99,6 +99,9 @@ static const char *judge_message(const struct sweep *sweep, const char *message)
         [MEMORY] = "memory", [PLUGIN] = BREAKDOWN, [DISK] = "No space left on device"};
     if (!strstr(message, causes[sweep->trap.fault]) || strstr(message, "yoke: warning") == message)
         return "the message lacks the cause";
+    /* Before the case is read there is nothing to name, and `emit` opens only one plugin. */
+    if (sweep->trap.fault != MEMORY && !strpbrk(message, "'./") && !strstr(message, "in open"))
+        return "the message names no file, loop or device";
     return NULL;
 }
 
@@ -178,9 +181,12 @@ static int fail_each_call(const struct sweep *sweep, const struct attempt *good)
     return faults;
 }
 
+/* With a damaged heap, this may hang in turn. */
 static void die(int signal_number)
 {
     trap_disarm();
+    signal(SIGALRM, SIG_DFL);
+    alarm(PATIENCE);
     dprintf(STDERR_FILENO, "FAULT: %s\n", signal_number == SIGALRM ? "it hangs" : "it crashed");
     trap_show();
     _exit(128 + signal_number);

@@ -113,14 +113,20 @@ static void log_stack(uint64_t key, const struct stack *stack)
     fflush(log_file);
 }
 
-static bool opens_engine(const struct stack *stack)
+static bool is_within(const struct stack *stack, const char *function)
 {
     Dl_info place;
     for (int frame = stack->first; frame < stack->end; frame++)
         if (dladdr(stack->frames[frame], &place) && place.dli_sname &&
-            strcmp(place.dli_sname, "yoke_open") == 0)
+            strcmp(place.dli_sname, function) == 0)
             return true;
     return false;
+}
+
+/* jansson's parser overruns a text that it had no room for. */
+static bool is_spared(const struct stack *stack)
+{
+    return is_within(stack, "json_loads") || (trap.spares_opening && is_within(stack, "yoke_open"));
 }
 
 static bool is_its_turn(const struct stack *stack)
@@ -133,7 +139,7 @@ static bool is_its_turn(const struct stack *stack)
     if (tally->met <= tally->failed || tally->failed >= trap.repeats)
         return false;
     tally->failed++;
-    if (trap.spares_opening && opens_engine(stack))
+    if (is_spared(stack))
         return false;
     sprung = *stack;
     has_sprung = true;
