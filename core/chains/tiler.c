@@ -226,8 +226,11 @@ yoke_status tiler_clear_way(yoke_engine *engine, const struct buffer_use *use)
     const enum usage held = use_in_chain(&engine->chains.tiler.chain, use->buffer);
     if (held == UNUSED || (held == READS && !use->changes))
         return YOKE_OK;
-    return held == READS && use->store->array.space->is_single ? take_snapshot(engine, use)
-                                                               : tiler_release(engine);
+    if (held != READS || !use->store->array.space->is_single)
+        return tiler_release(engine);
+    YOKE_TRY_IN(take_snapshot(engine, use), &engine->error, "a copy of '%s' on device '%s'",
+                use->store->name, use->device->name);
+    return YOKE_OK;
 }
 
 void tiler_forget(yoke_engine *engine)
