@@ -87,7 +87,8 @@ void crash_catch(const struct session *session)
                        ? "--check did not see it coming, so run it under gdb with --debug"
                        : "run it with --check, or under gdb with --debug";
     if (session->ranks > 1)
-        snprintf(catcher.opening, sizeof catcher.opening, "%syoke: rank %d: ", start, session->rank);
+        snprintf(catcher.opening, sizeof catcher.opening, "%syoke: rank %d: ", start,
+                 session->rank);
     else
         snprintf(catcher.opening, sizeof catcher.opening, "%syoke: ", start);
     provide_stack();

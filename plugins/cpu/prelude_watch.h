@@ -6,15 +6,14 @@ extern const char _end[] __attribute__((__visibility__("hidden")));
 
 YOKE_EXPORT struct yoke_hooks yoke_hooks = {.image = __ehdr_start, .image_end = _end};
 
-/* The plugin counts on a frame for each hook. */
 #define YOKE_UNWATCHED __attribute__((__no_sanitize__("kernel-address", "undefined")))
+
+/* Gcc can optimise the hooks alone. The plugin counts on each still having a frame. */
 #ifdef __clang__
 #define YOKE_HOOK YOKE_UNWATCHED
 #else
-#define YOKE_HOOK                              \
-    YOKE_UNWATCHED                             \
-        __attribute__((__externally_visible__, \
-                       __optimize__("O2", "omit-frame-pointer", "no-optimize-sibling-calls")))
+#define YOKE_QUICK __optimize__("O2", "omit-frame-pointer", "no-optimize-sibling-calls")
+#define YOKE_HOOK YOKE_UNWATCHED __attribute__((__externally_visible__, YOKE_QUICK))
 #endif
 
 #define YOKE_TOUCH(address, size, writes)                                       \
