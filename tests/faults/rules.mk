@@ -5,7 +5,7 @@ FAULTY := $(PLUGINS:$(BUILD)/lib/yoke/%=$(BUILD)/fixtures/faulty/%)
 FIXTURES += $(SWEEP) $(FAULTY)
 
 # These run before the sanitizers have started. With tail calls, LeakSanitizer sees who allocates.
-$(call objects,tests/faults/stand_ins.c tests/faults/trap.c): SANITIZERS := -foptimize-sibling-calls
+$(call objects,tests/faults/stand_ins.c tests/faults/trap.c): SANITIZERS := -foptimize-sibling-calls -U_FORTIFY_SOURCE
 
 $(SWEEP): $(call objects,$(addprefix tests/faults/,sweep.c trap.c stand_ins.c outputs.c leaks.c host.c) \
     cli/*.c cli/*/*.c) $(CORE) $(LIBRARY) | $(PLUGINS)

@@ -1,7 +1,6 @@
 /* Takes the place of the C library's calls that get memory or write to a disk, in the whole
  * process. Each fails when the trap says so, and otherwise calls the real one.
  * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-#undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -230,10 +230,11 @@ static void prepare_process(struct sweep *sweep)
         MPI_Comm_rank(MPI_COMM_WORLD, &sweep->rank);
         MPI_Comm_size(MPI_COMM_WORLD, &sweep->ranks);
     }
-    signal(SIGALRM, die);
-    signal(SIGABRT, die);
+    const struct sigaction fatal = {.sa_handler = die, .sa_flags = SA_NODEFER};
+    sigaction(SIGALRM, &fatal, NULL);
+    sigaction(SIGABRT, &fatal, NULL);
 #ifndef __SANITIZE_ADDRESS__
-    signal(SIGSEGV, die);
+    sigaction(SIGSEGV, &fatal, NULL);
 #endif
     sweep->trap.log = sweep->rank == sweep->victim ? sweep->trap.log : NULL;
     sweep->trap.spares_opening = sweep->ranks > 1;

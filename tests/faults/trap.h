@@ -27,7 +27,7 @@ struct trap {
     bool spares_opening;
 };
 
-void trap_set(const struct trap *trap);
+void trap_set(const struct trap *given);
 void trap_arm(void);
 
 /* Returns whether a call has failed since it was armed. */
