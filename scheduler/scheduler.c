@@ -72,9 +72,10 @@ static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting
     scheduler->view.schedule = schedule;
     scheduler->policy = yoke_setting_member(schedule, "rules") ? rules_policy : auto_policy;
     YOKE_TRY(setting_optional(schedule, "policy", YOKE_SETTING_TEXT, &name, error));
-    if (name && find_policy(scheduler, name, error) != YOKE_OK) {
+    const yoke_status status = name ? find_policy(scheduler, name, error) : YOKE_OK;
+    if (status != YOKE_OK) {
         yoke_setting_blame(name, error);
-        return YOKE_INVALID;
+        return status;
     }
     return schedule && !overrides_own_policy(name)
                ? setting_check_keys(schedule, keys,
