@@ -111,8 +111,10 @@ EXPORTED int open(const char *path, int flags, ...)
 EXPORTED FILE *fopen(const char *path, const char *mode)
 {
     const bool writes = *mode != 'r' && strncmp(path, "/dev/", strlen("/dev/")) != 0;
+    if (!writes || !SPRINGS(DISK))
+        return REAL(fopen)(path, mode);
     FILE *file = REAL(fopen)(path, mode);
-    if (file && writes && SPRINGS(DISK)) {
+    if (file) {
         const int full = REAL(open)("/dev/full", O_WRONLY);
         dup3(full, fileno(file), O_CLOEXEC);
         close(full);
