@@ -85,19 +85,26 @@ static void attempt_run(const struct sweep *sweep, bool is_armed, struct attempt
     stderr = err;
 }
 
+static bool begins_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 static const char *message_of(const struct attempt *attempt)
 {
-    const char *last = "";
-    for (const char *at = attempt->err; (at = strstr(at, "yoke: ")); at++)
-        last = at == attempt->err || at[-1] == '\n' ? at : last;
-    return last;
+    const char *line = attempt->err;
+    while (*line && (!begins_with(line, "yoke: ") || begins_with(line, "yoke: warning: "))) {
+        line = strchrnul(line, '\n');
+        line += *line == '\n';
+    }
+    return line;
 }
 
 static const char *judge_message(const struct sweep *sweep, const char *message)
 {
     static const char *const causes[] = {
         [MEMORY] = "memory", [PLUGIN] = BREAKDOWN, [DISK] = "No space left on device"};
-    if (!strstr(message, causes[sweep->trap.fault]) || strstr(message, "yoke: warning") == message)
+    if (!strstr(message, causes[sweep->trap.fault]))
         return "the message lacks the cause";
     /* Before the case is read there is nothing to name, and `emit` opens only one plugin. */
     if (sweep->trap.fault != MEMORY && !strpbrk(message, "'./") && !strstr(message, "in open"))
