@@ -457,6 +457,12 @@ static inline int64_t yoke_volume(const int64_t count[3])
     return count[0] * count[1] * count[2];
 }
 
+/* The mode that the kernel was written for. */
+static inline yoke_mode yoke_declared_mode(const yoke_arg *arg)
+{
+    return arg->defers == YOKE_READ ? arg->mode : arg->defers;
+}
+
 /* Whether the kernel gets a private value that starts at the identity. */
 static inline bool yoke_mode_reduces(yoke_mode mode)
 {

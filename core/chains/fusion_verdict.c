@@ -58,22 +58,28 @@ static void name_obstacle(const struct visit *visit, FILE *out)
         fprintf(out, "with %s it would have too many values", loop->name);
     else
         fprintf(out, "the next, %s, %s", loop->name,
-                next->device == visit->device ? "runs in parts, around its halos"
-                                              : "is placed elsewhere");
+                loop->own_code                  ? "is the engine's own"
+                : next->device == visit->device ? "runs in parts, around its halos"
+                                                : "is placed elsewhere");
 }
 
 /* NULL if it could be fused. */
 static const char *why_never(const struct visit *visit)
 {
     const struct loop *loop = visit_loop(visit);
-    if (visit->step->engine->chains.options.fusion == NEVER)
+    const yoke_engine *engine = visit->step->engine;
+    if (engine->checker || engine->numerics & YOKE_DEBUG)
+        return "'check' or 'debug' is on";
+    if (engine->chains.options.fusion == NEVER)
         return "optimise.fusion is off";
     if (loop_runs_once(loop))
         return "it has no 'over'";
     if (!visit->device)
         return "it is not whole on one device";
-    if (!fusions_allowed(visit->step->engine, visit->device))
+    if (!fusions_allowed(engine, visit->device))
         return "a simulated device models each loop";
+    if (loop->own_code)
+        return "it is the engine's own";
     if (!group_admits(loop))
         return "it runs in parts, around its halos";
     return visit->ended_by || visit->group->group.count > 1 ? NULL : "nothing follows";

@@ -115,7 +115,7 @@ static struct fenced fence(const yoke_signature *loop, int i, const yoke_binding
     const int count = values_in_array(loop, form);
     return (struct fenced){.form = form,
                            .binding = binding,
-                           .mode = form->defers == YOKE_READ ? form->mode : form->defers,
+                           .mode = yoke_declared_mode(form),
                            .type = type,
                            .size_bits = __builtin_ctzl(yoke_type_size(type)),
                            .count = count,

@@ -47,7 +47,7 @@ static yoke_text write_sum(yoke_writer *writer, const yoke_arg *arg, int number,
 void yoke_kit_private(yoke_writer *writer, const yoke_arg *arg, int number, const char *value)
 {
     yoke_text start = yoke_kit_text("%s", value);
-    const yoke_mode declared = arg->defers == YOKE_READ ? arg->mode : arg->defers;
+    const yoke_mode declared = yoke_declared_mode(arg);
     if (declared != YOKE_READ && declared != YOKE_UPDATE)
         start = yoke_kit_text("%s", yoke_kit_identity(declared, arg->data->type));
     else if (arg->access == YOKE_WEIGHTED)
