@@ -109,7 +109,7 @@ static void another_case_is_refused_with_the_difference(void **state)
         {"loops.start.kernel=begin", "has kernel = start in the checkpoint, and begin here"},
         {"loops.start.args=[\"index\", \"update u\"]", "and [index, update u] here"},
         {"program=({ repeat = 5; counter = \"step\"; do = \"tally\"; })",
-         "where the checkpoint's has \"loop start\", this one has \"loop tally\""},
+         "where the checkpoint's has \"loop start\", this one has \"repeat with counter step\""},
         {"constants.steps=2", "written in pass 3 of a repeat that has only 2 in this case"},
     };
     for (int i = 0; i < LENGTH(changes); i++)
@@ -131,6 +131,53 @@ static void what_a_user_may_change_is_never_changed_in_silence(void **state)
     assert_contains(outcome.err, "the constant 'steps' is 5 in the checkpoint, and 6 here");
     assert_contains(outcome.err, "the kernels' source has changed");
     assert_contains(outcome.err, "no step changes 'offset', and this case gives it other values");
+}
+
+#define COUNTING(before, after, end)                                                             \
+    "program = ({ repeat = \"steps\"; counter = \"s\"; do = (\"add\", " before ", \"add\"" after \
+    "); }" end ");"
+#define PRINT "{ print = [\"s\", \"n\"]; }"
+#define KEEP "{ every = 2; checkpoint = \"run.h5\"; }"
+
+static void outputs_may_come_and_go(void **state)
+{
+    (void)state;
+    static const char *const runs[][3] = {
+        {COUNTING(PRINT ", " KEEP, "", ""), COUNTING(PRINT, "", ""), "s=3 n=5\n"},
+        {COUNTING(KEEP ", " PRINT, "", ""), COUNTING(PRINT, "", ""), "s=2 n=3\ns=3 n=5\n"},
+        {COUNTING(KEEP, "", ""), COUNTING(KEEP, ", " PRINT, ", " PRINT),
+         "s=2 n=4\ns=3 n=6\ns=3 n=6\n"},
+        {COUNTING("{ do = (" PRINT ", " KEEP ", " PRINT "); }", "", ""),
+         COUNTING("{ do = (" PRINT ", " PRINT "); }", "", ""), "s=2 n=3\ns=3 n=5\ns=3 n=5\n"},
+        {COUNTING("{ do = (" KEEP "); }", "", ""), COUNTING(PRINT, "", ""), "s=2 n=3\ns=3 n=5\n"},
+        /* The repeat has ended, and has one more pass now. */
+        {COUNTING(PRINT, "", ", { checkpoint = \"run.h5\"; }"),
+         COUNTING(KEEP ", " KEEP, "", ", " PRINT) "constants = { steps = 4; };", "s=4 n=8\n"},
+    };
+    write_text("kernels.c", "void add(long *n) { ++*n; }");
+    write_text("case.cfg", "source = \"kernels.c\"; constants = { steps = 3; };"
+                           "globals = { n = 0; }; loops = { add = { args = [\"update n\"]; }; };");
+    for (int i = 0; i < LENGTH(runs); i++) {
+        write_text("first.cfg", runs[i][0]);
+        write_text("then.cfg", runs[i][1]);
+        assert_int_equal(RUN_YOKE("run", "case.cfg", "first.cfg").status, 0);
+        assert_prints(RUN_YOKE("run", "case.cfg", "then.cfg", "--restart", "run.h5"), runs[i][2]);
+    }
+    write_text("then.cfg", COUNTING(KEEP, "", ", \"add\""));
+    assert_refused(RUN_YOKE("run", "case.cfg", "then.cfg", "--restart", "run.h5"),
+                   "the checkpoint's has \"nothing more\", this one has \"loop add\"");
+}
+
+static void leaving_reproducible_mode_is_warned_of(void **state)
+{
+    (void)state;
+    const char *mode = "reproducible=true";
+    write_text("case.cfg", "program = ({ checkpoint = \"run.h5\"; });");
+    assert_prints(RUN_YOKE("run", "case.cfg", "--set", mode), "");
+    assert_null(
+        strstr(RUN_YOKE("run", "case.cfg", "--restart", "run.h5", "--set", mode).err, "warning"));
+    assert_contains(RUN_YOKE("run", "case.cfg", "--restart", "run.h5").err,
+                    "run.h5: a reproducible run wrote it, and this one is not");
 }
 
 static void an_edited_header_counts_as_the_kernels(void **state)
@@ -320,6 +367,8 @@ int main(void)
         SCRATCH_TEST(a_reproducible_run_ends_with_the_same_bits_across_a_restart),
         SCRATCH_TEST(another_case_is_refused_with_the_difference),
         SCRATCH_TEST(what_a_user_may_change_is_never_changed_in_silence),
+        SCRATCH_TEST(outputs_may_come_and_go),
+        SCRATCH_TEST(leaving_reproducible_mode_is_warned_of),
         SCRATCH_TEST(an_edited_header_counts_as_the_kernels),
         SCRATCH_TEST(a_repeat_that_ran_out_goes_on_if_it_gets_more_passes),
         SCRATCH_TEST(other_files_are_refused_for_what_they_are),

@@ -1,6 +1,7 @@
 #include "core/checkpoint/differences.h"
 
 #include "core/base/numbers.h"
+#include "core/checkpoint/programs.h"
 
 enum {
     MOST_WARNINGS = 8 /* for one section */
@@ -99,45 +100,15 @@ static yoke_status refuse_mesh(const json_t *theirs, const json_t *ours, yoke_er
     return YOKE_INVALID;
 }
 
-static const char *name_of(const json_t *program, size_t place)
-{
-    const char *name = json_string_value(json_array_get(json_array_get(program, place), 0));
-    return name ? name : "nothing more";
-}
-
-static yoke_status refuse_program(const json_t *theirs, const json_t *ours, yoke_error *error)
-{
-    if (json_equal(theirs, ours))
-        return YOKE_OK;
-    if (json_array_size(theirs) == 0)
-        return YOKE_FAIL(error, YOKE_INVALID,
-                         "a C program wrote it between its own runs, so it has no place in a "
-                         "program's steps");
-    if (json_array_size(ours) == 0)
-        return YOKE_FAIL(error, YOKE_INVALID,
-                         "it was written inside a program, and none is given to go on with");
-    size_t place = 0;
-    while (json_equal(json_array_get(theirs, place), json_array_get(ours, place)))
-        place++;
-    const char *before = name_of(theirs, place), *now = name_of(ours, place);
-    if (strcmp(before, now) == 0)
-        return YOKE_FAIL(
-            error, YOKE_INVALID,
-            "the programs differ: a step \"%s\" holds other steps, or in another order", now);
-    return YOKE_FAIL(error, YOKE_INVALID,
-                     "the programs differ: where the checkpoint's has \"%s\", this one has \"%s\"",
-                     before, now);
-}
-
 #define BOTH(key) json_object_get(theirs, key), json_object_get(ours, key)
 
-yoke_status differences_refuse(const json_t *theirs, const json_t *ours, yoke_error *error)
+yoke_status differences_refuse(json_t *theirs, const json_t *ours, yoke_error *error)
 {
     YOKE_TRY(refuse_members("set", BOTH("sets"), error));
     YOKE_TRY(refuse_mesh(BOTH("mesh"), error));
     YOKE_TRY(refuse_members("map", BOTH("maps"), error));
     YOKE_TRY(refuse_members("field or global", BOTH("fields"), error));
-    YOKE_TRY(refuse_program(BOTH("program"), error));
+    YOKE_TRY(programs_reconcile(theirs, ours, error));
     return refuse_members("loop", BOTH("loops"), error);
 }
 
@@ -170,5 +141,10 @@ void differences_tell(const json_t *theirs, const json_t *ours, const char *path
         warn_user(warnings,
                   "%s: the kernels' source has changed since the checkpoint; the run goes on with "
                   "this case's",
+                  path);
+    if (json_object_get(theirs, "reproducible") && !json_object_get(ours, "reproducible"))
+        warn_user(warnings,
+                  "%s: a reproducible run wrote it, and this one is not; set reproducible = true "
+                  "to keep the bits",
                   path);
 }

@@ -297,5 +297,7 @@ yoke_status identity_make(yoke_engine *engine, const struct step_list *steps, js
         YOKE_TRY(begin(*identity, sections[i].key, sections[i].make(), &section, &engine->error));
         YOKE_TRY(sections[i].fill(&describing, section));
     }
-    return YOKE_OK;
+    return engine->model.is_reproducible
+               ? json_put(*identity, "reproducible", json_true(), &engine->error)
+               : YOKE_OK;
 }
