@@ -286,7 +286,8 @@ YOKE_API void yoke_request_stop(yoke_engine *engine);
 YOKE_API yoke_status yoke_set_time_limit(yoke_engine *engine, double seconds);
 
 /* Collective. For a host with a loop of its own, which stops where it sees fit: whether any rank
- * has had a request, or has reached its time limit. It launches the work that is queued. */
+ * has had a request, or has reached its time limit. Either holds until yoke_run_program has stopped
+ * for it. It launches the work that is queued. */
 YOKE_API yoke_status yoke_should_stop(yoke_engine *engine, bool *should);
 
 /* Collective. Gives all fields and globals a checkpoint's values, and has the next run of `program`

@@ -79,7 +79,9 @@ static void note_file(const char *path, void *context)
     struct terminal *terminal = context;
     const int kept = sizeof terminal->last_files / sizeof *terminal->last_files;
     const char *extension = strrchr(path, '.');
-    snprintf(terminal->last_files[terminal->files_written++ % kept], PATH_MAX, "%s", path);
+    if (terminal->files_written == 0 ||
+        strcmp(terminal->last_files[(terminal->files_written - 1) % kept], path) != 0)
+        snprintf(terminal->last_files[terminal->files_written++ % kept], PATH_MAX, "%s", path);
     if (extension && strcasecmp(extension, ".png") == 0)
         snprintf(terminal->last_picture, PATH_MAX, "%s", path);
 }
