@@ -309,7 +309,7 @@ ON_EACH_MACHINE(a_crowded_target_takes_its_increments_in_groups)
     add_field(engine, "total", "bins", YOKE_DOUBLE, 1, (double[]){1, 1, 1});
     add_field(engine, "least", "bins", YOKE_DOUBLE, 1, (double[]){1, 1, -1e9});
     run_loop(engine, "add", "s", "read u, inc total[bin]");
-    assert_field("total", ((double[]){add_in_groups(1, u, TERMS - 2, 32), 1,
+    assert_field("total", ((double[]){add_in_groups(1, u, TERMS - 2, 16), 1,
                                       1 + u[TERMS - 2] + u[TERMS - 1]}));
     run_loop(engine, "set", "s", "read u, min least[bin]");
     for (int i = 0; i < TERMS - 2; i++)

@@ -40,7 +40,7 @@ static bool has_own_values(const struct call *call, int i)
 
 static const char *start_of(const yoke_arg *arg)
 {
-    const yoke_mode mode = arg->defers == YOKE_READ ? arg->mode : arg->defers;
+    const yoke_mode mode = yoke_declared_mode(arg);
     const bool is_min = mode == YOKE_MIN, is_real = yoke_type_is_real(arg->data->type);
     if (!is_min && mode != YOKE_MAX)
         return is_real && mode == YOKE_INC ? "-0.0f" : "0";

@@ -11,7 +11,7 @@ enum {
     MOST_WASTE = 4, /* places for each contribution */
     FREE_PLACES = 4096,
     MOST_ROW_VALUES = 1024,
-    LONGEST_SHARED_ROW = 32
+    LONGEST_SHARED_ROW = 16
 };
 
 /* The contributions whose targets are at home here, sorted, and the rows that they fill. */
@@ -82,7 +82,8 @@ static int64_t list_length(const struct sorting *sorting, const struct contribut
     return item - first;
 }
 
-/* It goes by all ranks' lists, since it decides the order of a crowded target's sum. */
+/* It goes by all ranks' lists, since it decides the order of a crowded target's sum. Rows of twice
+ * the mean waste little, and leave at most half of the targets for the next inbox. */
 static yoke_status choose_length(struct sorting *sorting, int dim)
 {
     struct term counts[] = {

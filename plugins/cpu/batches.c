@@ -6,6 +6,7 @@
 
 enum {
     MOST_BATCHED = 128, /* values of one element */
+    MOST_SLOTS = 32,    /* of one argument; each is gathered by code of its own */
     MOST_SCALE = 8      /* by which an address can multiply its index for free */
 };
 
@@ -45,11 +46,16 @@ static int count_values(const yoke_signature *loop, bool (*is_such)(const yoke_a
     return values;
 }
 
+static bool has_many_slots(const yoke_arg *arg)
+{
+    return arg->slots > MOST_SLOTS;
+}
+
 bool gains_from_batches(const yoke_signature *loop)
 {
     const int values = count_values(loop, is_batched);
     return values > 0 && values <= MOST_BATCHED && total_lanes(loop) > 1 &&
-           !any_arg(loop, is_weighted);
+           !any_arg(loop, is_weighted) && !any_arg(loop, has_many_slots);
 }
 
 static struct column column_of(const yoke_arg *arg, int slot)

@@ -70,7 +70,11 @@ static void emit_result(yoke_writer *writer, const yoke_signature *loop, int i)
     const yoke_arg *arg = loop->args[i];
     const yoke_text value = weighted(arg, yoke_kit_private_value(arg, i));
     yoke_kit_each_value(writer, arg->slots, arg->data->dim);
-    if (yoke_mode_reduces(arg->mode))
+    if (adds_to_words(arg))
+        yoke_kit_write(writer,
+                       "        yoke_exact_add(yoke_total%d + yoke_c * YOKE_EXACT_WORDS, %s);",
+                       arg->same_data, value.text);
+    else if (yoke_mode_reduces(arg->mode))
         yoke_kit_write(writer, "        yoke_merge%s<%s>(%s, %s);",
                        is_shared(loop, arg) ? "_shared" : "", merge_name(arg->mode), home(arg).text,
                        value.text);

@@ -55,6 +55,23 @@ static inline int64_t exact_words_before(const yoke_signature *loop, int end)
     return words;
 }
 
+/* A unit's loops share one scratch, so none puts its blocks' totals where another's words are. */
+static inline int64_t exact_words_of(const yoke_unit *unit)
+{
+    int64_t most = 0;
+    for (int i = 0; i < unit->loop_count; i++) {
+        const int64_t words = exact_words_before(unit->loops[i], unit->loops[i]->arg_count);
+        most = words > most ? words : most;
+    }
+    return most;
+}
+
+/* An exact sum with too many components for registers adds each term straight to its words. */
+static inline bool adds_to_words(const yoke_arg *arg)
+{
+    return arg->is_exact && arg->data->dim > 16;
+}
+
 /* Whether whole warps merge the argument's values before the atomics. */
 static inline bool merges_in_runs(const yoke_signature *loop, const yoke_arg *arg)
 {

@@ -122,7 +122,7 @@ struct compiled_loop {
     int64_t step[3];
     int deep_axis, depth; /* each thread takes this many elements along that axis */
     int64_t totals;       /* values that it reduces to globals */
-    int64_t exact_words;  /* that its exact sums take */
+    int64_t exact_words;  /* of the scratch, that are kept for exact sums */
 };
 
 struct yoke_kernel {

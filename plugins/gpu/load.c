@@ -10,7 +10,6 @@ static void describe_loop(const yoke_signature *loop, struct compiled_loop *comp
     compiled->is_on_grid = loop->space && loop->space->axes > 0;
     compiled->deep_axis = outer_axis(loop);
     compiled->depth = loop_depth(loop);
-    compiled->exact_words = exact_words_before(loop, loop->arg_count);
     memcpy(compiled->step, loop->step, sizeof compiled->step);
     for (int i = 0; i < loop->arg_count; i++) {
         args[i] = parameters_of(loop, i);
@@ -32,6 +31,7 @@ static yoke_status find_loops(yoke_device *device, const yoke_unit *unit, yoke_k
         return YOKE_OUT_OF_MEMORY(error);
     for (int i = 0, first = 0; i < unit->loop_count; first += unit->loops[i++]->arg_count) {
         kernel->loops[i].first_arg = first;
+        kernel->loops[i].exact_words = exact_words_of(unit);
         describe_loop(unit->loops[i], &kernel->loops[i], kernel->args + first);
         kernel->has_totals |= kernel->loops[i].totals > 0;
         GPU_TRY(&device->driver, module_function, &kernel->loops[i].function, kernel->module,

@@ -69,6 +69,11 @@ struct total {
 static void emit_total_start(const struct total *total)
 {
     const yoke_arg *arg = total->arg;
+    if (adds_to_words(arg)) {
+        yoke_kit_write(total->writer, "long *const yoke_total%d = yoke_scratch + %" PRId64 ";",
+                       total->number, 1 + total->words);
+        return;
+    }
     yoke_kit_write(total->writer, "%s yoke_total%d[%d];",
                    arg->is_exact ? "yoke_exact" : total_type(arg), total->number, arg->data->dim);
     if (arg->is_exact) {
@@ -83,7 +88,9 @@ static void emit_total_start(const struct total *total)
 
 static void emit_total_leaving(const struct total *total)
 {
-    if (total->arg->is_exact)
+    if (adds_to_words(total->arg))
+        yoke_kit_write(total->writer, "yoke_leave_words();");
+    else if (total->arg->is_exact)
         yoke_kit_write(total->writer, "yoke_leave_exact(yoke_total%d);", total->number);
     else
         yoke_kit_write(total->writer,
@@ -109,7 +116,7 @@ static void emit_total_finish(const struct total *total)
 }
 
 /* Returns whether there are any. */
-static bool emit_each_total(yoke_writer *writer, const yoke_signature *loop,
+static bool emit_each_total(yoke_writer *writer, const yoke_unit *unit, const yoke_signature *loop,
                             void (*emit)(const struct total *total))
 {
     int64_t first = 0;
@@ -118,7 +125,8 @@ static bool emit_each_total(yoke_writer *writer, const yoke_signature *loop,
         if (!starts_total(loop, i))
             continue;
         emit(&(struct total){writer, arg, i,
-                             exact_words_before(loop, arg->is_exact ? i : loop->arg_count), first});
+                             arg->is_exact ? exact_words_before(loop, i) : exact_words_of(unit),
+                             first});
         first += arg->data->dim;
     }
     return first > 0;
@@ -132,11 +140,11 @@ void emit_loop(FILE *out, const yoke_unit *unit, int number)
     emit_parameters(out, loop);
     yoke_kit_write(&writer, "{");
     yoke_kit_write(&writer, "typedef %s yoke_int;", is_small_grid(loop) ? "int" : "long");
-    emit_each_total(&writer, loop, emit_total_start);
+    emit_each_total(&writer, unit, loop, emit_total_start);
     emit_threads(&writer, loop);
-    if (emit_each_total(&writer, loop, emit_total_leaving)) {
+    if (emit_each_total(&writer, unit, loop, emit_total_leaving)) {
         yoke_kit_write(&writer, "if (yoke_is_last_block(yoke_scratch)) {");
-        emit_each_total(&writer, loop, emit_total_finish);
+        emit_each_total(&writer, unit, loop, emit_total_finish);
         yoke_kit_write(&writer, "}");
     }
     yoke_kit_write(&writer, "}");

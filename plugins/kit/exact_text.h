@@ -4,6 +4,8 @@ YOKE_INLINE void yoke_exact_add(long *words, double term)
 {
     const unsigned long bits = YOKE_BITS_OF(term), fraction = bits & ((1UL << 52) - 1);
     const int exponent = (int)(bits >> 52 & 0x7ff), is_negative = (int)(bits >> 63);
+    if (!(bits << 1))
+        return;
     if (exponent == 0x7ff) {
         YOKE_ADD_TO_WORD(words + (fraction ? YOKE_EXACT_NANS : YOKE_EXACT_INFINITIES + is_negative),
                          1L);

@@ -26,7 +26,7 @@ template <yoke_how how, class U> YOKE_INLINE void yoke_merge(yoke_exact &to, U v
 
 template <int dim> YOKE_INLINE void yoke_start_exact(yoke_exact (&sums)[dim], long *words)
 {
-#pragma unroll(dim <= 16 ? dim : 1)
+#pragma unroll
     for (int c = 0; c < dim; c++)
         sums[c] = {{0, 0, 0}, words + c * YOKE_EXACT_WORDS};
 }
@@ -48,13 +48,17 @@ YOKE_INLINE void yoke_leave_sum(yoke_exact &sum)
         yoke_exact_add(sum.yoke_words, part);
 }
 
-template <int dim> YOKE_INLINE void yoke_leave_exact(yoke_exact (&sums)[dim])
+/* All of the block's additions come before it counts as done. */
+YOKE_INLINE void yoke_leave_words()
 {
-#pragma unroll(dim <= 16 ? dim : 1)
-    for (int c = 0; c < dim; c++)
-        yoke_leave_sum(sums[c]);
     __threadfence();
     __syncthreads();
+}
+
+template <int dim> YOKE_INLINE void yoke_leave_exact(yoke_exact (&sums)[dim])
+{
+    YOKE_UNROLLED for (yoke_exact &sum : sums) yoke_leave_sum(sum);
+    yoke_leave_words();
 }
 
 /* It leaves the shared words at zero, for the next launch. */
