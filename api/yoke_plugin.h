@@ -305,17 +305,17 @@ typedef struct yoke_chain {
 /* Checking */
 
 typedef enum yoke_flaw {
-    YOKE_NO_FLAW = 0,
-    YOKE_OUTSIDE_ARRAY = 1,   /* at `slot` and `component` */
-    YOKE_OUTSIDE_STENCIL = 2, /* at `offset` and `component`; the argument may have no stencil */
-    YOKE_STRAY_OFFSET = 3,    /* into a stencil, and not made of AT and COMP */
-    YOKE_READ_FIRST = 4,      /* a `write` */
-    YOKE_LEFT_UNSET = 5,      /* likewise */
-    YOKE_CHANGED = 6,         /* a `read` */
-    YOKE_OWN_ARRAY = 7,       /* no argument: `component` is outside an array of the kernel's own */
-    YOKE_BAD_ADDRESS = 8,     /* no argument */
-    YOKE_BAD_DIVISION = 9,    /* no argument: of integers, by zero or with an overflow */
-    YOKE_NOT_FINITE = 10      /* `value`, which the element made of values that were finite */
+    YOKE_FLAW_NONE = 0,
+    YOKE_FLAW_OUTSIDE_ARRAY = 1,   /* at `slot` and `component` */
+    YOKE_FLAW_OUTSIDE_STENCIL = 2, /* at `offset` and `component`; it may have no stencil at all */
+    YOKE_FLAW_STRAY_OFFSET = 3,    /* into a stencil, and not made of AT and COMP */
+    YOKE_FLAW_WRITE_READ_FIRST = 4,
+    YOKE_FLAW_WRITE_UNSET = 5,
+    YOKE_FLAW_READ_CHANGED = 6,
+    YOKE_FLAW_OUTSIDE_OWN_ARRAY = 7, /* no argument: at `component` of a local array or a table */
+    YOKE_FLAW_BAD_ADDRESS = 8,       /* no argument */
+    YOKE_FLAW_BAD_DIVISION = 9,      /* no argument: of integers, by zero or with an overflow */
+    YOKE_FLAW_NOT_FINITE = 10        /* `value`, which the element made of finite values */
 } yoke_flaw;
 
 typedef struct yoke_finding {
@@ -334,19 +334,20 @@ struct yoke_inspection {
     const yoke_signature *loop; /* the unit's only one */
     /* The user's number for the element at these coordinates. Any thread may ask. */
     int64_t (*number_of)(const yoke_inspection *inspection, const int64_t at[3]);
-    bool wants_finite; /* otherwise YOKE_NOT_FINITE is no flaw */
+    bool wants_finite; /* otherwise YOKE_FLAW_NOT_FINITE is no flaw */
     /* Nor is an infinity that starts a later reduction. For each argument, the bit 1 << YOKE_MIN
      * allows that identity, and 1 << YOKE_MAX the other. */
     const unsigned *identities;
-    /* Each real that the kernel gets or gives moves by up to this part of itself, at random. */
+    /* Unless it is 0, each real that the kernel gets or gives moves by up to this part of itself,
+     * at random, and arithmetic rounds towards its sign. Its negative makes the opposite moves. */
     double jitter;
     uint64_t seed;
 
     /* The rest starts zeroed, for the plugin to fill in. The finding is that of the element with
-     * the least number, but any other flaw comes before YOKE_NOT_FINITE. */
+     * the least number, but any other flaw comes before YOKE_FLAW_NOT_FINITE. */
     yoke_finding finding;
     bool has_non_finite_terms; /* some element gave a total a NaN or an infinity */
-    bool is_basic;             /* the kernel is known to round only in +, -, *, / and sqrt */
+    bool is_correctly_rounded; /* the kernel is known to round only in +, -, *, / and sqrt */
 };
 
 /* The table. A device may return before its work is done, and overlap any work, as long as each

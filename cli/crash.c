@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "yoke_settings.h"
@@ -70,6 +71,13 @@ static void on_crash(int signal, siginfo_t *facts, void *context)
         raise(signal);
 }
 
+static void on_exit_call(void)
+{
+    const char *loop = yoke_running_loop(catcher.engine);
+    if (loop)
+        blame(loop, "it called exit");
+}
+
 static void provide_stack(void)
 {
     static char stack[STACK_SIZE];
@@ -92,6 +100,7 @@ void crash_catch(const struct session *session)
     else
         snprintf(catcher.opening, sizeof catcher.opening, "%syoke: ", start);
     provide_stack();
+    atexit(on_exit_call);
     const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (int kind = 0; kind < CRASHES; kind++)
         sigaction(crashes[kind].signal, &action, &catcher.earlier[kind]);

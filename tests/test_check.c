@@ -181,6 +181,9 @@ static const char mesh_source[] =
     "    case 19: *power = f / (int)zero; break;\n"
     "    case 20: *total = *(double *)(long)f; break;\n"
     "    case 21: modf(zero + 2.5, loose); break;\n"
+    "    case 22: { double two[2]; two[f - 20] = q[0][0]; break; }\n"
+    "    case 23: res[1][f - 21] += *g; break;\n"
+    "    case 24: res[0][f - 22] += q[0][0]; break;\n"
     "    }\n"
     "}\n";
 
@@ -244,6 +247,9 @@ static void check_arrays(const char *setting)
         {18, YOKE_FAILED, AT_EDGE("inc total"), "produces a NaN in its value;", NULL},
         {19, YOKE_FAILED, "element 237", "divides an integer by zero", NULL},
         {20, YOKE_FAILED, "element 237", "reads through a null or wild pointer", NULL},
+        {22, YOKE_INVALID, "element 237", "uses the index 2, outside an array of its own", NULL},
+        {23, YOKE_INVALID, AT_EDGE("inc res[ends]"), "s [1][2], outside the array", NULL},
+        {24, YOKE_INVALID, AT_EDGE("inc res[ends]"), "s [0][2], outside the array", NULL},
         {21, YOKE_INVALID, AT_EDGE("read q[ends]"), "changes its value [1][0]",
          "{\n    const int f"}};
     static double expected[2 * EDGES];
@@ -354,6 +360,10 @@ static void a_field_may_be_set_to_the_identity_of_its_own_reduction(void **state
     FAILS(run_and_wait(engine, clear), YOKE_FAILED, "produces infinity");
     OK(yoke_add_loop(engine, "least", "cells", "set", "min low", &unused));
     OK(run_and_wait(engine, clear));
+    add_global(engine, "dt", YOKE_DOUBLE, 1, 1);
+    OK(yoke_add_loop(engine, "shortest", "cells", "set", "min dt", &unused));
+    OK(yoke_add_loop(engine, "limit", NULL, "set", "update dt", &clear));
+    FAILS(run_and_wait(engine, clear), YOKE_FAILED, "loop 'limit', call 1, argument \"update dt\"");
     yoke_close(engine);
 }
 

@@ -22,7 +22,13 @@ static const char source[] =
     "    *v = SKEW ? fma(*u, 0.1, -other) : one - other;\n"
     "}\n"
     "void pull(const long *edge, double ends[2]) { ends[1] = 1 + SKEW * (*edge == 2); }\n"
-    "void stray(const double *u, double *v) { *v = u[AT(1, 1)]; }\n";
+    "void stray(const double *u, double *v) { *v = u[AT(1, 1)]; }\n"
+    "/* Ten tenths are 1 if the product is rounded, and more if it is fused. */\n"
+    "static double step_at(double x)\n{\n"
+    "    volatile double rounded = x * 0.1;\n"
+    "    return (SKEW ? fma(x, 0.1, -1) : rounded - 1) > 0 ? 1 : 0.125;\n}\n"
+    "void by_index(const long at[2], double *v) { *v = step_at(at[1] + 5); }\n"
+    "void by_field(const double *u, double *v) { *v = step_at(*u); }\n";
 
 enum {
     ROWS = 8,
@@ -134,6 +140,36 @@ static void results_that_are_all_cancellation_agree(void **state)
     yoke_close(engine);
 }
 
+static void a_branch_that_hangs_on_the_last_digit_is_excused(void **state)
+{
+    (void)state;
+    yoke_engine *engine = skewed_engine(NO_SETTINGS);
+    yoke_field *ten;
+    OK(yoke_add_set(engine, "cells", 500));
+    OK(yoke_add_field(engine, "ten", "cells", YOKE_DOUBLE, 1, &ten));
+    OK(yoke_fill(ten, YOKE_DOUBLE, 1, &(double){10}));
+    add_field(engine, "side", "cells", YOKE_DOUBLE, 1, NULL);
+    OK(run_skewed(engine, "by_index", "box", "index, write w", 0, 0));
+    OK(run_skewed(engine, "by_field", "cells", "read ten, write side", 0, 0));
+    yoke_close(engine);
+}
+
+/* Where the processor has them, the optimised kernel fuses the multiply and the subtraction. */
+static void a_device_with_the_bits_of_the_cpus_own_kernel_is_never_accused(void **state)
+{
+    (void)state;
+    yoke_engine *engine =
+        engine_without_cpu("void rest(const long *i, double *v) { *v = *i * 0.1 - *i / 10.0; }\n");
+    OK(yoke_configure(engine, "devices.twin.plugin=sim"));
+    OK(yoke_configure(engine, "check=true"));
+    OK(yoke_configure(engine, "checks.tolerance=0"));
+    OK(yoke_add_set(engine, "cells", 100));
+    add_field(engine, "v", "cells", YOKE_DOUBLE, 1, NULL);
+    run_loop(engine, "rest", "cells", "index, write v");
+    OK(yoke_wait(engine));
+    yoke_close(engine);
+}
+
 static void a_reproducible_run_must_have_the_same_bits(void **state)
 {
     (void)state;
@@ -179,6 +215,8 @@ int main(void)
         cmocka_unit_test(a_split_loop_is_compared_too),
         cmocka_unit_test(the_tolerance_can_be_changed),
         cmocka_unit_test(results_that_are_all_cancellation_agree),
+        cmocka_unit_test(a_branch_that_hangs_on_the_last_digit_is_excused),
+        cmocka_unit_test(a_device_with_the_bits_of_the_cpus_own_kernel_is_never_accused),
         cmocka_unit_test(a_reproducible_run_must_have_the_same_bits),
         cmocka_unit_test(a_plugin_that_miscomputes_is_caught_in_the_act),
     };

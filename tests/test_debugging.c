@@ -26,6 +26,7 @@ static void write_case(void)
         "    if (now == 4) __builtin_trap();\n"
         "    if (now == 5) *v = (double)(*pass / (*how - 5));\n"
         "    if (now == 6) *v = u[1];\n"
+        "    if (now == 7) exit(0);\n"
         "}\n");
     write_text("case.cfg",
                "source = \"kernels.c\"; constants = { n = 40000; }; globals = { how = 0; };\n"
@@ -66,6 +67,8 @@ static void a_crash_names_its_loop_and_spares_the_old_output(void **state)
         assert_contains(outcome.err, causes[how - 1]);
         assert_contains(outcome.err, "run it with --check");
     }
+    assert_fails(RUN_YOKE("run", "case.cfg", "--set", "globals.how=7"), 1,
+                 "loop 'flux': the kernel crashed (it called exit)");
     char *kept = read_text("out.h5");
     assert_string_equal(kept, "the old output");
     free(kept);

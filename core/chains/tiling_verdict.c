@@ -165,6 +165,8 @@ static double calls_of(const struct preview *preview, const yoke_step *step)
 static const char *why_never(const struct preview *preview, const struct visit *visit)
 {
     const yoke_engine *engine = visit->step->engine;
+    if (engine->checker || engine->numerics & YOKE_DEBUG)
+        return "'check' or 'debug' is on";
     if (engine->chains.options.tiling == NEVER)
         return "optimise.tiling is off";
     if (loop_runs_once(visit_loop(visit)))

@@ -26,7 +26,7 @@ static yoke_status judge_finding(const struct call *call)
     struct ranks *ranks = &call->dispatcher->step.engine->ranks;
     const yoke_finding *finding = &call->dispatcher->examination->inspection.finding;
     return verdict_reach(ranks, finding->flaw ? word_finding(call, finding, ranks->error) : YOKE_OK,
-                         complaint_order(finding->flaw == YOKE_NOT_FINITE, finding->element));
+                         complaint_order(finding->flaw == YOKE_FLAW_NOT_FINITE, finding->element));
 }
 
 /* A device tells of a fault only when it is waited for. */

@@ -1,15 +1,14 @@
 #include "core/check/comparison.h"
 
 #include <float.h>
-#include <inttypes.h>
 
-#include "core/base/numbers.h"
+#include "core/check/difference.h"
 #include "core/check/numbering.h"
 #include "core/check/verdict.h"
-#include "core/loops/footprint.h"
 
 enum {
-    TRIALS = 4 /* since one may leave a value where it was by chance */
+    JITTERED_TRIALS = 8, /* in opposite pairs, so a value on a threshold crosses it in each pair */
+    LEEWAY = 4 /* rounding one way moves a value only about as far as other rounding does */
 };
 
 struct standard {
@@ -36,7 +35,8 @@ static struct standard standard_for(const struct examination *examination)
     const bool is_coarse = has_floats(&dispatcher->loop);
     const double tolerance = is_coarse ? options->float_tolerance : options->tolerance;
     const bool is_promised = dispatcher->step.engine->model.is_reproducible &&
-                             examination->inspection.is_basic && !options->has_own_tolerance;
+                             examination->inspection.is_correctly_rounded &&
+                             !options->has_own_tolerance;
     return (struct standard){
         .compares = options->compares &&
                     (!checker->twin || dispatcher->site.device != checker->twin->number),
@@ -52,10 +52,10 @@ static bool is_real(const struct result *result)
 }
 
 /* Infinite if only one is finite, or if they are not finite in different ways. */
-static double distance(const struct result *result, const char *list, int64_t value)
+static double distance(const struct result *result, const char *one, const char *other,
+                       int64_t value)
 {
-    const struct term a = result_value(result, result->expected, value),
-                      b = result_value(result, list, value);
+    const struct term a = result_value(result, one, value), b = result_value(result, other, value);
     if (!is_real(result))
         return fabs((double)(int64_t)((uint64_t)a.whole - (uint64_t)b.whole));
     if (a.real == b.real || (isnan(a.real) && isnan(b.real)))
@@ -104,41 +104,55 @@ static yoke_status mark_suspects(struct results *results, struct result *result,
     for (int c = 0; c < store->array.dim && standard->compares; c++) {
         const double allowed = allowance(result, c, tolerance_for(standard, result));
         for (int64_t value = c; value < result->count; value += store->array.dim)
-            result->is_suspect[value] = distance(result, result->actual, value) > allowed;
+            result->is_suspect[value] =
+                distance(result, result->expected, result->actual, value) > allowed;
     }
     return YOKE_OK;
 }
 
-static int64_t has_excusable_suspects(const struct results *results,
-                                      const struct standard *standard)
+/* Collective. `count` is positive if any rank has one. */
+static yoke_status count_suspects(const struct results *results, int64_t *count)
 {
-    for (const struct result *result = results->items; result < results->items + results->count;
-         result++)
-        if (tolerance_for(standard, result) > 0 && memchr(result->is_suspect, true, result->count))
-            return true;
-    return false;
+    *count = 0;
+    for (int i = 0; i < results->count; i++)
+        *count += memchr(results->items[i].is_suspect, true, results->items[i].count) != NULL;
+    return ranks_max(&results->examination->dispatcher->step.engine->ranks, count);
 }
 
-static void excuse(const struct result *result)
+static void excuse_if_like_trial(const struct result *result, double tolerance)
 {
-    for (int64_t value = 0; value < result->count; value++)
-        result->is_suspect[value] =
-            result->is_suspect[value] &&
-            distance(result, result->actual, value) > distance(result, result->trial, value);
+    const int dim = result->arg->data->array.dim;
+    for (int c = 0; c < dim; c++) {
+        const double allowed = allowance(result, c, tolerance);
+        for (int64_t value = c; value < result->count; value += dim)
+            result->is_suspect[value] &=
+                distance(result, result->trial, result->actual, value) > allowed;
+    }
 }
 
+static void excuse_if_moved_as_far(const struct result *result, double tolerance)
+{
+    for (int64_t value = 0; tolerance > 0 && value < result->count; value++)
+        result->is_suspect[value] &=
+            distance(result, result->expected, result->actual, value) >
+            LEEWAY * distance(result, result->expected, result->trial, value);
+}
+
+/* The first trial is the ordinary kernel's, and the others are jittered. */
 static yoke_status excuse_rounding(struct results *results, const struct standard *standard)
 {
-    struct ranks *ranks = &results->examination->dispatcher->step.engine->ranks;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        int64_t has_any = has_excusable_suspects(results, standard);
-        YOKE_TRY(ranks_max(ranks, &has_any));
-        if (!has_any)
+    for (int trial = 0; trial <= JITTERED_TRIALS; trial++) {
+        int64_t suspects;
+        YOKE_TRY(count_suspects(results, &suspects));
+        if (suspects == 0)
             return YOKE_OK;
-        YOKE_TRY(results_take_trial(results, standard->for_totals, trial));
+        const double jitter = trial % 2 ? standard->for_totals : -standard->for_totals;
+        YOKE_TRY(trial == 0 ? examination_run_ordinary(results->examination)
+                            : examination_run(results->examination, jitter, (trial - 1) / 2));
+        YOKE_TRY(results_take_trial(results));
         for (int i = 0; i < results->count; i++)
-            if (tolerance_for(standard, &results->items[i]) > 0)
-                excuse(&results->items[i]);
+            (trial == 0 ? excuse_if_like_trial : excuse_if_moved_as_far)(
+                &results->items[i], tolerance_for(standard, &results->items[i]));
     }
     return YOKE_OK;
 }
@@ -154,12 +168,6 @@ static bool is_all_finite(const struct result *result)
     return is_so;
 }
 
-struct difference {
-    const struct result *result; /* NULL if there is none */
-    int64_t value, element;
-    bool is_non_finite;
-};
-
 static struct difference first_in(const struct results *results, const struct result *result,
                                   const struct standard *standard)
 {
@@ -174,96 +182,11 @@ static struct difference first_in(const struct results *results, const struct re
         const int64_t element =
             users_number_at(result->arg->data->set, result_position(result, value));
         if (!first.result || element < first.element)
-            first = (struct difference){result, value, element, is_non_finite};
+            first = (struct difference){
+                result,       value, element, is_non_finite, tolerance_for(standard, result),
+                standard->key};
     }
     return first;
-}
-
-struct search {
-    int64_t position, element;
-};
-
-static void note_giver(const struct touch *touch, void *context)
-{
-    struct search *search = context;
-    search->element = touch->position == search->position ? touch->element : search->element;
-}
-
-/* The user's number for the element whose deferred value lies at this position. */
-static int64_t find_giver(const struct dispatcher *dispatcher, const struct arg *deferred,
-                          int64_t position)
-{
-    const struct loop *loop = &dispatcher->loop;
-    const struct boxes *boxes = &dispatcher->needs.boxes;
-    struct search search = {position, 0};
-    for (const struct arg *arg = deferred; arg < loop->args + loop->arg_count; arg++)
-        for (int64_t i = 0; arg->data == deferred->data && i < boxes->count; i++)
-            footprint_walk((struct footprint){loop, arg, &boxes->items[i]}, note_giver, &search);
-    return users_number_at(loop->over.set, set_position(loop->over.set, search.element));
-}
-
-static void word_place(const struct dispatcher *dispatcher, struct difference difference,
-                       yoke_error *error)
-{
-    const struct arg *arg = difference.result->arg;
-    const int dim = arg->data->array.dim;
-    if (dim > 1)
-        yoke_error_append(error, "component %" PRId64 " of ", difference.value % dim);
-    if (arg->form.defers) {
-        const int64_t position = result_position(difference.result, difference.value);
-        yoke_error_append(error, "what is given by ");
-        word_element(dispatcher->loop.over.set, find_giver(dispatcher, arg, position), error);
-        return;
-    }
-    yoke_error_append(error, "'%s'", arg->field->name);
-    if (!arg->field->is_global) {
-        yoke_error_append(error, " at ");
-        word_element(arg->data->set, difference.element, error);
-    }
-}
-
-static void word_devices(const struct dispatcher *dispatcher, yoke_error *error)
-{
-    const char *joint = dispatcher->site.device == YOKE_SPLIT ? "devices " : "device ";
-    for (device_set left = site_devices(&dispatcher->site); left; left &= left - 1, joint = " and ")
-        yoke_error_append(error, "%s'%s'", joint,
-                          dispatcher->postings[first_device(left)].device->name);
-}
-
-static const char *format_value(struct difference difference, const char *list,
-                                char text[NUMBER_TEXT_SIZE])
-{
-    const yoke_type type = difference.result->arg->data->array.type;
-    return number_format(type, list + difference.value * yoke_type_size(type), text);
-}
-
-static void word_difference(const struct call *call, struct difference difference,
-                            const struct standard *standard, yoke_error *error)
-{
-    const struct result *result = difference.result;
-    char text[NUMBER_TEXT_SIZE];
-    word_call(call, error);
-    yoke_error_append(error, ", argument \"%s\": ", result->arg->text);
-    word_place(call->dispatcher, difference, error);
-    yoke_error_append(error, " is %s on ", format_value(difference, result->actual, text));
-    word_devices(call->dispatcher, error);
-    if (difference.is_non_finite && arg_is_total(result->arg) &&
-        !isfinite(result_value(result, result->expected, difference.value).real)) {
-        yoke_error_append(error, ", since its finite terms overflow" NON_FINITE_CURE);
-        return;
-    }
-    yoke_error_append(error, ", but %s when checked on the CPU",
-                      format_value(difference, result->expected, text));
-    if (difference.is_non_finite)
-        yoke_error_append(error, "; the results differ, as they may where rounding decides the "
-                                 "sign under a root, or whether a divisor is zero");
-    else
-        yoke_error_append(error,
-                          "; the results differ%s. Keep the loop on the CPU or, if "
-                          "that is harmless, raise checks.%s",
-                          tolerance_for(standard, result) > 0 ? " by more than rounding"
-                                                              : ", and should have the same bits",
-                          standard->key);
 }
 
 yoke_status comparison_judge(struct results *results, const struct call *call)
@@ -280,7 +203,7 @@ yoke_status comparison_judge(struct results *results, const struct call *call)
             continue;
         const struct difference difference = first_in(results, result, &standard);
         if (difference.result) {
-            word_difference(call, difference, &standard, ranks->error);
+            word_difference(call, difference, ranks->error);
             return verdict_reach(ranks, YOKE_FAILED, complaint_order(turn, difference.element));
         }
     }

@@ -1,9 +1,8 @@
 /* Holds what a loop's real device has made of a call against what the inspector has.
  *
  * Two values agree if they are within the tolerance, relative to the largest of that component. A
- * result that is all cancellation fails that test by rounding alone. So before a difference is
- * told, the inspector runs again with every real moved by the tolerance, and a value that this
- * moves as far is excused. */
+ * result that is all cancellation, or that hangs on a branch, fails that test by rounding alone. So
+ * before a difference is told, the inspector runs the call again in ways that round otherwise. */
 #ifndef CORE_CHECK_COMPARISON_H
 #define CORE_CHECK_COMPARISON_H
 

@@ -22,13 +22,15 @@ static unsigned modes_of(const yoke_engine *engine, const struct store *store)
     return modes;
 }
 
-/* A later loop of the host program's may be the first to reduce into a field. */
+/* A later loop of the host program's may be the first to reduce into a field. A global's reduction
+ * never starts from its old value. */
 static void find_identities(struct examination *examination)
 {
     const yoke_engine *engine = examination->dispatcher->step.engine;
     const struct loop *loop = &examination->dispatcher->loop;
     for (int i = 0; i < loop->arg_count && examination->loops_seen < engine->loops.count; i++)
-        if (loop->args[i].form.mode == YOKE_WRITE || loop->args[i].form.mode == YOKE_UPDATE)
+        if (loop->args[i].form.access != YOKE_GLOBAL &&
+            (loop->args[i].form.mode == YOKE_WRITE || loop->args[i].form.mode == YOKE_UPDATE))
             examination->identities[i] = modes_of(engine, loop->args[i].data);
     examination->loops_seen = engine->loops.count;
 }
@@ -68,20 +70,21 @@ static yoke_status order_kernel(struct dispatcher *dispatcher, const yoke_code *
     return sign(examination, error);
 }
 
-static yoke_status plan(struct examination *examination, yoke_kernel *kernel)
+static yoke_status plan(struct examination *examination, yoke_kernel *kernel,
+                        struct sitting *sitting)
 {
     const struct dispatcher *dispatcher = examination->dispatcher;
-    const struct device *inspector = &checker_of(examination)->inspector;
-    yoke_error *error = &dispatcher->step.engine->error;
-    examination->work = (yoke_work){.kernel = kernel,
-                                    .schedule = &examination->schedule,
-                                    .name = dispatcher->loop.name,
-                                    .bytes = dispatcher->view.bytes,
-                                    .seconds = &examination->seconds};
-    YOKE_TRY(schedule_build(&dispatcher->loop, &dispatcher->needs.boxes, inspector->info,
-                            &examination->schedule, error));
-    return device_plan(inspector, &examination->work, (const char *[]){dispatcher->loop.name, NULL},
-                       &examination->plan, error);
+    sitting->work = (yoke_work){.kernel = kernel,
+                                .schedule = &examination->schedule,
+                                .name = dispatcher->loop.name,
+                                .bytes = dispatcher->view.bytes,
+                                .seconds = &examination->seconds};
+    const yoke_status status = device_plan(&checker_of(examination)->inspector, &sitting->work,
+                                           (const char *[]){dispatcher->loop.name, NULL},
+                                           &sitting->plan, &dispatcher->step.engine->error);
+    if (status != YOKE_OK)
+        *sitting = (struct sitting){0};
+    return status;
 }
 
 /* The report counts the time, but not the kernels. */
@@ -102,8 +105,13 @@ static yoke_status provide_all(yoke_engine *engine, struct dispatcher *const *lo
     for (int64_t i = 0; i < count; i++)
         YOKE_TRY(order_kernel(loops[i], &code, &orders[i]));
     YOKE_TRY(obtain(engine, orders, count));
-    for (int64_t i = 0; i < count; i++)
-        YOKE_TRY(plan(loops[i]->examination, orders[i].kernel));
+    for (int64_t i = 0; i < count; i++) {
+        struct examination *examination = loops[i]->examination;
+        YOKE_TRY(schedule_build(&loops[i]->loop, &loops[i]->needs.boxes,
+                                engine->checker->inspector.info, &examination->schedule,
+                                &engine->error));
+        YOKE_TRY(plan(examination, orders[i].kernel, &examination->watched));
+    }
     return YOKE_OK;
 }
 
@@ -144,7 +152,8 @@ void examination_free(struct examination *examination)
 {
     if (!examination)
         return;
-    device_forget(&checker_of(examination)->inspector, examination->plan);
+    device_forget(&checker_of(examination)->inspector, examination->watched.plan);
+    device_forget(&checker_of(examination)->inspector, examination->ordinary.plan);
     schedule_free(&examination->schedule);
     arena_free(&examination->arena);
     free(examination);
@@ -197,14 +206,22 @@ static yoke_status bind(struct mirrors *mirrors, const struct arg *arg, yoke_bin
     return arg->weights ? mirror_buffer(mirrors, arg->weights, BEFORE, &binding->weights) : YOKE_OK;
 }
 
+static yoke_status bind_all(struct examination *examination)
+{
+    const struct loop *loop = &examination->dispatcher->loop;
+    for (int i = 0; i < loop->arg_count; i++)
+        YOKE_TRY(
+            bind(&checker_of(examination)->mirrors, &loop->args[i], &examination->bindings[i]));
+    return YOKE_OK;
+}
+
 yoke_status examination_run(struct examination *examination, double jitter, uint64_t seed)
 {
     struct checker *checker = checker_of(examination);
     const struct loop *loop = &examination->dispatcher->loop;
     const struct device *inspector = &checker->inspector;
     yoke_engine *engine = examination->dispatcher->step.engine;
-    for (int i = 0; i < loop->arg_count; i++)
-        YOKE_TRY(bind(&checker->mirrors, &loop->args[i], &examination->bindings[i]));
+    YOKE_TRY(bind_all(examination));
     find_identities(examination);
     examination->inspection =
         (yoke_inspection){.loop = &examination->signature,
@@ -213,10 +230,34 @@ yoke_status examination_run(struct examination *examination, double jitter, uint
                           .identities = examination->identities,
                           .jitter = jitter,
                           .seed = seed};
-    const yoke_launch launch = {&examination->work, examination->plan, examination->bindings};
+    const yoke_launch launch = {&examination->watched.work, examination->watched.plan,
+                                examination->bindings};
     engine->machine.running.name = loop_users_name(loop);
     const yoke_status status = inspector->table->inspect(inspector->handle, &launch,
                                                          &examination->inspection, &engine->error);
     engine->machine.running.name = NULL;
     return status;
+}
+
+static yoke_status provide_ordinary(struct examination *examination)
+{
+    yoke_engine *engine = examination->dispatcher->step.engine;
+    const yoke_code users = code_view(&engine->model, engine->numerics);
+    struct kernel_order order = dispatcher_order(examination->dispatcher, &users, false);
+    order.unit.loops = &examination->signatures;
+    YOKE_TRY(obtain(engine, &order, 1));
+    return plan(examination, order.kernel, &examination->ordinary);
+}
+
+yoke_status examination_run_ordinary(struct examination *examination)
+{
+    const struct device *inspector = &checker_of(examination)->inspector;
+    const struct sitting *ordinary = &examination->ordinary;
+    yoke_error *error = &examination->dispatcher->step.engine->error;
+    if (!ordinary->work.kernel)
+        YOKE_TRY(provide_ordinary(examination));
+    YOKE_TRY(bind_all(examination));
+    const yoke_launch launch = {&ordinary->work, ordinary->plan, examination->bindings};
+    YOKE_TRY(inspector->table->launch(inspector->handle, &launch, error));
+    return device_wait(inspector, error);
 }

@@ -5,6 +5,11 @@
 #include "core/check/checker.h"
 #include "core/run/dispatcher.h"
 
+struct sitting {
+    yoke_work work;
+    yoke_plan *plan;
+};
+
 /* It holds for one layout. Each total starts afresh, in its global's own type. */
 struct examination {
     yoke_inspection inspection; /* the latest */
@@ -13,8 +18,7 @@ struct examination {
     const yoke_signature *signatures; /* as a list of one */
     yoke_code code;
     yoke_schedule schedule;
-    yoke_work work;
-    yoke_plan *plan;
+    struct sitting watched, ordinary; /* the latter has no kernel until it is needed */
     yoke_binding *bindings;
     unsigned *identities;
     int64_t loops_seen; /* when those were found */
@@ -40,6 +44,9 @@ yoke_status examination_take_inputs(struct examination *examination);
 
 /* Runs the call on those copies, and leaves its results in the mirrors' AFTER. */
 yoke_status examination_run(struct examination *examination, double jitter, uint64_t seed);
+
+/* The same with the inspector's ordinary kernel, which is optimised and may round otherwise. */
+yoke_status examination_run_ordinary(struct examination *examination);
 
 static inline struct checker *checker_of(const struct examination *examination)
 {

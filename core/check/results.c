@@ -114,9 +114,8 @@ yoke_status results_take_actual(struct results *results)
     return YOKE_OK;
 }
 
-yoke_status results_take_trial(struct results *results, double jitter, uint64_t seed)
+yoke_status results_take_trial(struct results *results)
 {
-    YOKE_TRY(examination_run(results->examination, jitter, seed));
     for (struct result *result = results->items; result < results->items + results->count;
          result++) {
         if (!result->trial)

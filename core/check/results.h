@@ -9,7 +9,7 @@ struct result {
     const struct arg *arg; /* the first with this store */
     yoke_region region;
     int64_t count;                   /* of values; the region is undefined if there are none */
-    char *expected, *actual, *trial; /* from the inspector, the real device, and a jittered run */
+    char *expected, *actual, *trial; /* from the inspector, the real device, and a further run */
     char *start;                     /* of a total, before the call */
     bool *is_suspect;
 };
@@ -29,8 +29,8 @@ yoke_status results_expect(struct results *results);
 /* Collective, once the real device has been given the call. */
 yoke_status results_take_actual(struct results *results);
 
-/* Collective. Runs the inspector again, with all reals moved by up to this part of themselves. */
-yoke_status results_take_trial(struct results *results, double jitter, uint64_t seed);
+/* Collective, once the inspector has run again. */
+yoke_status results_take_trial(struct results *results);
 
 /* The position of the element that holds a value of the lists. */
 int64_t result_position(const struct result *result, int64_t value);

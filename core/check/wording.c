@@ -170,29 +170,29 @@ static void word_misuse(const struct subject *subject, const char *verb, const c
 static void word_flaw_in_arg(const struct subject *subject, yoke_error *error)
 {
     switch (subject->finding->flaw) {
-    case YOKE_OUTSIDE_ARRAY:
+    case YOKE_FLAW_OUTSIDE_ARRAY:
         word_outside_array(subject, error);
         return;
-    case YOKE_OUTSIDE_STENCIL:
+    case YOKE_FLAW_OUTSIDE_STENCIL:
         word_outside_stencil(subject, error);
         return;
-    case YOKE_STRAY_OFFSET:
+    case YOKE_FLAW_STRAY_OFFSET:
         yoke_error_append(error,
                           "%s outside the stencil, at an offset that is not made of AT and COMP; "
                           "its values need not lie side by side, so use those",
                           subject->verb);
         return;
-    case YOKE_READ_FIRST:
+    case YOKE_FLAW_WRITE_READ_FIRST:
         word_misuse(subject, "reads",
                     " before it has set it; a write does not hold the old values, so set it first, "
                     "or declare update",
                     error);
         return;
-    case YOKE_LEFT_UNSET:
+    case YOKE_FLAW_WRITE_UNSET:
         word_misuse(subject, "leaves",
                     " unset; set it on every path, or declare update to keep the old value", error);
         return;
-    case YOKE_CHANGED:
+    case YOKE_FLAW_READ_CHANGED:
         word_misuse(subject, "changes",
                     ", which it may only read; work on a copy, or declare what it changes", error);
         return;
@@ -203,10 +203,10 @@ static void word_flaw_in_arg(const struct subject *subject, yoke_error *error)
 
 static void word_flaw_elsewhere(const struct subject *subject, yoke_error *error)
 {
-    if (subject->finding->flaw == YOKE_OWN_ARRAY)
+    if (subject->finding->flaw == YOKE_FLAW_OUTSIDE_OWN_ARRAY)
         yoke_error_append(error, "uses the index %" PRId64 ", outside an array of its own",
                           subject->finding->component);
-    else if (subject->finding->flaw == YOKE_BAD_ADDRESS)
+    else if (subject->finding->flaw == YOKE_FLAW_BAD_ADDRESS)
         yoke_error_append(error, "%s through a null or wild pointer, and would crash",
                           subject->verb);
     else
@@ -234,5 +234,5 @@ yoke_status word_finding(const struct call *call, const yoke_finding *finding, y
         word_flaw_in_arg(&subject, error);
     else
         word_flaw_elsewhere(&subject, error);
-    return finding->flaw <= YOKE_OWN_ARRAY ? YOKE_INVALID : YOKE_FAILED;
+    return finding->flaw <= YOKE_FLAW_OUTSIDE_OWN_ARRAY ? YOKE_INVALID : YOKE_FAILED;
 }

@@ -86,7 +86,8 @@ struct yoke_kernel {
     int file;
     char path[48]; /* of that file, for any process */
     bool keeps_denormals;
-    bool is_basic; /* a watched kernel that calls nothing whose rounding is a library's choice */
+    bool is_correctly_rounded; /* a watched kernel that calls nothing whose rounding is a library's
+                                  choice */
     int arg_count, reduction_count;
     struct compiled_loop *loops;
     struct reduction *reductions;

@@ -89,16 +89,16 @@ yoke_text imports_list(int file)
     return text;
 }
 
-static void note_unless_basic(void *is_basic, const char *name)
+static void note_rounding(void *is_correctly_rounded, const char *name)
 {
     static const char exact[] = " sqrt sqrtf fabs fabsf floor floorf ceil ceilf trunc truncf round "
                                 "roundf copysign copysignf memcpy memmove memset ";
     if (*name && *name != '_' && !strstr(exact, yoke_kit_text(" %s ", name).text))
-        *(bool *)is_basic = false;
+        *(bool *)is_correctly_rounded = false;
 }
 
-bool imports_are_basic(int file)
+bool imports_round_correctly(int file)
 {
-    bool is_basic = true;
-    return visit_imports(file, note_unless_basic, &is_basic) && is_basic;
+    bool is_correctly_rounded = true;
+    return visit_imports(file, note_rounding, &is_correctly_rounded) && is_correctly_rounded;
 }

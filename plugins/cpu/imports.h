@@ -9,6 +9,6 @@
 yoke_text imports_list(int file);
 
 /* Whether it calls only functions whose results are the same in any library. */
-bool imports_are_basic(int file);
+bool imports_round_correctly(int file);
 
 #endif

@@ -1,5 +1,6 @@
 /* A launch of a watched kernel, with a watcher for each thread. */
 #include <dlfcn.h>
+#include <fenv.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -46,6 +47,10 @@ static void run_phase(const struct job *job, int phase, int worker)
     const struct run *run = &whole->run;
     const yoke_schedule *schedule = job->schedule;
     const int64_t *first = schedule->first + phase * schedule->workers + worker;
+    const double jitter = whole->watch.watchers->inspection->jitter;
+    const int usual_rounding = fegetround();
+    if (jitter != 0)
+        fesetround(jitter > 0 ? FE_UPWARD : FE_DOWNWARD);
     if (phase == 0)
         run_begin_worker(run, worker);
     for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
@@ -54,6 +59,8 @@ static void run_phase(const struct job *job, int phase, int worker)
                   &task->box, run_totals(run, worker));
     if (phase == schedule->phases - 1)
         run_end_worker(run, worker);
+    if (jitter != 0)
+        fesetround(usual_rounding);
 }
 
 /* Zones are addresses, and hardly any memory. Where those are limited too, they are narrower. */
@@ -221,7 +228,7 @@ static void conclude(const struct inspection_job *whole, yoke_inspection *inspec
         if (comes_first(first, each->first.flaw, each->first_number))
             first = each;
     }
-    inspection->is_basic = whole->run.launch->work->kernel->is_basic;
+    inspection->is_correctly_rounded = whole->run.launch->work->kernel->is_correctly_rounded;
     if (first->first.flaw)
         inspection->finding = finding_of(&whole->run, first);
 }

@@ -134,7 +134,8 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
         return status;
     }
     choose_stores(device, kernel);
-    kernel->is_basic = unit->code->numerics & YOKE_WATCHED && imports_are_basic(kernel->file);
+    kernel->is_correctly_rounded =
+        unit->code->numerics & YOKE_WATCHED && imports_round_correctly(kernel->file);
     *loaded = kernel;
     return YOKE_OK;
 }

@@ -134,7 +134,7 @@ static void note_not_finite(struct watcher *watcher, int i, int index, double va
 {
     if (watcher->sighting.flaw || !watcher->inspection->wants_finite)
         return;
-    watcher->sighting = sighting_in(watcher, YOKE_NOT_FINITE, i, index);
+    watcher->sighting = sighting_in(watcher, YOKE_FLAW_NOT_FINITE, i, index);
     watcher->sighting.value = value;
 }
 
@@ -229,11 +229,12 @@ static bool runs_to_its_end(struct watcher *watcher, const yoke_kernel *kernel)
 
 bool comes_first(const struct watcher *watcher, yoke_flaw flaw, int64_t number)
 {
-    const bool is_minor = flaw == YOKE_NOT_FINITE;
+    const bool is_minor = flaw == YOKE_FLAW_NOT_FINITE;
     if (!flaw || !watcher->first.flaw)
         return flaw;
-    return is_minor == (watcher->first.flaw == YOKE_NOT_FINITE) ? number < watcher->first_number
-                                                                : !is_minor;
+    return is_minor == (watcher->first.flaw == YOKE_FLAW_NOT_FINITE)
+               ? number < watcher->first_number
+               : !is_minor;
 }
 
 static void put_away(struct watcher *watcher, const yoke_kernel *kernel, union total *totals)

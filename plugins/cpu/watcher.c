@@ -51,7 +51,7 @@ static struct places find_places(const struct watcher *watcher)
 {
     const yoke_inspection *inspection = watcher->inspection;
     struct places places = {0};
-    if (watcher->first.flaw && watcher->first.flaw != YOKE_NOT_FINITE &&
+    if (watcher->first.flaw && watcher->first.flaw != YOKE_FLAW_NOT_FINITE &&
         inspection->number_of(inspection, watcher->at) > watcher->first_number)
         return places;
     void *frames[FRAME_LIMIT];
@@ -128,11 +128,11 @@ static void touch_stencil(struct watcher *watcher, const struct access *access)
     const struct fenced *arg = &watcher->args[access->arg];
     const struct lattice_point point = lattice_point(&watcher->lattice, access->first);
     if (point.rest != 0 || access->last != access->first)
-        stop(watcher, sighting_at(YOKE_STRAY_OFFSET, access->arg, point), access->writes);
+        stop(watcher, sighting_at(YOKE_FLAW_STRAY_OFFSET, access->arg, point), access->writes);
     if (access->writes)
-        stop(watcher, sighting_at(YOKE_CHANGED, access->arg, point), true);
+        stop(watcher, sighting_at(YOKE_FLAW_READ_CHANGED, access->arg, point), true);
     if (!is_in_stencil(arg->form, &point))
-        stop(watcher, sighting_at(YOKE_OUTSIDE_STENCIL, access->arg, point), false);
+        stop(watcher, sighting_at(YOKE_FLAW_OUTSIDE_STENCIL, access->arg, point), false);
     char *value = fenced_value(arg, access->first);
     if (fetch_beside(value)->stamp != watcher->stamp)
         fetch_value(watcher, access->arg, &point, value);
@@ -146,8 +146,8 @@ static _Noreturn void stop_outside(struct watcher *watcher, const struct access 
     const struct lattice_point point = lattice_point(&watcher->lattice, index);
     stop(watcher,
          point.rest == 0 && index != count
-             ? sighting_at(YOKE_OUTSIDE_STENCIL, access->arg, point)
-             : sighting_in(watcher, YOKE_OUTSIDE_ARRAY, access->arg, index),
+             ? sighting_at(YOKE_FLAW_OUTSIDE_STENCIL, access->arg, point)
+             : sighting_in(watcher, YOKE_FLAW_OUTSIDE_ARRAY, access->arg, index),
          access->writes);
 }
 
@@ -163,14 +163,16 @@ static void touch_array(struct watcher *watcher, const struct access *access)
     if (access->first < 0 || access->last >= arg->count)
         stop_outside(watcher, access);
     if (access->writes && arg->mode == YOKE_READ)
-        stop(watcher, sighting_in(watcher, YOKE_CHANGED, access->arg, access->first), true);
+        stop(watcher, sighting_in(watcher, YOKE_FLAW_READ_CHANGED, access->arg, access->first),
+             true);
     for (int index = (int)access->first; index <= access->last; index++) {
         struct record *record = &arg->records[index];
         note_access(record, access->writes, access->place);
         if (record->is_stored || yoke_mode_reduces(arg->mode) || fenced_is_changed(arg, index))
             continue;
         if (arg->mode == YOKE_WRITE)
-            stop(watcher, sighting_in(watcher, YOKE_READ_FIRST, access->arg, index), false);
+            stop(watcher, sighting_in(watcher, YOKE_FLAW_WRITE_READ_FIRST, access->arg, index),
+                 false);
         note_read(watcher, arg->type, fenced_value(arg, index));
     }
 }
@@ -180,24 +182,32 @@ static bool has_rows_of(const struct fenced *arg, int extent)
     return arg->count > arg->dim && arg->dim == extent;
 }
 
+/* Whether the overrun's index leads from the start of one of the argument's rows to this access. */
+static bool fits_overrun(const struct watcher *watcher, const struct access *access)
+{
+    const struct fenced *arg = &watcher->args[access->arg];
+    const int64_t row = access->first - watcher->sighting.component;
+    const bool may_be_stored_to = !watcher->overrun_stores || arg->mode != YOKE_READ;
+    return has_rows_of(arg, watcher->overrun_extent) && row % arg->dim == 0 && row >= 0 &&
+           row < arg->count && (may_be_stored_to || access->writes);
+}
+
 /* The compiler tells of a wrong index, but not of its array. The next access shows which that is,
- * unless it loads the value that is to be stored there. `access` is NULL outside the zones. */
-static void place_overrun(struct watcher *watcher, const struct access *access, bool writes)
+ * unless gcc first loads what is to be stored there. No store is let through meanwhile. */
+static void place_overrun(struct watcher *watcher, const struct access *access)
 {
     struct sighting *sighting = &watcher->sighting;
-    const int extent = watcher->overrun_extent;
-    const int64_t row = access ? access->first - sighting->component : 0;
-    if (access && has_rows_of(&watcher->args[access->arg], extent) && row % extent == 0 &&
-        (writes || !watcher->overrun_stores)) {
-        sighting->flaw = YOKE_OUTSIDE_ARRAY;
+    const bool is_inside = access->first >= 0 && access->last < watcher->args[access->arg].count;
+    if (fits_overrun(watcher, access)) {
+        sighting->flaw = YOKE_FLAW_OUTSIDE_ARRAY;
         sighting->arg = access->arg;
-        sighting->slot = row / extent;
-        sighting->writes = writes;
-    } else if (!writes && labs(sighting->component) <= 2 * extent) {
-        watcher->overrun_stores = true;
-        return;
+        sighting->slot = (access->first - sighting->component) / watcher->overrun_extent;
+        sighting->writes = access->writes;
+        longjmp(watcher->escape, 1);
     }
-    longjmp(watcher->escape, 1);
+    if (access->writes && is_inside)
+        longjmp(watcher->escape, 1);
+    watcher->overrun_stores = true;
 }
 
 /* A local variable of the kernel's, or a table. */
@@ -215,10 +225,12 @@ static bool is_mapped(const char *address)
 
 static void touch_other(struct watcher *watcher, const char *address, bool writes)
 {
-    if (watcher->overrun_extent)
-        place_overrun(watcher, NULL, writes);
-    if (!is_own(watcher->hooks, address) && !is_mapped(address))
-        stop(watcher, (struct sighting){YOKE_BAD_ADDRESS, .arg = -1}, writes);
+    const bool is_wild = !is_own(watcher->hooks, address) && !is_mapped(address);
+    if (watcher->overrun_extent && (writes || is_wild))
+        longjmp(watcher->escape, 1);
+    watcher->overrun_stores = true;
+    if (is_wild)
+        stop(watcher, (struct sighting){YOKE_FLAW_BAD_ADDRESS, .arg = -1}, writes);
 }
 
 static struct watcher *own_watcher(const struct watch *watch)
@@ -242,7 +254,7 @@ __attribute__((noinline)) static void judge_access(const struct watch *watch, co
     const struct access access = {(int)zone, bytes >> arg->size_bits,
                                   (bytes + span - 1) >> arg->size_bits, writes, place};
     if (watcher->overrun_extent)
-        place_overrun(watcher, &access, writes);
+        place_overrun(watcher, &access);
     if (arg->form->access == YOKE_STENCIL)
         touch_stencil(watcher, &access);
     else
@@ -276,8 +288,8 @@ static void overrun(void *context, long index, const char *type)
     if (watcher->overrun_extent)
         return;
     const char *bracket = strchr(type, '[');
-    watcher->sighting =
-        (struct sighting){YOKE_OWN_ARRAY, -1, .component = index, .places = find_places(watcher)};
+    watcher->sighting = (struct sighting){YOKE_FLAW_OUTSIDE_OWN_ARRAY, -1, .component = index,
+                                          .places = find_places(watcher)};
     watcher->overrun_extent = bracket ? (int)strtol(bracket + 1, NULL, 10) : 0;
     watcher->overrun_stores = false;
     for (int i = 0; i < watcher->inspection->loop->arg_count; i++)
@@ -288,7 +300,7 @@ static void overrun(void *context, long index, const char *type)
 
 static void bad_division(void *watch)
 {
-    stop(own_watcher(watch), (struct sighting){YOKE_BAD_DIVISION, .arg = -1}, false);
+    stop(own_watcher(watch), (struct sighting){YOKE_FLAW_BAD_DIVISION, .arg = -1}, false);
 }
 
 void watch_attach(struct watch *watch, struct yoke_hooks *hooks)
@@ -308,12 +320,12 @@ static struct sighting changed_stencil(const struct watcher *watcher)
         if (fenced_bytes(arg, fetch->value) == fetch->record.given)
             continue;
         struct sighting sighting = sighting_at(
-            YOKE_CHANGED, fetch->arg,
+            YOKE_FLAW_READ_CHANGED, fetch->arg,
             lattice_point(&watcher->lattice, (fetch->value - arg->values) >> arg->size_bits));
         sighting.places = (struct places){{fetch->record.place}, 1};
         return sighting;
     }
-    return (struct sighting){.flaw = YOKE_NO_FLAW};
+    return (struct sighting){.flaw = YOKE_FLAW_NONE};
 }
 
 /* The index of the first value that is wrong, or else the count. */
@@ -341,11 +353,12 @@ bool watcher_finds_flaw(struct watcher *watcher)
         const int index = first_misused(arg);
         if (index < arg->count) {
             watcher->sighting = sighting_in(
-                watcher, arg->mode == YOKE_READ ? YOKE_CHANGED : YOKE_LEFT_UNSET, i, index);
+                watcher, arg->mode == YOKE_READ ? YOKE_FLAW_READ_CHANGED : YOKE_FLAW_WRITE_UNSET, i,
+                index);
             return true;
         }
     }
-    watcher->sighting.flaw = YOKE_NO_FLAW;
+    watcher->sighting.flaw = YOKE_FLAW_NONE;
     if (watcher->fetches)
         watcher->sighting = changed_stencil(watcher);
     return watcher->sighting.flaw;

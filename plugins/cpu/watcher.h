@@ -74,8 +74,8 @@ struct watcher {
     struct fetch *fetches;
     bool has_read_nan, has_read_infinity;
     struct sighting sighting;
-    int overrun_extent; /* unless 0, `sighting` is an overrun whose array is not yet known */
-    bool overrun_stores;
+    int overrun_extent;  /* unless 0, `sighting` is an overrun whose array is not yet known */
+    bool overrun_stores; /* a load has come since, so the overrun can only be a store's */
     jmp_buf escape;
 
     /* All its elements so far. */
