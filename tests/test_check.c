@@ -228,7 +228,8 @@ static void check_arrays(const char *setting)
         {2, YOKE_INVALID, AT_EDGE("write out"), "leaves its value [0] unset", "{\n    const int f"},
         {4, YOKE_INVALID, AT_EDGE("write power"), "reads its value before it has set", "f == 4"},
         {5, YOKE_INVALID, AT_EDGE("read q[ends]"),
-         "reads [2][1], outside the array, whose extent is [2][2]; mend the index, or the map's",
+         "reads [2][1] or [1][3], outside the array, whose extent is [2][2]; mend the index, the "
+         "map's",
          NULL},
         {6, YOKE_INVALID, AT_EDGE("read q[ends]"), "reads [0][2], outside the array", NULL},
         {7, YOKE_INVALID, AT_EDGE("inc res[ends]"), "writes [0][2], outside the array", NULL},
@@ -248,7 +249,7 @@ static void check_arrays(const char *setting)
         {19, YOKE_FAILED, "element 237", "divides an integer by zero", NULL},
         {20, YOKE_FAILED, "element 237", "reads through a null or wild pointer", NULL},
         {22, YOKE_INVALID, "element 237", "uses the index 2, outside an array of its own", NULL},
-        {23, YOKE_INVALID, AT_EDGE("inc res[ends]"), "s [1][2], outside the array", NULL},
+        {23, YOKE_INVALID, AT_EDGE("inc res[ends]"), "[1][2], outside the array", NULL},
         {24, YOKE_INVALID, AT_EDGE("inc res[ends]"), "s [0][2], outside the array", NULL},
         {21, YOKE_INVALID, AT_EDGE("read q[ends]"), "changes its value [1][0]",
          "{\n    const int f"}};

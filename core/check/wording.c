@@ -95,20 +95,36 @@ static void word_value(const struct subject *subject, yoke_error *error)
     }
 }
 
+/* The same address lies in the row after the last, and past the end of the last. */
+static bool has_two_spellings(const struct subject *subject)
+{
+    return subject->slots > 1 && subject->dim > 1 && subject->finding->slot == subject->slots;
+}
+
+static const char *other_cure(const struct subject *subject)
+{
+    const int64_t slot = subject->finding->slot;
+    if (!subject->arg->field)
+        return "";
+    if (has_two_spellings(subject))
+        return ", the map's arity or the field's dim";
+    if (subject->slots > 1 && (slot < 0 || slot >= subject->slots))
+        return ", or the map's arity";
+    return subject->arg->field->is_global ? ", or the global's length" : ", or the field's dim";
+}
+
 static void word_outside_array(const struct subject *subject, yoke_error *error)
 {
     const yoke_finding *finding = subject->finding;
-    const bool is_slot =
-        subject->slots > 1 && (finding->slot < 0 || finding->slot >= subject->slots);
     yoke_error_append(error, "%s ", subject->verb);
     word_indices(subject, finding->slot, finding->component, error);
+    if (has_two_spellings(subject)) {
+        yoke_error_append(error, " or ");
+        word_indices(subject, finding->slot - 1, finding->component + subject->dim, error);
+    }
     yoke_error_append(error, ", outside the array, whose extent is ");
     word_indices(subject, subject->slots, subject->dim, error);
-    yoke_error_append(error, "; mend the index%s",
-                      !subject->arg->field             ? ""
-                      : is_slot                        ? ", or the map's arity"
-                      : subject->arg->field->is_global ? ", or the global's length"
-                                                       : ", or the field's dim");
+    yoke_error_append(error, "; mend the index%s", other_cure(subject));
 }
 
 static void word_wider_stencil(const struct subject *subject, yoke_error *error)
