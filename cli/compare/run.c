@@ -79,7 +79,8 @@ static yoke_status check_printed(const struct attempt *attempt, bool *agrees)
     struct results *results = attempt->run->results;
     struct variant *variant = attempt->run->variant;
     yoke_error *error = attempt->session.error;
-    if (fflush(attempt->outputs.prints) != 0 || ferror(attempt->outputs.prints))
+    if (!attempt->printed || fflush(attempt->outputs.prints) != 0 ||
+        ferror(attempt->outputs.prints))
         return OUT_OF_MEMORY(error);
     *agrees = true;
     if (!results->printed)

@@ -58,7 +58,7 @@ static yoke_status run(const yoke_device *device, const yoke_code *code, gpu_pro
     FILE *out = yoke_stream_open(&text, &size);
     if (out)
         write_options(device, code, out);
-    const char **options = out && fclose(out) == 0 ? calloc(size, sizeof *options) : NULL;
+    const char **options = out && fclose(out) == 0 ? calloc(size + 1, sizeof *options) : NULL;
     int count = 0;
     for (const char *word = text; options && word < text + size; word += strlen(word) + 1)
         options[count++] = word;
