@@ -1,9 +1,22 @@
-/* In a reproducible run the examples print the same bytes on any threads, tiles, ranks and devices.
- */
+/* In a reproducible run the examples print the same bytes on any threads, tiles, ranks and devices,
+ * and across a restart. */
+#include <stdlib.h>
+
 #include "tests/support/examples.h"
 #include "tests/support/launcher.h"
 
 #define REPRODUCIBLY(name) "run", text(EXAMPLES "/%s/case.cfg", name), "--set", "reproducible=true"
+
+/* The example's own program, whose outer repeat now begins with a checkpoint. */
+static void add_checkpoint(const char *name, const char *path)
+{
+    char *whole = read_text(text(EXAMPLES "/%s/case.cfg", name));
+    const char *program = strstr(whole, "program = ("),
+               *body = strchr(strstr(program, "do = "), '(') + 1;
+    write_text(path, text("%.*s { every = 60; checkpoint = \"run.h5\"; }, %s",
+                          (int)(body - program), program, body));
+    free(whole);
+}
 
 static void check_same_bytes(const char *name, const char *answer)
 {
@@ -19,8 +32,14 @@ static void check_same_bytes(const char *name, const char *answer)
         assert_prints(
             RUN_YOKE(REPRODUCIBLY(name), "--set", machines[i][0], "--set", machines[i][1]),
             first.out);
+    add_checkpoint(name, "kept.cfg");
     for (int ranks = 2; ranks <= 3; ranks++)
-        assert_prints(RUN_YOKE_ON(ranks, REPRODUCIBLY(name), "--set", one_thread), first.out);
+        assert_prints(RUN_YOKE_ON(ranks, REPRODUCIBLY(name), "kept.cfg", "--set", one_thread),
+                      first.out);
+    const struct outcome rest =
+        RUN_YOKE(REPRODUCIBLY(name), "--restart", "run.h5", "--set", one_thread);
+    assert_in_range(strlen(rest.out), 1, strlen(first.out));
+    assert_prints(rest, first.out + strlen(first.out) - strlen(rest.out));
 }
 
 static void airfoil_prints_the_same_bytes(void **state)
