@@ -22,12 +22,13 @@ LIBRARIES  := libconfig $(HDF5) $(MPI) libpng libxxhash jansson
 INCLUDES    = -I. -Iapi -Iplugins/kit $(SCOTCH_CFLAGS) $$($(PKG_CONFIG) --cflags $(LIBRARIES) | sed 's/\(^\| \)-I/ -isystem /g')
 LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-# Yoke loads no plugin that others could change.
+# Yoke loads no plugin that others could change. A folder's default ACL overrides the umask.
 MAKE_FOLDER = umask go-w; mkdir -p $(@D)
+MAKE_OWN    = $(MAKE_FOLDER); trap 'chmod -f go-w $@ $(@D) || true' EXIT
 COMPILE     = @echo '  compile $<'; $(MAKE_FOLDER); \
     $(CC) $(LANGUAGE) $(INCLUDES) -fPIC -fvisibility=hidden $(CFLAGS) $(SANITIZERS) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
 # Only as needed, so that CC=mpicc does not link MPI into the plugins.
-LINK        = @echo '  link    $@'; $(MAKE_FOLDER); $(CC) $(SANITIZERS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+LINK        = @echo '  link    $@'; $(MAKE_OWN); $(CC) $(SANITIZERS) -Wl,--as-needed $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 WITH_OTHERS = $(SCOTCH_LIBS) $$($(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 WITH_YOKE   = -L$(BUILD)/lib -lyoke -Wl,-rpath,'$$ORIGIN/../lib'
 

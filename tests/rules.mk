@@ -55,7 +55,7 @@ $(BUILD)/fixtures/host: $(BUILD)/obj/tests/fixtures/host.o $(LIBRARY)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs $(MPI))
 
 $(BUILD)/fixtures/%.so: tests/fixtures/broken_plugin.c api/yoke_plugin.h | test-needs
-	@$(MAKE_FOLDER); $(CC) $(LANGUAGE) -Iapi -DFAULT_$* -fPIC -shared -o $@ $<
+	@$(MAKE_OWN); $(CC) $(LANGUAGE) -Iapi -DFAULT_$* -fPIC -shared -o $@ $<
 
 $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 	@$(MAKE_FOLDER); $(CXX) -std=c++11 -Wall -Wextra -pedantic $(WERROR) $(SANITIZERS) -Iapi -Iplugins/kit -o $@ $< $(WITH_YOKE)
