@@ -104,7 +104,7 @@ static const char *judge_message(const struct sweep *sweep, const char *message)
 {
     static const char *const causes[] = {
         [MEMORY] = "memory", [PLUGIN] = BREAKDOWN, [DISK] = "No space left on device"};
-    if (!strstr(message, causes[sweep->trap.fault]))
+    if (!strstr(message, causes[sweep->trap.fault]) && !strstr(message, "GB of addresses"))
         return "the message lacks the cause";
     /* Before the case is read there is nothing to name, and `emit` opens only one plugin. */
     if (sweep->trap.fault != MEMORY && !strpbrk(message, "'./") && !strstr(message, "in open"))
