@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tests/support/command.h"
+#include "tests/support/machine.h"
 #include "yoke_plugin.h"
 
 #define FIXTURES BUILD_FOLDER "/fixtures"
@@ -118,12 +119,9 @@ static void one_launch_interleaves_the_loops_of_a_unit(void **state)
     void *library = dlopen(BUILD_FOLDER "/lib/yoke/cpu.so", RTLD_NOW | RTLD_NODELETE);
     const yoke_plugin *cpu = ((const yoke_plugin *(*)(void))dlsym(library, "yoke_plugin_entry"))();
     yoke_error error;
-    yoke_device *device;
+    yoke_device *device = open_plainly(cpu);
     yoke_buffer *buffer;
     int32_t values[] = {1, 2, 3, 4};
-    assert_int_equal(
-        cpu->open(&(yoke_request){.options = (const yoke_option *[16]){0}}, &device, &error),
-        YOKE_OK);
     yoke_kernel *kernel = build(
         cpu, device, &(yoke_unit){&(yoke_code){.source_count = 1, .sources = &source}, 2, loops});
     assert_int_equal(cpu->allocate(device, &array, &buffer, &error), YOKE_OK);

@@ -266,13 +266,11 @@ static void read_fresh(yoke_type type, void *values)
 {
     const yoke_space space = {1, {1, 1, 2}, {0, 0, 1}, .origin = 1, .span = 4};
     const yoke_region all = {.count = {1, 1, 4}, .stride = {0, 0, 1}};
-    const yoke_request request = {.options = (const yoke_option *[16]){0}, .clock = &(double){0}};
     void *library = dlopen(BUILD_FOLDER "/lib/yoke/sim.so", RTLD_NOW | RTLD_NODELETE);
     const yoke_plugin *sim = ((const yoke_plugin *(*)(void))dlsym(library, "yoke_plugin_entry"))();
     yoke_error error;
-    yoke_device *device;
+    yoke_device *device = open_plainly(sim);
     yoke_buffer *buffer;
-    assert_int_equal(sim->open(&request, &device, &error), YOKE_OK);
     assert_int_equal(sim->allocate(device, &(yoke_array){&space, type, 2}, &buffer, &error),
                      YOKE_OK);
     assert_int_equal(sim->pack(device, buffer, &all, values, &error), YOKE_OK);

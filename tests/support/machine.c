@@ -56,6 +56,22 @@ void run_on(yoke_engine *engine, const char *device, const char *kernel, const c
     OK(yoke_run(loop_on(engine, device, kernel, over, args)));
 }
 
+yoke_device *open_plainly(const yoke_plugin *plugin)
+{
+    static double clock;
+    int keys = 0;
+    while (plugin->keys[keys].name)
+        keys++;
+    const yoke_option **options = calloc(keys + 1, sizeof(yoke_option *));
+    yoke_device *device;
+    yoke_error error;
+    const yoke_status status =
+        plugin->open(&(yoke_request){.options = options, .clock = &clock}, &device, &error);
+    free(options);
+    assert_int_equal(status, YOKE_OK);
+    return device;
+}
+
 void copy_part(yoke_engine *engine, const char *from, const char *to)
 {
     yoke_step *copy;

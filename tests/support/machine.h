@@ -4,6 +4,7 @@
 #define TESTS_SUPPORT_MACHINE_H
 
 #include "tests/support/engine.h"
+#include "yoke_plugin.h"
 
 enum {
     NO_CAP = 0,
@@ -25,6 +26,9 @@ yoke_step *loop_on(yoke_engine *engine, const char *device, const char *kernel, 
                    const char *args);
 void run_on(yoke_engine *engine, const char *device, const char *kernel, const char *over,
             const char *args);
+
+/* Opens a plugin's first device by itself, with none of its keys given. */
+yoke_device *open_plainly(const yoke_plugin *plugin);
 
 void copy_part(yoke_engine *engine, const char *from, const char *to);
 
