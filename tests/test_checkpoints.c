@@ -150,6 +150,8 @@ static void outputs_may_come_and_go(void **state)
         {COUNTING("{ do = (" PRINT ", " KEEP ", " PRINT "); }", "", ""),
          COUNTING("{ do = (" PRINT ", " PRINT "); }", "", ""), "s=2 n=3\ns=3 n=5\ns=3 n=5\n"},
         {COUNTING("{ do = (" KEEP "); }", "", ""), COUNTING(PRINT, "", ""), "s=2 n=3\ns=3 n=5\n"},
+        {COUNTING(PRINT ", " KEEP ", " PRINT, "", ""), COUNTING(KEEP ", " PRINT, "", ""),
+         "s=2 n=3\ns=3 n=5\n"},
         /* The repeat has ended, and has one more pass now. */
         {COUNTING(PRINT, "", ", { checkpoint = \"run.h5\"; }"),
          COUNTING(KEEP ", " KEEP, "", ", " PRINT) "constants = { steps = 4; };", "s=4 n=8\n"},

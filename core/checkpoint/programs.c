@@ -85,41 +85,69 @@ static yoke_status pair_steps(struct pairing *pairing, int64_t their, int64_t ou
     }
 }
 
-/* Among our step's children from `number` on, the one that stands for theirs, or NONE. For an
- * output that is one of its kind before the next change. */
-static int64_t find_match(const struct pairing *pairing, int64_t their_child, int64_t our,
-                          int64_t number)
+/* Steps that stand for each other, or the numbers of children in such steps. */
+struct pair {
+    int64_t their, our;
+};
+
+static bool are_alike(const struct pairing *pairing, struct pair steps, struct pair children)
 {
-    const int64_t change = next_change(&pairing->ours, our, number);
-    if (pairing->theirs.changes[their_child])
-        return change;
-    for (; number < change; number++)
-        if (strcmp(name_at(&pairing->ours, child_of(&pairing->ours, our, number)),
-                   name_at(&pairing->theirs, their_child)) == 0)
-            return number;
-    return NONE;
+    return strcmp(
+               name_at(&pairing->theirs, child_of(&pairing->theirs, steps.their, children.their)),
+               name_at(&pairing->ours, child_of(&pairing->ours, steps.our, children.our))) == 0;
+}
+
+/* The first children after the last change among their first `done`. */
+static struct pair skip_changes(const struct pairing *pairing, struct pair steps, int64_t done)
+{
+    struct pair start = {0, 0};
+    for (int64_t change;
+         (change = next_change(&pairing->theirs, steps.their, start.their)) < done &&
+         child_of(&pairing->theirs, steps.their, change) != NONE;)
+        start = (struct pair){change + 1, next_change(&pairing->ours, steps.our, start.our) + 1};
+    return start;
+}
+
+/* Outputs are known by their kinds alone. Those that were still due are matched first, from the
+ * end, so that in doubt one is repeated and none is lost. Returns how many of our children are
+ * done. `next` gets the one that stands for their next, or NONE. */
+static int64_t match_outputs(const struct pairing *pairing, struct pair steps, int64_t done,
+                             int64_t *next)
+{
+    const struct pair start = skip_changes(pairing, steps, done);
+    int64_t due = next_change(&pairing->ours, steps.our, start.our), our_done = start.our;
+    *next = due;
+    for (int64_t i = next_change(&pairing->theirs, steps.their, done) - 1; i >= done; i--) {
+        int64_t j = due - 1;
+        while (j >= start.our && !are_alike(pairing, steps, (struct pair){i, j}))
+            j--;
+        *next = j < start.our ? NONE : j;
+        due = j < start.our ? due : j;
+    }
+    for (int64_t i = start.their; i < done && child_of(&pairing->theirs, steps.their, i) != NONE;
+         i++) {
+        int64_t j = our_done;
+        while (j < due && !are_alike(pairing, steps, (struct pair){i, j}))
+            j++;
+        our_done = j < due ? j + 1 : our_done;
+    }
+    return our_done;
 }
 
 /* A position within outputs that have gone ends at the level above them. */
 static void move_position(const struct pairing *pairing, json_t *levels)
 {
-    int64_t their = pairing->theirs.count - 1, our = pairing->ours.count - 1;
+    struct pair steps = {pairing->theirs.count - 1, pairing->ours.count - 1};
     for (size_t level = 0; level < json_array_size(levels); level++) {
-        json_t *done = json_array_get(json_array_get(levels, level), 1);
-        int64_t number = 0, our_done = 0, child;
-        for (; (child = child_of(&pairing->theirs, their, number)) != NONE &&
-               number < json_integer_value(done);
-             number++) {
-            const int64_t match = find_match(pairing, child, our, our_done);
-            our_done = match == NONE ? our_done : match + 1;
-        }
-        const bool goes_on = child != NONE && level + 1 < json_array_size(levels);
-        const int64_t inner = goes_on ? find_match(pairing, child, our, our_done) : NONE;
-        json_integer_set(done, inner == NONE ? our_done : inner);
-        while (inner == NONE && level + 1 < json_array_size(levels))
+        json_t *stored = json_array_get(json_array_get(levels, level), 1);
+        int64_t next;
+        const int64_t done = json_integer_value(stored);
+        const int64_t our_done = match_outputs(pairing, steps, done, &next);
+        while (next == NONE && level + 1 < json_array_size(levels))
             json_array_remove(levels, level + 1);
-        their = child;
-        our = child_of(&pairing->ours, our, inner);
+        json_integer_set(stored, level + 1 < json_array_size(levels) ? next : our_done);
+        steps = (struct pair){child_of(&pairing->theirs, steps.their, done),
+                              child_of(&pairing->ours, steps.our, next)};
     }
 }
 
