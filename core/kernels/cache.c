@@ -93,10 +93,11 @@ static yoke_status open_folder(const struct cache *cache, bool makes, int *folde
     const char *name = basename(cache->folder);
     snprintf(path, sizeof path, "%.*s", (int)(name - 1 - cache->folder), cache->folder);
     if (makes)
-        YOKE_TRY(file_make_folders(cache->folder, 0700, error));
+        YOKE_TRY(file_make_folders(path, 0700, error));
     YOKE_TRY(open_trusted(AT_FDCWD, path, path, O_PATH | O_DIRECTORY, &root, error));
-    const yoke_status status =
-        open_trusted(root, name, cache->folder, O_RDONLY | O_DIRECTORY, folder, error);
+    yoke_status status = makes ? file_make_folders(cache->folder, 0700, error) : YOKE_OK;
+    if (status == YOKE_OK)
+        status = open_trusted(root, name, cache->folder, O_RDONLY | O_DIRECTORY, folder, error);
     close(root);
     return status;
 }
