@@ -75,7 +75,7 @@ static void on_exit_call(void)
 {
     const char *loop = yoke_running_loop(catcher.engine);
     if (loop)
-        blame(loop, "it called exit");
+        blame(loop, "it called exit, unless OpenMP has said that it did");
 }
 
 static void provide_stack(void)

@@ -68,7 +68,7 @@ static void a_crash_names_its_loop_and_spares_the_old_output(void **state)
         assert_contains(outcome.err, "run it with --check");
     }
     assert_fails(RUN_YOKE("run", "case.cfg", "--set", "globals.how=7"), 1,
-                 "loop 'flux': the kernel crashed (it called exit)");
+                 "loop 'flux': the kernel crashed (it called exit");
     char *kept = read_text("out.h5");
     assert_string_equal(kept, "the old output");
     free(kept);

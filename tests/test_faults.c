@@ -104,12 +104,13 @@ static void standard_output_is_a_closed_pipe(void **state)
                  "cannot print 'step': Broken pipe");
 }
 
-/* In blocks of 512 bytes: too few for the generated source, and then for the preprocessor's. */
+/* In blocks of 512 bytes: too few for the generated source, and then enough for that though not for
+ * all that the preprocessor writes. */
 static void files_may_not_grow(void **state)
 {
     (void)state;
     assert_fails(run_in_shell("ulimit -f 8 && \"$0\" run \"$@\""), "File too large");
-    assert_fails(run_in_shell("ulimit -f 140 && CC=cc \"$0\" run \"$@\""), "File too large");
+    assert_int_equal(run_in_shell("ulimit -f 140 && CC=cc \"$0\" run \"$@\"").status, 0);
 }
 
 /* From here on, the programs that root starts must heed permissions too. */

@@ -175,6 +175,18 @@ static void data_too_large_for_the_machine(void **state)
     assert_int_equal(outcome.status, 1);
 }
 
+static void a_wide_stencil_can_still_be_checked(void **state)
+{
+    (void)state;
+    write_text(
+        "k.c",
+        "void k(const double *u, double *most) { *most = u[AT(-4, 0, 0)] + u[AT(0, 0, 5)]; }");
+    write_text("case.cfg", "source = \"k.c\"; program = \"k\"; globals = { most = 0.0; };"
+                           "devices = { cpu = { threads = 8; }; };" ON_GRID(
+                               "[12, 12, 12]", "1", "[\"read u[star 4]\", \"max most\"]"));
+    check_outcome(run_capped("check=true"), "reads AT(0, 0, 5), outside the stencil");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +196,7 @@ int main(void)
         SCRATCH_TEST(nesting),
         SCRATCH_TEST(nesting_in_the_api),
         SCRATCH_TEST(data_too_large_for_the_machine),
+        SCRATCH_TEST(a_wide_stencil_can_still_be_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -62,6 +63,8 @@
     "-mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm -asan-opt-same-temp=0 "
 
 #define WATCH_LINK_FLAGS "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset "
+
+#define PATIENCE 20.0 /* seconds */
 
 #define CHECK_FLAGS "-xc++ -std=c++11 -w -fsyntax-only"
 
@@ -127,6 +130,8 @@ static yoke_status write_version(const yoke_device *device, FILE *out, yoke_erro
 {
     struct command command = compiler_alone(device);
     command_add(&command, "--version");
+    /* It takes no work, so a compiler that is stuck shows sooner. */
+    command.time_limit = fmin(command.time_limit, fmax(PATIENCE, command.time_limit / 6));
     const yoke_status status = run(command, "", out, error);
     if (status == YOKE_OK || status == YOKE_NO_MEMORY)
         return status;

@@ -1,7 +1,9 @@
 #include <inttypes.h>
+#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -24,6 +26,7 @@ enum {
     THREAD_LIMIT = 1024,
     PARTS_PER_THREAD = 12,
     FEW_PROCESSORS = 8,
+    USUAL_STACK_SIZE = 8 << 20,
     USUAL_L2_SIZE = 512 << 10,
     ROOMY_L2_SIZE = 1 << 20,
     USUAL_L3_SIZE = 32 << 20,
@@ -148,14 +151,22 @@ static const char *default_compiler(void)
     return chosen && *chosen ? chosen : "cc";
 }
 
+/* OpenMP ends the process if it can't start one. Stacks may take a quarter of the addresses. */
+static double threads_with_stacks(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? (double)limit.rlim_cur / 4 / USUAL_STACK_SIZE
+                                             : INFINITY;
+}
+
 /* OpenMP counts the processors in the affinity mask, unless OMP_NUM_THREADS says otherwise. */
 static int default_threads(double core_share)
 {
     const char *chosen = getenv("OMP_NUM_THREADS");
-    if ((chosen && *chosen) || core_share <= 0)
+    if (chosen && *chosen)
         return omp_get_max_threads();
-    const int threads = (int)(omp_get_max_threads() * core_share + 1e-6);
-    return threads > 1 ? threads : 1;
+    const double share = omp_get_max_threads() * (core_share > 0 ? core_share : 1) + 1e-6;
+    return (int)fmax(1, fmin(share, threads_with_stacks()));
 }
 
 yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_error *error)

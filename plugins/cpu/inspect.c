@@ -106,7 +106,7 @@ static yoke_status provide_zones(yoke_device *device, const struct lattice *latt
         if (!map_zones(device, least, wanted))
             return YOKE_FAIL(error, YOKE_NO_MEMORY,
                              "checking it takes %.3g GB of addresses, and the system has too few "
-                             "to give; raise `ulimit -v`, or use fewer threads",
+                             "to give; raise `ulimit -v`",
                              least / 1e9);
         device->zones_wanted = wanted;
     }
@@ -175,8 +175,10 @@ static yoke_status make_watchers(yoke_device *device, const struct watcher *mode
 {
     const int zones = model->inspection->loop->arg_count + 1;
     struct watch *watch = &whole->watch;
-    YOKE_TRY(
-        provide_zones(device, &model->lattice, zones * whole->threads, &watch->zone_bits, error));
+    /* Fewer threads need fewer addresses. */
+    while (provide_zones(device, &model->lattice, zones * whole->threads, &watch->zone_bits, error))
+        if ((whole->threads /= 2) == 0)
+            return YOKE_NO_MEMORY;
     watch->zones = device->zones;
     watch->zone_count = (size_t)zones * whole->threads;
     watch->watchers = allocate_lines(whole->threads, sizeof *watch->watchers);

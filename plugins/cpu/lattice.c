@@ -1,13 +1,25 @@
 #include "plugins/cpu/lattice.h"
 
+#include <sys/resource.h>
+
+enum {
+    SHORTEST_STEP = 97
+};
+
 /* Offsets this far beyond what is declared are still told apart. They are small enough for AT to
  * fit an int, as it does on all but the largest grids. */
-enum {
-    SHORTEST_STEP = 97,
-    SPARE_COMPONENTS = 12,
-    SPARE_NODES_IN_SPACE = 20,
-    SPARE_NODES_IN_PLANE = 500
+struct spares {
+    int components, nodes_in_space, nodes_in_plane;
 };
+
+/* A stencil's zone must span its steps, so those are shorter where addresses are limited. */
+static struct spares choose_spares(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY
+               ? (struct spares){2, 4, 40}
+               : (struct spares){12, 20, 500};
+}
 
 static int axes_of(const yoke_signature *loop)
 {
@@ -39,9 +51,10 @@ struct lattice lattice_of(const yoke_signature *loop)
         lattice.radius = (int)greater(lattice.radius, arg->radius);
         dim = greater(dim, arg->access == YOKE_STENCIL ? arg->data->dim : 1);
     }
+    const struct spares spare = choose_spares();
     const int64_t nodes =
-        2 * (lattice.radius + (axes == 2 ? SPARE_NODES_IN_PLANE : SPARE_NODES_IN_SPACE)) + 1;
-    lattice.axis[2] = lattice.component * (2 * (dim + SPARE_COMPONENTS) + 1);
+        2 * (lattice.radius + (axes == 2 ? spare.nodes_in_plane : spare.nodes_in_space)) + 1;
+    lattice.axis[2] = lattice.component * (2 * (dim + spare.components) + 1);
     lattice.axis[1] = lattice.axis[2] * nodes;
     lattice.axis[0] = lattice.axis[1] * nodes;
     return lattice;

@@ -1,8 +1,10 @@
 #include "plugins/cpu/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdbool.h>
@@ -169,27 +171,48 @@ static bool has_ended(pid_t child)
     return waitid(P_PID, child, &news, WEXITED | WNOHANG | WNOWAIT) < 0 || news.si_pid != 0;
 }
 
+/* Where a program's standard output comes from and goes to. */
+struct output {
+    int pipe;   /* which does not block, or -1 */
+    FILE *text; /* or NULL */
+};
+
+/* Returns whether there was any. */
+static bool take_output(struct output output)
+{
+    char buffer[1 << 14];
+    const ssize_t got = read(output.pipe, buffer, sizeof buffer);
+    if (got > 0 && output.text)
+        fwrite(buffer, 1, got, output.text);
+    return got > 0;
+}
+
 /* It polls, since a library may not handle SIGCHLD. */
-static bool ends_within(pid_t child, double limit)
+static bool ends_within(pid_t child, double limit, struct output output)
 {
     const double start = seconds_now();
     for (double waited = 0; !has_ended(child); waited = seconds_now() - start) {
         if (waited > limit)
             return false;
         const double pause = fmin(fmax(waited / 50, 3e-4), 0.05);
-        nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL);
+        if (ppoll(&(struct pollfd){output.pipe, POLLIN, 0}, 1,
+                  &(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL) > 0)
+            take_output(output);
     }
+    while (take_output(output) && seconds_now() - start <= limit + GRACE)
+        continue;
     return true;
 }
 
 static void end_group(pid_t child)
 {
     kill(-child, SIGKILL);
-    if (ends_within(child, GRACE))
+    if (ends_within(child, GRACE, (struct output){-1, NULL}))
         waitpid(child, NULL, 0);
 }
 
-static yoke_status run(const struct command *command, const int streams[STREAMS], yoke_error *error)
+static yoke_status run(const struct command *command, const int streams[STREAMS],
+                       struct output output, yoke_error *error)
 {
     const char *program = command->words[0];
     pid_t child;
@@ -198,7 +221,7 @@ static yoke_status run(const struct command *command, const int streams[STREAMS]
     if (failure)
         return YOKE_FAIL(error, failure == ENOMEM ? YOKE_NO_MEMORY : YOKE_FAILED,
                          "cannot start '%s': %s", program, strerror(failure));
-    if (!ends_within(child, command->time_limit)) {
+    if (!ends_within(child, command->time_limit, output)) {
         end_group(child);
         return YOKE_FAIL(error, YOKE_FAILED,
                          "'%s' was ended, since it had not finished after %g s; the device's "
@@ -220,23 +243,23 @@ static yoke_status run(const struct command *command, const int streams[STREAMS]
     return YOKE_INVALID;
 }
 
-/* Files in memory, unlike pipes, never fill up, so nothing has to be read while the program runs.
- */
+/* The input and the log are files in memory, which never fill up. The output can be long, and would
+ * count against a limit on the size of files, so it is a pipe. */
 yoke_status command_run(const struct command *command, const char *input, FILE *out,
                         yoke_error *error)
 {
     if (command->has_failed)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host");
-    const int streams[STREAMS] = {memory_file("input", input, strlen(input)),
-                                  memory_file("output", "", 0), memory_file("log", "", 0)};
-    const yoke_status status = streams[0] >= 0 && streams[1] >= 0 && streams[2] >= 0
-                                   ? run(command, streams, error)
+    int ends[2] = {-1, -1};
+    const bool has_pipe = pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
+    const int files[] = {memory_file("input", input, strlen(input)), ends[1],
+                         memory_file("log", "", 0), ends[0]};
+    const yoke_status status = has_pipe && files[STDIN_FILENO] >= 0 && files[STDERR_FILENO] >= 0
+                                   ? run(command, files, (struct output){ends[0], out}, error)
                                    : YOKE_FAIL(error, YOKE_FAILED, "cannot start '%s': %s",
                                                command->words[0], strerror(errno));
-    if (status == YOKE_OK && out)
-        copy_file(streams[STDOUT_FILENO], out);
-    for (int i = 0; i < STREAMS; i++)
-        if (streams[i] >= 0)
-            close(streams[i]);
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        if (files[i] >= 0)
+            close(files[i]);
     return status;
 }
