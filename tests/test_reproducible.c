@@ -50,9 +50,11 @@ static yoke_engine *open_machine(enum machine machine)
     return engine;
 }
 
+/* An accelerator is not told of the machine file's compiler, which an emulator needs. */
 static void on_each_machine(void (*check)(yoke_engine *engine))
 {
-    for (enum machine machine = ONE_THREAD; machine < MACHINES; machine++) {
+    const enum machine end = getenv("EMULATOR") ? ACCELERATOR : MACHINES;
+    for (enum machine machine = ONE_THREAD; machine < end; machine++) {
         yoke_engine *engine = open_machine(machine);
         check(engine);
         yoke_close(engine);
