@@ -1,8 +1,6 @@
 /* A test double: the CPU plugin on a device that cannot check, and that skips the last element of
  * the third launch of a loop named "scale". */
-#include <dlfcn.h>
-
-#include "yoke_plugin.h"
+#include "tests/fixtures/cpu_table.h"
 
 static const yoke_plugin *cpu;
 
@@ -21,11 +19,9 @@ static yoke_status launch(yoke_device *device, const yoke_launch *order, yoke_er
 const yoke_plugin *yoke_plugin_entry(void)
 {
     static yoke_plugin table;
-    void *library = dlopen(BUILD_FOLDER "/lib/yoke/cpu.so", RTLD_NOW | RTLD_NODELETE);
-    cpu = ((const yoke_plugin *(*)(void))dlsym(library, "yoke_plugin_entry"))();
+    cpu = cpu_table();
     table = *cpu;
     table.launch = launch;
     table.inspect = NULL;
-    dlclose(library);
     return &table;
 }

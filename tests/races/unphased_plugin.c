@@ -1,9 +1,8 @@
 /* A test double with a planted race: the CPU plugin, but each worker runs the tasks of all its
  * phases at once. */
-#include <dlfcn.h>
 #include <stdlib.h>
 
-#include "yoke_plugin.h"
+#include "tests/fixtures/cpu_table.h"
 
 static const yoke_plugin *cpu;
 
@@ -49,11 +48,9 @@ static yoke_status run_chain(yoke_device *device, const yoke_chain *order, yoke_
 const yoke_plugin *yoke_plugin_entry(void)
 {
     static yoke_plugin table;
-    void *library = dlopen(BUILD_FOLDER "/lib/yoke/cpu.so", RTLD_NOW | RTLD_NODELETE);
-    cpu = ((const yoke_plugin *(*)(void))dlsym(library, "yoke_plugin_entry"))();
+    cpu = cpu_table();
     table = *cpu;
     table.launch = launch;
     table.run_chain = run_chain;
-    dlclose(library);
     return &table;
 }
