@@ -27,7 +27,7 @@ static inline ssize_t yoke_stream_write(void *cookie, const char *bytes, size_t 
         stream->capacity = size + size / 2 + 1;
     }
     memcpy(*stream->bytes + *stream->size, bytes, count);
-    (*stream->bytes)[*stream->size = size] = '\0';
+    (*stream->bytes)[ *stream->size = size] = '\0';
     return (ssize_t)count;
 }
 

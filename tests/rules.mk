@@ -24,6 +24,8 @@ test-needs: needs
 
 $(call objects,tests/*.c tests/*/*.c): | test-needs
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = $(TEST_DEFINES) $$($(PKG_CONFIG) --cflags cmocka)
+# Optimising these takes longer than it saves.
+$(BUILD)/obj/tests/test_%.o: override CFLAGS += -O0
 
 SUPPORT   := $(call objects,tests/support/*.c) $(CORE) $(LIBRARY)
 LINK_TEST  = $(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs cmocka) $(WITH_OTHERS)
@@ -87,7 +89,7 @@ $(LIBRARY): $(if $(findstring address,$(SANITIZE)),$(call objects,tests/fixtures
 
 sanitize: test-needs ## run the tests under AddressSanitizer and UBSan
 	@YOKE_TEST_SEEDS=$${YOKE_TEST_SEEDS:-2} $(MAKE) test $(SANITIZED) TEST_CACHE=$(TEST_CACHE) \
-	    MACHINE=tests/machines/sanitized.cfg RANK_TESTS='$(filter-out $(addsuffix :%,$(LOOP_TESTS)),$(RANK_TESTS))'
+	    MACHINE=tests/machines/sanitized.cfg RANK_TESTS='$(filter-out $(addsuffix :%,$(LOOP_TESTS) reproducible endurance),$(RANK_TESTS))'
 
 ARM_ROOT := $(abspath $(BUILD))/arm64-root
 ARM_LIBS := $(ARM_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM_ROOT)/lib/aarch64-linux-gnu

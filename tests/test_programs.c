@@ -97,12 +97,18 @@ static yoke_engine *in_tiny_tiles(int seed)
     return engine;
 }
 
-/* Late loops are rewritten after the data has been laid out. */
+/* Late loops are rewritten after the data has been laid out. The mode needs every kernel compiled
+ * anew, so both devices are plain CPUs, which share them. */
 static yoke_engine *reproducibly(int seed)
 {
-    yoke_engine *engine = seed % 2 ? in_tiny_tiles(6 * seed) : engine_with(2, NULL);
-    if (seed % 2 == 0) {
-        add_accelerator(engine, "one", 0, NO_CAP);
+    yoke_engine *engine = engine_without_cpu(NULL);
+    OK(yoke_configure(engine, text("devices.cpu.threads=%d", 1 + seed % 3)));
+    if (seed % 2) {
+        OK(yoke_configure(engine,
+                          text("optimise={ tiling = \"always\"; tile_size = %d; fusion = false; }",
+                               1 << seed % 11)));
+    } else {
+        OK(yoke_configure(engine, "devices.two={ plugin = \"cpu\"; threads = 2; }"));
         OK(yoke_configure(engine, text("schedule={ policy = \"%s/fixtures/chaos.so\"; seed = %d; }",
                                        BUILD_FOLDER, seed + own_rank())));
     }

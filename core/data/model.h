@@ -134,7 +134,7 @@ struct yoke_field {
     struct model *model;
     struct store *store;
     bool is_global;
-    bool is_from_mesh; /* it began with the mesh's values, and the host has not written it */
+    bool is_from_mesh;    /* it began with the mesh's values, and the host has not written it */
     yoke_step *visits[2]; /* that stand for the host's reads and writes in a history, or NULL */
 };
 
