@@ -1,15 +1,9 @@
 #include "core/steps/measure.h"
 
+#include "core/data/code.h"
 #include "core/data/field.h"
 #include "core/run/dispatcher.h"
 #include "core/run/sequence.h"
-
-/* A unit's code, and all that it points at. */
-struct own_code {
-    yoke_code code;
-    yoke_source source;
-    const yoke_source *sources;
-};
 
 static const char *word_for(const struct measure *measure)
 {
@@ -19,7 +13,7 @@ static const char *word_for(const struct measure *measure)
                                        : "sum";
 }
 
-static yoke_status write_code(const struct measure *measure, struct own_code *own)
+static yoke_status write_code(const struct measure *measure, const yoke_code **code)
 {
     struct model *model = measure->field->model;
     const yoke_array *array = &measure->field->store->array;
@@ -36,11 +30,7 @@ static yoke_status write_code(const struct measure *measure, struct own_code *ow
                               "    for (int c = 0; c < %d; c++)\n        total[c] = a[c];\n}\n",
                               type, yoke_type_name(measure->result->store->array.type),
                               array->dim));
-    own->source = (yoke_source){"measure.c", "/", text};
-    own->sources = &own->source;
-    own->code = (yoke_code){
-        .source_count = 1, .sources = &own->sources, .numerics = model->engine->numerics};
-    return YOKE_OK;
+    return code_of_own(model, "measure.c", text, model->engine->numerics, code);
 }
 
 /* The loop and its global share a name, such as "sum-of-q", that nothing else has. */
@@ -61,12 +51,11 @@ static yoke_status declare(struct measure *measure)
     const yoke_type own_type = store->array.type;
     const yoke_type wide = yoke_type_is_real(own_type) || measure->other ? YOKE_DOUBLE : YOKE_LONG;
     char name[NAME_LIMIT + 1], args[4 * NAME_LIMIT];
-    struct own_code *own;
+    const yoke_code *code;
     choose_name(measure, name);
     YOKE_TRY(field_add(model, name, model->single, measure->mode == YOKE_SUM ? wide : own_type,
                        measure->other ? 1 : store->array.dim, &measure->result));
-    YOKE_TRY(ARENA_ALLOCATE(&model->arena, own, 1, model->error));
-    YOKE_TRY(write_code(measure, own));
+    YOKE_TRY(write_code(measure, &code));
     if (measure->other)
         snprintf(args, sizeof args, "read %s, read %s, sum %s", measure->field->name,
                  measure->other->name, name);
@@ -75,7 +64,7 @@ static yoke_status declare(struct measure *measure)
                  name);
     YOKE_TRY(
         dispatcher_create(model->engine, name, store->set->name, "measure", args, &measure->loop));
-    ((struct dispatcher *)measure->loop)->loop.own_code = &own->code;
+    ((struct dispatcher *)measure->loop)->loop.own_code = code;
     return YOKE_OK;
 }
 

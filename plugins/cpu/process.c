@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <math.h>
+#include <omp.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -157,13 +158,6 @@ static void read_log(int file, yoke_error *error)
     munmap((void *)log, size);
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 /* The child is left to be reaped, so that its number stays its own. */
 static bool has_ended(pid_t child)
 {
@@ -190,8 +184,8 @@ static bool take_output(struct output output)
 /* It polls, since a library may not handle SIGCHLD. */
 static bool ends_within(pid_t child, double limit, struct output output)
 {
-    const double start = seconds_now();
-    for (double waited = 0; !has_ended(child); waited = seconds_now() - start) {
+    const double start = omp_get_wtime();
+    for (double waited = 0; !has_ended(child); waited = omp_get_wtime() - start) {
         if (waited > limit)
             return false;
         const double pause = fmin(fmax(waited / 50, 3e-4), 0.05);
@@ -199,7 +193,7 @@ static bool ends_within(pid_t child, double limit, struct output output)
                   &(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL) > 0)
             take_output(output);
     }
-    while (take_output(output) && seconds_now() - start <= limit + GRACE)
+    while (take_output(output) && omp_get_wtime() - start <= limit + GRACE)
         continue;
     return true;
 }
