@@ -15,9 +15,20 @@ export BUILD PYTHON PKG_CONFIG HDF5 MPI SCOTCH_CFLAGS
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all help setup needs test sanitize demo bench format lint lint-needs clean
+.PHONY: all help setup after-setup needs test sanitize demo bench format lint lint-needs clean
 
-# What the libraries need is asked when a recipe runs, so that `make setup demo` sees what setup did.
+# Goals that come with `setup` go to a new make, which sees the compilers and headers that it brought.
+LATER_GOALS := $(if $(filter setup,$(MAKECMDGOALS)),$(filter-out setup,$(MAKECMDGOALS)))
+ifneq ($(LATER_GOALS),)
+.PHONY: $(MAKECMDGOALS)
+$(sort $(MAKECMDGOALS)): after-setup
+	@:
+after-setup:
+	@$(MAKE) setup SETUP_FOR='$(LATER_GOALS)'
+	@$(MAKE) $(LATER_GOALS)
+else
+
+# What the libraries need is asked when a recipe runs, after `needs` has said what is missing.
 LIBRARIES  := libconfig $(HDF5) $(MPI) libpng libxxhash jansson
 INCLUDES    = -I. -Iapi -Iplugins/kit $(SCOTCH_CFLAGS) $$($(PKG_CONFIG) --cflags $(LIBRARIES) | sed 's/\(^\| \)-I/ -isystem /g')
 LANGUAGE   := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow $(WERROR)
@@ -36,6 +47,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
 YOKE     := $(BUILD)/bin/yoke
 LIBRARY  := $(BUILD)/lib/libyoke.so
+SONAME   := libyoke.so.0
 KIT      := $(BUILD)/lib/libyoke-kit.a
 CORE     := $(BUILD)/obj/core.a
 EXAMPLES := $(addprefix $(BUILD)/bin/,airfoil-mesh heat-api ring-api) $(BUILD)/lib/threshold.so
@@ -47,16 +59,17 @@ all: $(YOKE) $(LIBRARY) $(PLUGINS) $(EXAMPLES) ## build the command, the library
 	@echo 'Built $(YOKE) with these plugins: $(notdir $(PLUGINS:.so=)).'
 	@$(if $(HAS_CUDA),,echo 'No cuda plugin: there is no cuda.h, nvrtc.h and NVTX in $(CUDA_HOME). CUDA_HOME names a toolkit.')
 	@$(if $(HAS_HIP),,echo 'No hip plugin: there is no hip/hiprtc.h in $(ROCM_PATH) or the system. ROCM_PATH names a ROCm.')
+	@$(if $(HAS_OPENCL),,echo 'No opencl plugin: there is no CL/cl.h. Debian has it in ocl-icd-opencl-dev.')
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
 
 # The groups of tools/setup that each target needs.
-NEEDS_test        := test
-NEEDS_sanitize    := test
+NEEDS_test        := test opencl
+NEEDS_sanitize    := test opencl
 NEEDS_test-double := test gpu
 NEEDS_test-gpu    := test
-NEEDS_lint        := lint gpu
+NEEDS_lint        := lint gpu opencl
 NEEDS_format      := lint
 NEEDS_bench       := python bench
 NEEDS_bench-gpu   := python
@@ -64,9 +77,9 @@ NEEDS_bench-schedules := python
 NEEDS_portability := portability
 
 setup: ## install what is missing (Debian or Ubuntu), or list it
-	@tools/setup install build $(sort $(foreach goal,$(MAKECMDGOALS),$(NEEDS_$(goal))))
+	@tools/setup install build $(sort $(foreach goal,$(SETUP_FOR),$(NEEDS_$(goal))))
 
-needs: $(filter setup,$(MAKECMDGOALS))
+needs:
 	@tools/setup check build
 
 $(BUILD)/obj/%.o: %.c Makefile | needs
@@ -77,8 +90,11 @@ $(KIT): $(call objects,plugins/kit/*.c)
 $(CORE) $(KIT):
 	@$(MAKE_FOLDER); rm -f $@; $(AR) rcs $@ $^
 
-$(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c)
-	$(LINK) -shared $(WITH_OTHERS)
+# Under AddressSanitizer the library also holds the tests' stand-ins for some MPI calls.
+$(LIBRARY): $(call objects,api/*.c core/*/*.c scheduler/*.c) packaging/libyoke.map
+	$(LINK) -shared -Wl,-soname,$(SONAME) $(WITH_OTHERS) \
+	    $(if $(findstring address,$(SANITIZE)),,-Xlinker --version-script=packaging/libyoke.map)
+	@ln -sf $(@F) $(@D)/$(SONAME)
 
 $(YOKE): $(call objects,cli/*.c cli/*/*.c) $(LIBRARY) | $(PLUGINS)
 	$(LINK) $(WITH_YOKE) $$($(PKG_CONFIG) --libs jansson libpng) -lm
@@ -100,6 +116,7 @@ demo: all ## solve the flow past a wing section, and draw it
 	cd $(BUILD)/demo && ../bin/yoke run $$(realpath --relative-to=. "$(CURDIR)")/examples/euler/case.cfg --show
 	@echo 'The flow is in $(BUILD)/demo/mach.png, and ParaView opens $(BUILD)/demo/euler.xdmf.'
 
+include packaging/rules.mk
 -include tests/rules.mk bench/rules.mk bench/schedules/rules.mk
 
 SOURCES  = $(shell find api bench cli core examples plugins scheduler tests -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
@@ -130,3 +147,5 @@ clean: ## remove all that was built
 	rm -rf $(BUILD)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+endif

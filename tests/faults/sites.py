@@ -52,7 +52,7 @@ def main() -> None:
     failures = read_failures(build / "faults")
     sites: set[str] = set()
     reached: set[str] = set()
-    for module in [build / "fixtures/sweep", build / "lib/libyoke.so", *build.glob("lib/yoke/*")]:
+    for module in [build / "fixtures/sweep", build / "lib/libyoke.so.0", *build.glob("lib/yoke/*")]:
         for address, line in find_sites(module).items():
             if not line.startswith(("tests/", "/", "?")):
                 sites.add(line)
