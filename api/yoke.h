@@ -75,10 +75,20 @@ YOKE_API yoke_status yoke_configure(yoke_engine *engine, const char *assignment)
  * called. */
 YOKE_API yoke_status yoke_start_devices(yoke_engine *engine);
 
+/* An optional slot that a plugin leaves out, and in a few words what happens instead. */
+typedef struct yoke_omission {
+    const char *slot, *instead;
+} yoke_omission;
+
 typedef struct yoke_found {
     const char *plugin, *path;
-    const char *device;  /* a description, or NULL */
-    const char *problem; /* why there is no usable device, or NULL */
+    const char *device;       /* a description, or NULL */
+    const char *problem;      /* why there is no usable device, or NULL */
+    const char *why_left_out; /* why a run gets the device only if it asks for it, or NULL */
+    int index;                /* the device's, for a machine file */
+    bool is_last;             /* of this plugin's */
+    int omission_count;
+    const yoke_omission *omissions; /* the plugin's */
 } yoke_found;
 
 /* Tells of each device of each plugin that can be found. */

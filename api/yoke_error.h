@@ -11,7 +11,8 @@ typedef enum yoke_status {
     YOKE_FAILED = 1,    /* the machine let the run down, or the run itself went wrong */
     YOKE_INVALID = 2,   /* the input was wrong: a call, a file or a kernel */
     YOKE_NO_MEMORY = 3, /* the host or a device has too little */
-    YOKE_STOPPED = 4    /* early, as was asked; only yoke_run_program gives this */
+    YOKE_STOPPED = 4,   /* early, as was asked; only yoke_run_program gives this */
+    YOKE_DECLINED = 5   /* a loop is beyond a device; only a plugin gives this, to the engine */
 } yoke_status;
 
 /* Returns from the calling function unless the call succeeds. */

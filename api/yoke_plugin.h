@@ -79,42 +79,49 @@ struct yoke_observer {
 
 typedef struct yoke_request {
     const yoke_option *const *options; /* one per key, NULL if it is not given */
-    int index;                         /* of the devices that `probe` counted */
-    bool compile_only;                 /* no device need be present; nothing will be run */
-    const char *arch;                  /* overrides the target of compiling, or NULL */
-    /* The host's modelled time, which an engine's simulated devices share. Such a device moves it
-     * on wherever a real one would keep the host waiting. It lives as long as the device. */
-    double *clock;
+    int index;          /* of the devices that `probe` counted, or `discover` if `is_discovered` */
+    bool is_discovered; /* the run names no devices */
+    /* What `discover` is given. The list is empty for a device that was asked for. */
+    const char *const *served;
+    bool compile_only; /* no device need be present; nothing will be run */
+    const char *arch;  /* overrides the target of compiling, or NULL */
     /* Of the processors that this process may run on, the part that the node's other ranks leave to
      * it. 0 counts as 1. */
     double core_share;
     const yoke_observer *observer; /* or NULL; it lives as long as the device */
+    /* The host's modelled time, which an engine's simulated devices share. Such a device moves it
+     * on wherever a real one would keep the host waiting. It lives as long as the device. */
+    double *clock;
 } yoke_request;
 
+/* Any of it may be left at zero. */
 typedef struct yoke_device_info {
-    const char *description;
+    const char *description; /* NULL counts as the plugin's name */
+    const char *notice;      /* a warning for whoever runs or compiles for it */
+    /* For `yoke devices`: why `discover` would not count it, given the request's `served`. */
+    const char *why_left_out;
+    /* Tells a card from the others on its node, in any process, so that ranks know when they share
+     * one. NULL if the bandwidth is this process's alone. */
+    const char *identity;
+
+    bool has_host_memory; /* moving data between it and the host is no transfer */
+    bool has_own_kernels; /* it is first given a unit of no loops to compile and load */
+    bool is_simulated;    /* its times are modelled */
+    /* It tells the request's observer. Otherwise costs come from the works' `seconds`, and a trace
+     * shows how long the slots took to return. */
+    bool tells_timings;
+
     /* How many parts a schedule may have side by side. A device that shares out a task by itself,
-     * and keeps its increments safe, says 1. */
+     * and keeps its increments safe, says 1. 0 counts as 1. */
     int workers;
     /* A device that evens out its load asks for several parts in place of each. A large loop's
      * schedule then has up to this many times as many workers. 0 counts as 1. */
     int parts_per_worker;
-    bool has_host_memory; /* moving data between it and the host is no transfer */
-    bool is_simulated;    /* its times are modelled */
-    bool has_own_kernels; /* it is first given a unit of no loops to compile and load */
-    const char *notice;   /* a warning for whoever runs or compiles for it, or NULL */
-    double bandwidth;     /* of its memory, roughly, in bytes a second; 0 if unknown */
-    /* Tells a card from the others on its node, in any process, so that ranks know when they share
-     * one. NULL if the bandwidth is this process's alone. */
-    const char *identity;
-    /* Roughly, where costs start before any is measured: the seconds of an empty launch, and the
-     * bytes a second and the seconds of a transfer to or from the host. Each is 0 if unknown. */
-    double latency, link_bandwidth, link_latency;
-    /* It tells the request's observer. Otherwise costs come from the works' `seconds`, and a trace
-     * shows how long the slots took to return. */
-    bool tells_timings;
     /* Bytes of cache that a worker has to itself, and that all share. Tiles are sized by them. */
     int64_t worker_cache, shared_cache;
+    /* Roughly, where costs start before any is measured: the bytes a second of its memory and the
+     * seconds of an empty launch, and the same for a transfer to or from the host. */
+    double bandwidth, latency, link_bandwidth, link_latency;
 } yoke_device_info;
 
 /* Data */
@@ -137,7 +144,9 @@ typedef struct yoke_array {
 } yoke_array;
 
 /* The positions first + a * stride[0] + b * stride[1] + c * stride[2], in C order of (a, b, c).
- * A stride may be negative. A region is never empty. */
+ * A stride may be negative. A region is never empty, and may lie beyond a grid's edge. A *run* is
+ * the count[2] positions from `first` on: its other counts and stride[2] are 1, and it has no list.
+ */
 typedef struct yoke_region {
     int64_t first;
     int64_t count[3], stride[3];
@@ -156,6 +165,10 @@ typedef struct yoke_copy {
 
 /* Loops */
 
+/* From YOKE_INC on, the kernel gets a private value that starts at the identity, and is then
+ * combined with the array's. A NaN wins a minimum or a maximum, and integers wrap. On a global,
+ * YOKE_SUM, YOKE_MIN and YOKE_MAX replace its value by the launch's total, and YOKE_INC adds that.
+ * Totals of floats are made in double precision. Arguments that share a global share its total. */
 typedef enum yoke_mode {
     YOKE_READ = 0,
     YOKE_WRITE = 1,
@@ -167,15 +180,16 @@ typedef enum yoke_mode {
 } yoke_mode;
 
 typedef enum yoke_access {
-    YOKE_DIRECT = 0,   /* the element's own values */
-    YOKE_MAPPED = 1,   /* those at the positions in some slots of the map's row */
-    YOKE_STENCIL = 2,  /* a pointer for AT and COMP */
-    YOKE_WEIGHTED = 3, /* a weighted sum over the map's row, or spread likewise */
-    YOKE_GLOBAL = 4,   /* the one element of its array */
-    YOKE_INDEX =
-        5 /* the element's coordinates, plus the three longs of a global if it has `data` */
+    YOKE_DIRECT = 0,  /* the element's own values */
+    YOKE_MAPPED = 1,  /* those at the positions in some slots of the map's row */
+    YOKE_STENCIL = 2, /* a pointer for AT and COMP */
+    YOKE_WEIGHTED =
+        3,           /* a weighted sum over the map's row, or spread likewise; zeros are skipped */
+    YOKE_GLOBAL = 4, /* the one element of its array */
+    YOKE_INDEX = 5   /* the element's coordinates, plus the three longs of its `data`, if any */
 } yoke_access;
 
+/* A map holds ints or longs. */
 typedef struct yoke_arg {
     yoke_access access;
     yoke_mode mode;
@@ -226,8 +240,8 @@ typedef struct yoke_alias {
 
 /* Bits. */
 enum yoke_numerics {
-    YOKE_KEEP_DENORMALS = 1,
-    YOKE_REASSOCIATE = 2, /* arithmetic may be reordered; NaNs and infinities must still count */
+    YOKE_KEEP_DENORMALS = 1, /* otherwise they may be flushed to zero */
+    YOKE_REASSOCIATE = 2,    /* arithmetic may be reordered; NaNs and infinities must still count */
     /* Each +, -, *, / and sqrt is rounded by itself as IEEE 754 says, and a function gives one
      * value for one argument wherever it is called. Only then are arguments exact or deferred. */
     YOKE_REPRODUCIBLE = 4,
@@ -244,8 +258,8 @@ typedef struct yoke_code {
     unsigned numerics;
 } yoke_code;
 
-/* What is compiled into one kernel: loops whose tasks one launch may interleave. Those with
- * stencils share one space. */
+/* What is compiled into one kernel. It has one loop, or none for a device's own kernels. Only a
+ * plugin that asks for more will ever get them: loops whose tasks one launch interleaves. */
 typedef struct yoke_unit {
     const yoke_code *code;
     int loop_count;
@@ -283,7 +297,7 @@ typedef struct yoke_work {
     const char *name;                  /* the loop's, for messages and profilers */
     double bytes;                      /* that a launch touches; twice if read and written */
     const yoke_option *const *options; /* one per key; those for this loop */
-    double *seconds;                   /* the device adds the time taken, by the next wait */
+    double *seconds;                   /* see `times_launches` */
 } yoke_work;
 
 typedef struct yoke_launch {
@@ -350,90 +364,132 @@ struct yoke_inspection {
     bool is_correctly_rounded; /* the kernel is known to round only in +, -, *, / and sqrt */
 };
 
-/* The table. A device may return before its work is done, and overlap any work, as long as each
- * buffer sees its own in the order given. */
+/* The table */
+
+/* Starts a table: `{YOKE_PLUGIN_HEAD, .name = "mine", ...}`. */
+#define YOKE_PLUGIN_HEAD \
+    .size = sizeof(yoke_plugin), .abi = YOKE_PLUGIN_ABI, .info_size = sizeof(yoke_device_info)
+
+/* A device may return before its work is done, and overlap any work, as long as each buffer sees
+ * its own in the order given. A slot that fails leaves the device usable, and holds on to nothing.
+ *
+ * `accept`, `emit`, `compile` and `load` may decline a unit that is right but beyond the device,
+ * with YOKE_DECLINED and the reason. The loop then runs elsewhere, if it can. */
 typedef struct yoke_plugin {
-    size_t size; /* sizeof(yoke_plugin) */
-    int abi;     /* YOKE_PLUGIN_ABI */
+    size_t size;      /* sizeof(yoke_plugin); the slots past it count as left out */
+    int abi;          /* YOKE_PLUGIN_ABI */
+    size_t info_size; /* sizeof(yoke_device_info); what lies past it counts as zero */
     const char *name;
-    const yoke_key *keys; /* ends with a NULL name; NULL if there are none */
 
-    /* Counts the real devices, or fails with the reason why there are none. */
-    yoke_status (*probe)(int *count, yoke_error *error);
-    /* A wrong option is YOKE_INVALID, and a missing device YOKE_FAILED. */
-    yoke_status (*open)(const yoke_request *request, yoke_device **device, yoke_error *error);
-    void (*close)(yoke_device *device);
-    /* The answer lives as long as the device. */
-    const yoke_device_info *(*describe)(yoke_device *device);
+    /* These eight are required. */
 
-    /* Positions beyond a grid's edge start at zero, and the elements' own are undefined. */
+    /* Positions beyond a grid's edge start at zero, and the elements' own are undefined. The span
+     * may be 0. Too little room is YOKE_NO_MEMORY. */
     yoke_status (*allocate)(yoke_device *device, const yoke_array *array, yoke_buffer **buffer,
                             yoke_error *error);
     /* Work that uses the buffer may still be under way. */
     void (*release)(yoke_device *device, yoke_buffer *buffer);
-    /* To and from the common format, [position in the region][dim], in host memory. Packed values
-     * are there by the next `collect` or `wait`, and none arrives after either has failed. Values
-     * to unpack have been taken on return. */
+    /* To and from the common format, [position in the region][dim], in host memory. The region is a
+     * run, unless the plugin `takes_any_region`. Packed values are there by the next `collect` or
+     * `wait`, and none arrives after either has failed. Those to unpack are taken on return. */
     yoke_status (*pack)(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
                         void *values, yoke_error *error);
     yoke_status (*unpack)(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                           const void *values, yoke_error *error);
-    yoke_status (*copy)(yoke_device *device, yoke_copy *copy, yoke_error *error);
-
-    /* Writes all that a binary depends on besides its emitted source: the compiler's version, its
-     * flags, the resolved target and the headers' contents. The core hashes it for the cache. */
-    yoke_status (*identify)(yoke_device *device, const yoke_code *code, FILE *out,
-                            yoke_error *error);
+    /* Writes the unit's source. The same unit gives the same text. */
     yoke_status (*emit)(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error);
-    /* The only slot that several threads call at once. A fault in the code is YOKE_INVALID. */
-    yoke_status (*compile)(yoke_device *device, const yoke_unit *unit, const char *source,
-                           FILE *binary, yoke_error *error);
+    /* Takes what `compile` wrote, perhaps in another process. Units whose sources are equal may
+     * share the kernel, if their arguments differ in no more than `is_widened`. */
     yoke_status (*load)(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
                         yoke_kernel **kernel, yoke_error *error);
     void (*unload)(yoke_device *device, yoke_kernel *kernel);
-
     /* Finishes reductions too: a global gets the loop's total, even if there is no task. */
     yoke_status (*launch)(yoke_device *device, const yoke_launch *launch, yoke_error *error);
 
-    /* Optional from here on. */
+    /* The rest is optional. Devices: */
 
-    /* Returns when all work is done. Default: work is done when its slot returns. */
-    yoke_status (*wait)(yoke_device *device, yoke_error *error);
+    const yoke_key *keys; /* ends with a NULL name. Default: none */
+    /* Counts the real devices, the best first, or fails with the reason why there are none.
+     * Default: there is one, which a run gets only if it asks for it. */
+    yoke_status (*probe)(int *count, yoke_error *error);
+    /* Counts those that a run gets unasked, and need not touch the others. `served` names the
+     * plugins that have given it a device, and ends with NULL. Plugins without this slot are asked
+     * first. It needs `probe`. Default: all that `probe` counts. */
+    yoke_status (*discover)(const char *const *served, int *count, yoke_error *error);
+    /* A wrong option is YOKE_INVALID, and a missing device YOKE_FAILED. Give both slots or neither.
+     * Default: the device is NULL. */
+    yoke_status (*open)(const yoke_request *request, yoke_device **device, yoke_error *error);
+    void (*close)(yoke_device *device);
+    /* The answer lives as long as the device, and does not change. Default: all zeros. */
+    const yoke_device_info *(*describe)(yoke_device *device);
+
+    /* Memory: */
+
     /* Bytes that can still be allocated. Default: unknown, so only `allocate` tells. */
     int64_t (*available)(yoke_device *device);
-    /* Returns when all packed values have arrived; other work may go on. Default: `wait`. */
-    yoke_status (*collect)(yoke_device *device, yoke_error *error);
-    /* Gives each position the values of one element. Default: they are all unpacked. */
+    /* Long rows of a grid are to start on a multiple of this many bytes, a power of two up to 512.
+     * Default: 16 values. */
+    int row_alignment;
+    /* `pack` and `unpack` take strides and lists. Default: they are called for each run. */
+    bool takes_any_region;
+    /* The regions have any strides, and no list. Default: the values are packed and unpacked. */
+    yoke_status (*copy)(yoke_device *device, yoke_copy *copy, yoke_error *error);
+    /* Gives each position the values of one element. The region has any strides, and no list.
+     * Default: they are all unpacked. */
     yoke_status (*fill)(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                         const void *element, yoke_error *error);
+
+    /* Code: */
+
+    /* Is asked of each loop before it is placed, so it should be quick. `emit` gets no unit that it
+     * has declined. Default: it accepts all, and `yoke plan` foresees no later refusal either. */
+    yoke_status (*accept)(yoke_device *device, const yoke_unit *unit, yoke_error *error);
+    /* Writes all that a binary depends on besides its emitted source: the compiler's version, its
+     * flags, the resolved target and the headers' contents. The core hashes it for the cache. It is
+     * called before `emit` and `compile` are. Default: nothing is cached on disk. */
+    yoke_status (*identify)(yoke_device *device, const yoke_code *code, FILE *out,
+                            yoke_error *error);
+    /* The only slot that several threads call at once. A fault in the code is YOKE_INVALID.
+     * Default: `load` gets the source, with a NUL after its `size`, and nothing is cached on disk.
+     */
+    yoke_status (*compile)(yoke_device *device, const yoke_unit *unit, const char *source,
+                           FILE *binary, yoke_error *error);
+    /* Why the kernel's loop did not vectorise, in a few words that live as long as the kernel. NULL
+     * if it did, or if that is unknown or beside the point. Default: NULL. */
+    const char *(*why_scalar)(yoke_device *device, const yoke_kernel *kernel);
+    /* It honours YOKE_REPRODUCIBLE, or declines. Default: such a run refuses its devices. */
+    bool is_reproducible;
+
+    /* Running: */
+
     /* Works out once what all launches of this work need. A wrong option is YOKE_INVALID. A plan is
      * forgotten only after a wait. Give both slots or neither. Default: there are no plans. */
     yoke_status (*plan)(yoke_device *device, const yoke_work *work, yoke_plan **plan,
                         yoke_error *error);
     void (*forget)(yoke_device *device, yoke_plan *plan);
-    /* Long rows of a grid are to start on a multiple of this many bytes, a power of two up to 512.
-     * Default: 16 values. */
-    int row_alignment;
-    /* sizeof(yoke_device_info). Default: what `describe` gives ends with `identity`. */
-    size_t info_size;
-    /* Returns when the chain is done. Default: loops are not tiled. */
-    yoke_status (*run_chain)(yoke_device *device, const yoke_chain *chain, yoke_error *error);
-    /* Why the kernel's loop did not vectorise, in a few words that live as long as the kernel. NULL
-     * if it did, or if that is unknown or beside the point. Default: NULL. */
-    const char *(*why_scalar)(yoke_device *device, const yoke_kernel *kernel);
+    /* It adds each launch's time to the work's `seconds`, by the next wait. Default: the core waits
+     * for each launch, and times it. */
+    bool times_launches;
     /* Starts all work that the device has held back, and waits for none. It is called when the core
      * turns to another device or rank. Default: the device holds none back. */
     yoke_status (*flush)(yoke_device *device, yoke_error *error);
-    /* It honours YOKE_REPRODUCIBLE. Default: such a run refuses its devices. */
-    bool is_reproducible;
+    /* Returns when all packed values have arrived; other work may go on. Default: `wait`. */
+    yoke_status (*collect)(yoke_device *device, yoke_error *error);
+    /* Returns when all work is done. Default: work is done when its slot returns. */
+    yoke_status (*wait)(yoke_device *device, yoke_error *error);
+
+    /* Tiles and checks: */
+
+    /* Returns when the chain is done. Default: loops are not tiled. */
+    yoke_status (*run_chain)(yoke_device *device, const yoke_chain *chain, yoke_error *error);
+    /* Called by a signal handler during `run_chain`: the number of the launch that this thread is
+     * running. Default: a crash is blamed on the whole chain. */
+    int (*running_link)(yoke_device *device);
     /* Runs a YOKE_WATCHED kernel, and returns when it is done. A finding is no failure, but leaves
      * the results undefined. Only a device with host memory is asked. Default: another plugin
      * checks this one's loops. */
     yoke_status (*inspect)(yoke_device *device, const yoke_launch *launch,
                            yoke_inspection *inspection, yoke_error *error);
-    /* Called by a signal handler during `run_chain`: the number of the launch that this thread is
-     * running. Default: a crash is blamed on the whole chain. */
-    int (*running_link)(yoke_device *device);
 } yoke_plugin;
 
 YOKE_API const yoke_plugin *yoke_plugin_entry(void);
@@ -451,6 +507,12 @@ static inline yoke_region yoke_space_region(const yoke_space *space)
                              {space->stride[0], space->stride[1], 1},
                              NULL};
     return all;
+}
+
+/* One thread does right to run them all in the order of the schedule's `tasks`. */
+static inline int64_t yoke_task_count(const yoke_schedule *schedule)
+{
+    return schedule->first[schedule->phases * schedule->workers];
 }
 
 static inline int64_t yoke_volume(const int64_t count[3])

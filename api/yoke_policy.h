@@ -44,7 +44,7 @@ typedef struct yoke_loop {
     int64_t elements;
     double bytes;     /* that a call touches */
     double calls;     /* that are expected, as of the last sequence that held it */
-    uint64_t fitting; /* a bit for each device that can hold its data; never 0 */
+    uint64_t fitting; /* a bit for each device that accepts it and can hold its data; never 0 */
     bool can_split;   /* it runs over a set */
     int use_count;
     const yoke_use *uses;
@@ -61,7 +61,7 @@ typedef struct yoke_sequence {
 typedef struct yoke_placement {
     int device;           /* a fitting one, or YOKE_SPLIT; YOKE_UNPLACED fails the run */
     const double *shares; /* of a split: for each device, in any unit; 0 where it does not fit */
-    uint64_t too_small;   /* devices that it would have had if they fitted, for a message */
+    uint64_t unfit;       /* devices that it would have had if they fitted, for a message */
     const char *reason;   /* for `yoke plan`, or NULL */
 } yoke_placement;
 

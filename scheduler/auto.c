@@ -167,13 +167,13 @@ static void decide(struct automatic *automatic, struct search *search, bool is_r
 }
 
 /* So that no loop leaves a faster device in silence. */
-static void note_too_small(const struct search *search, const struct plan *plan)
+static void note_unfit(const struct search *search, const struct plan *plan)
 {
     const uint64_t all = UINT64_MAX >> (YOKE_DEVICE_LIMIT - search->machine->device_count);
     for (int i = 0; i < search->sequence->loop_count; i++) {
         const yoke_loop *loop = search->sequence->loops[i];
         if (plan->options[i] != FIXED)
-            search->placements[i].too_small =
+            search->placements[i].unfit =
                 1ULL << fastest_for(search->machine, loop, all) & ~loop->fitting;
     }
 }
@@ -207,7 +207,7 @@ yoke_status auto_plan_rest(void *state, const yoke_sequence *sequence, const boo
     search_place(search, plans[BEST].options);
     if (sequence->wants_reasons)
         reasons_give(search, plans[BEST].options, automatic->reasons);
-    note_too_small(search, &plans[BEST]);
+    note_unfit(search, &plans[BEST]);
     free(room);
     return YOKE_OK;
 }

@@ -97,7 +97,7 @@ static yoke_placement apply(const yoke_machine *machine, const yoke_setting *rul
                                           ? share_out(machine, rule, loop, ruling->shares)
                                           : first_that_fits(machine, rule, loop),
                             .shares = ruling->shares,
-                            .too_small = devices_of(machine, rule) & ~loop->fitting,
+                            .unfit = devices_of(machine, rule) & ~loop->fitting,
                             .reason = ruling->reason};
 }
 

@@ -31,7 +31,7 @@ static void ignore_timing(const yoke_observer *observer, const yoke_timing *timi
 static void describe(struct device *device)
 {
     const size_t given = device->table->info_size;
-    const size_t size = given ? given : offsetof(yoke_device_info, latency);
+    const size_t size = given ? given : 0;
     device->info = device->table->describe(device->handle);
     if (size < sizeof *device->info)
         device->info = memcpy(&device->padded_info, device->info, size);

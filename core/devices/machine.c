@@ -154,7 +154,7 @@ static void survey_plugin(struct plugin *plugin,
                           void (*listener)(const yoke_found *found, void *context), void *context)
 {
     yoke_error error = {"it has no device to offer by itself"};
-    const yoke_found unusable = {plugin->name, plugin->path, NULL, error.message};
+    const yoke_found unusable = {plugin->name, plugin->path, .problem = error.message};
     int count = 0;
     if (plugin_load(plugin, &error) != YOKE_OK || plugin->table.probe(&count, &error) != YOKE_OK ||
         count == 0) {
@@ -168,7 +168,7 @@ static void survey_plugin(struct plugin *plugin,
             listener(&unusable, context);
             continue;
         }
-        listener(&(yoke_found){plugin->name, plugin->path, device.info->description, NULL},
+        listener(&(yoke_found){plugin->name, plugin->path, .device = device.info->description},
                  context);
         device_close(&device);
     }

@@ -43,10 +43,10 @@ static yoke_status take(struct explanation *explanation, struct dispatcher *disp
                                      .share = share_at(dispatcher, site, first_device(left)),
                                      .is_measured = cost_is_known(&posting->cost),
                                      .is_simulated = posting->report.is_simulated};
-        YOKE_TRY(
-            arena_format(&engine->planner.report_texts, &report->reason, &engine->error, "%s%s",
-                         placement->reason ? placement->reason : "the policy gives no reason",
-                         placement->too_small ? "; its first choice has too little memory" : ""));
+        YOKE_TRY(arena_format(&engine->planner.report_texts, &report->reason, &engine->error,
+                              "%s%s",
+                              placement->reason ? placement->reason : "the policy gives no reason",
+                              placement->unfit ? "; its first choice has too little memory" : ""));
     }
     return YOKE_OK;
 }

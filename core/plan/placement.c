@@ -5,15 +5,15 @@
 #include "core/plan/sites.h"
 
 /* A loop must not leave a device where it belongs in silence. */
-static void warn_of(struct dispatcher *dispatcher, device_set too_small, const char *outcome,
+static void warn_of(struct dispatcher *dispatcher, device_set unfit, const char *outcome,
                     const char *device)
 {
     yoke_engine *engine = dispatcher->step.engine;
-    const device_set news = too_small & machine_all(&engine->machine) & ~dispatcher->too_small &
-                            ~dispatcher->view.fitting;
+    const device_set news =
+        unfit & machine_all(&engine->machine) & ~dispatcher->unfit & ~dispatcher->view.fitting;
     if (!news)
         return;
-    dispatcher->too_small |= news;
+    dispatcher->unfit |= news;
     sites_refuse(engine, news, dispatcher->needs.items, dispatcher->needs.count);
     warn_user(&engine->warnings, "loop '%s' %s%s%s: %s", dispatcher->loop.name, outcome, device,
               *device ? "'" : "", engine->error.message);
@@ -40,10 +40,10 @@ yoke_status placement_adopt(struct dispatcher *dispatcher, const yoke_placement 
 {
     const struct site *site = &dispatcher->site;
     YOKE_TRY(site_find(dispatcher, placement, &dispatcher->site));
-    if (placement->too_small && site->device == YOKE_SPLIT)
-        warn_of(dispatcher, placement->too_small, "keeps to fewer devices", "");
-    else if (placement->too_small)
-        warn_of(dispatcher, placement->too_small, "goes to '",
+    if (placement->unfit && site->device == YOKE_SPLIT)
+        warn_of(dispatcher, placement->unfit, "keeps to fewer devices", "");
+    else if (placement->unfit)
+        warn_of(dispatcher, placement->unfit, "goes to '",
                 dispatcher->postings[site->device].device->name);
     return YOKE_OK;
 }
@@ -155,7 +155,7 @@ static yoke_status leave(struct dispatcher *dispatcher, const struct device *ful
     const yoke_error cause = engine->error;
     const struct site before = dispatcher->site;
     dispatcher->view.fitting &= ~device_bit(full->number);
-    dispatcher->too_small |= device_bit(full->number);
+    dispatcher->unfit |= device_bit(full->number);
     dispatcher->site = (struct site){dispatcher->view.fitting && !engine->scheduler.policy.plan
                                          ? first_device(dispatcher->view.fitting)
                                          : YOKE_UNPLACED,

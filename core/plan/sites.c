@@ -105,12 +105,11 @@ yoke_status site_find(struct dispatcher *dispatcher, const yoke_placement *place
                       struct site *site)
 {
     yoke_engine *engine = dispatcher->step.engine;
-    const device_set too_small = placement->too_small & machine_all(&engine->machine);
+    const device_set unfit = placement->unfit & machine_all(&engine->machine);
     struct split *split;
     if (placement->device == YOKE_UNPLACED)
-        return too_small ? sites_refuse(engine, too_small, dispatcher->needs.items,
-                                        dispatcher->needs.count)
-                         : REFUSE_POLICY(engine, "gives it %s", "no device");
+        return unfit ? sites_refuse(engine, unfit, dispatcher->needs.items, dispatcher->needs.count)
+                     : REFUSE_POLICY(engine, "gives it %s", "no device");
     if (placement->device != YOKE_SPLIT) {
         YOKE_TRY(check_device(dispatcher, placement->device));
         *site = (struct site){placement->device, NULL};

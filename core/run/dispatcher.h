@@ -33,7 +33,7 @@ struct dispatcher {
     yoke_use *uses;
     struct site site;
     struct split *splits;            /* that have been asked for, the latest first */
-    device_set too_small;            /* of which the user has been told */
+    device_set unfit;                /* of which the user has been told */
     struct examination *examination; /* NULL until it is checked */
 };
 
