@@ -1,8 +1,10 @@
-#include "core/run/engine.h"
 #include "api/entry.h"
 #include "core/config/text.h"
 #include "core/plan/bound.h"
+#include "core/plan/planner.h"
 #include "core/run/bandwidth.h"
+#include "core/run/lifecycle.h"
+#include "core/run/settings.h"
 
 const char *yoke_version(void)
 {
@@ -13,19 +15,14 @@ yoke_status yoke_open(yoke_engine **engine)
 {
     if (!engine)
         return YOKE_INVALID;
-    *engine = calloc(1, sizeof **engine);
-    if (*engine && engine_init(*engine) == YOKE_OK)
-        return YOKE_OK;
-    yoke_close(*engine);
-    *engine = NULL;
-    return YOKE_NO_MEMORY;
+    *engine = engine_open();
+    return *engine ? YOKE_OK : YOKE_NO_MEMORY;
 }
 
 void yoke_close(yoke_engine *engine)
 {
     if (engine)
-        engine_free(engine);
-    free(engine);
+        engine_close(engine);
 }
 
 const char *yoke_message(const yoke_engine *engine)
@@ -173,8 +170,9 @@ const yoke_device_report *yoke_get_device_report(const yoke_engine *engine, int6
 
 const yoke_plan_report *yoke_get_plan_report(const yoke_engine *engine, int64_t row)
 {
-    return engine && row >= 0 && row < engine->planner.report_count ? &engine->planner.reports[row]
-                                                                    : NULL;
+    return engine && row >= 0 && row < engine->planner->report_count
+               ? &engine->planner->reports[row]
+               : NULL;
 }
 
 double yoke_lower_bound(const yoke_engine *engine)

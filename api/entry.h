@@ -2,7 +2,8 @@
 #ifndef API_ENTRY_H
 #define API_ENTRY_H
 
-#include "core/run/step.h"
+#include "core/engine/step.h"
+#include "core/run/cluster.h"
 
 #define REFUSE_NULL(engine, given) \
     YOKE_FAIL(&(engine)->error, YOKE_INVALID, "%s: a NULL argument; it needs %s", __func__, given)

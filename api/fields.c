@@ -5,6 +5,7 @@
 #include "core/data/field.h"
 #include "core/data/load.h"
 #include "core/plan/review.h"
+#include "core/run/lifecycle.h"
 #include "core/spread/values.h"
 
 yoke_status yoke_add_field(yoke_engine *engine, const char *name, const char *on, yoke_type type,

@@ -6,6 +6,7 @@
 #include "core/data/map.h"
 #include "core/data/set.h"
 #include "core/plan/review.h"
+#include "core/run/lifecycle.h"
 #include "core/spread/values.h"
 
 static yoke_status refuse_element(int64_t element, int64_t total, const char *set,

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "api/entry.h"
+#include "core/run/loop_step.h"
 #include "core/run/offline.h"
 #include "core/run/prepare.h"
 #include "core/run/sequence.h"
@@ -21,7 +22,7 @@ yoke_status yoke_add_loop(yoke_engine *engine, const char *name, const char *ove
     COLLECTIVE(engine, name);
     ranks_note(&engine->ranks, "%s %s %s", name, over ? over : "", args ? args : "");
     yoke_step *made;
-    return hand_over(CONCLUDE(engine, dispatcher_create(engine, name, over, kernel, args, &made)),
+    return hand_over(CONCLUDE(engine, loop_step_create(engine, name, over, kernel, args, &made)),
                      &made, loop);
 }
 

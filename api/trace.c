@@ -1,5 +1,6 @@
 #include "api/entry.h"
-#include "core/run/trace_file.h"
+#include "core/run/lifecycle.h"
+#include "core/trace/trace_file.h"
 
 static yoke_status start(yoke_engine *engine)
 {

@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 #include "tests/programs/part.h"
 #include "tests/support/command.h"
 #include "tests/support/machine.h"

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "core/data/share.h"
+#include "core/engine/engine.h"
 #include "core/ranks/world.h"
-#include "core/run/engine.h"
 #include "tests/support/launcher.h"
 #include "tests/support/machine.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 #include "tests/support/launcher.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 #include "tests/support/command.h"
 #include "tests/support/machine.h"
 #include "yoke_plugin.h"

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "core/data/set.h"
+#include "core/launch/dispatcher.h"
 #include "core/loops/footprint.h"
 #include "core/loops/schedule.h"
-#include "core/run/dispatcher.h"
 #include "core/tiles/tiles.h"
 #include "tests/chains/scene.h"
 

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 #include "tests/support/launcher.h"
 #include "tests/support/machine.h"
 

@@ -36,7 +36,7 @@ yoke_status ahead_provide(yoke_step *step)
     yoke_engine *engine = step->engine;
     struct preview preview;
     struct fusion **fusions = NULL;
-    if (!step->first || engine->chains.options.fusion == NEVER)
+    if (!step->first || engine->chains->options.fusion == NEVER)
         return YOKE_OK;
     yoke_status status = preview_make(step, find_site, engine, &preview);
     if (status == YOKE_OK)

@@ -2,7 +2,7 @@
 #ifndef CORE_CHAINS_AHEAD_H
 #define CORE_CHAINS_AHEAD_H
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 /* For the groups in a step whose loops are placed and planned. */
 yoke_status ahead_provide(yoke_step *step);

@@ -17,10 +17,10 @@ yoke_status chains_release(yoke_engine *engine)
 /* One device must not idle while the host waits for another. */
 static yoke_status turn_to(yoke_engine *engine, const struct device *device)
 {
-    if (device == engine->chains.device)
+    if (device == engine->chains->device)
         return YOKE_OK;
     YOKE_TRY(chains_release(engine));
-    engine->chains.device = device;
+    engine->chains->device = device;
     return YOKE_OK;
 }
 
@@ -28,7 +28,7 @@ static yoke_status clear_way(void *context, const struct buffer_use *use)
 {
     yoke_engine *engine = context;
     YOKE_TRY(turn_to(engine, use->device));
-    if (!use->changes || fuser_uses(&engine->chains.fuser, use->buffer))
+    if (!use->changes || fuser_uses(&engine->chains->fuser, use->buffer))
         YOKE_TRY(fuser_close(engine));
     return tiler_clear_way(engine, use);
 }
@@ -37,14 +37,14 @@ void chains_init(yoke_engine *engine)
 {
     engine->memory.clear_way = clear_way;
     engine->memory.clear_way_context = engine;
-    cache_init(&engine->chains.tiler.cache, "tile");
+    cache_init(&engine->chains->tiler.cache, "tile");
 }
 
 /* It uses globals alone, so it can mostly run ahead of a chain. */
 static yoke_status run_once(yoke_engine *engine, struct launch *launch)
 {
     const struct loop *loop = launch->loop;
-    for (int i = 0; i < loop->arg_count && engine->chains.tiler.chain.count > 0; i++)
+    for (int i = 0; i < loop->arg_count && engine->chains->tiler.chain.count > 0; i++)
         YOKE_TRY(tiler_clear_way(engine,
                                  &(struct buffer_use){loop->args[i].data, launch->posting->device,
                                                       launch->bindings[i].data,
@@ -65,6 +65,6 @@ void chains_forget(yoke_engine *engine)
 {
     tiler_forget(engine);
     fuser_forget(engine);
-    arena_free(&engine->chains.arena);
-    engine->chains.device = NULL;
+    arena_free(&engine->chains->arena);
+    engine->chains->device = NULL;
 }

@@ -4,7 +4,8 @@
 #ifndef CORE_CHAINS_CHAINS_H
 #define CORE_CHAINS_CHAINS_H
 
-#include "core/run/launch.h"
+#include "core/chains/state.h"
+#include "core/launch/launch.h"
 
 void chains_init(yoke_engine *engine);
 

@@ -45,12 +45,12 @@ static yoke_status add_run(struct run_of_loops *shorter, struct launch *launch,
                            struct run_of_loops **list)
 {
     yoke_engine *engine = launch->posting->engine;
-    struct fuser *fuser = &engine->chains.fuser;
+    struct fuser *fuser = &engine->chains->fuser;
     struct run_of_loops *run = fuser->spare;
     if (run)
         fuser->spare = run->older;
     else
-        YOKE_TRY(ARENA_ALLOCATE(&engine->chains.arena, run, 1, &engine->error));
+        YOKE_TRY(ARENA_ALLOCATE(&engine->chains->arena, run, 1, &engine->error));
     *run = (struct run_of_loops){launch,
                                  shorter,
                                  .next = *list,
@@ -143,7 +143,7 @@ static yoke_status count_call(yoke_engine *engine, struct run_of_loops *run)
 
 yoke_status fuser_close(yoke_engine *engine)
 {
-    struct fuser *fuser = &engine->chains.fuser;
+    struct fuser *fuser = &engine->chains->fuser;
     struct run_of_loops *run = fuser->open;
     if (!run)
         return YOKE_OK;
@@ -159,7 +159,7 @@ yoke_status fuser_close(yoke_engine *engine)
 
 yoke_status fuser_make_way(yoke_engine *engine, struct launch *launch)
 {
-    struct run_of_loops *run = engine->chains.fuser.open;
+    struct run_of_loops *run = engine->chains->fuser.open;
     if (!run)
         return YOKE_OK;
     if (run->last->loop->over.set != launch->loop->over.set)
@@ -170,14 +170,14 @@ yoke_status fuser_make_way(yoke_engine *engine, struct launch *launch)
 
 yoke_status fuser_take(yoke_engine *engine, struct launch *launch)
 {
-    struct fuser *fuser = &engine->chains.fuser;
+    struct fuser *fuser = &engine->chains->fuser;
     struct run_of_loops *run = fuser->open;
     YOKE_TRY(extend(&run, launch));
     if (run->is_barred)
         return tiler_take(engine, launch);
     const bool was_held = !fuser->open || fuser->holds;
     fuser->open = run;
-    fuser->holds = was_held && (run->leads_on || engine->chains.options.fusion == ALWAYS);
+    fuser->holds = was_held && (run->leads_on || engine->chains->options.fusion == ALWAYS);
     if (fuser->holds)
         return YOKE_OK;
     return was_held ? pass_on(engine, run) : tiler_take(engine, launch);
@@ -206,7 +206,7 @@ yoke_status fuser_expect(struct launch *const *members, int count, struct fusion
 
 void fuser_forget(yoke_engine *engine)
 {
-    struct fuser *fuser = &engine->chains.fuser;
+    struct fuser *fuser = &engine->chains->fuser;
     fusions_report(fuser);
     for (struct fusion *fusion = fuser->fusions; fusion; fusion = fusion->next)
         launch_forget(&fusion->launch);

@@ -68,9 +68,9 @@ static const char *why_never(const struct visit *visit)
 {
     const struct loop *loop = visit_loop(visit);
     const yoke_engine *engine = visit->step->engine;
-    if (engine->checker || engine->numerics & YOKE_DEBUG)
+    if (engine_checks_or_debugs(engine))
         return "'check' or 'debug' is on";
-    if (engine->chains.options.fusion == NEVER)
+    if (engine->chains->options.fusion == NEVER)
         return "optimise.fusion is off";
     if (loop_runs_once(loop))
         return "it has no 'over'";

@@ -12,8 +12,8 @@ struct kernel_order fusion_order(const struct fused_loop *fused, const yoke_code
 yoke_status fusion_create(struct launch *const *members, int count, struct fusion **created)
 {
     yoke_engine *engine = members[0]->posting->engine;
-    struct chains *chains = &engine->chains;
-    const yoke_code code = code_view(&engine->model, engine->numerics);
+    struct chains *chains = engine->chains;
+    const yoke_code code = code_view(&engine->model);
     struct group group = {.count = count};
     struct fusion *fusion;
     YOKE_TRY(ARENA_ALLOCATE(&chains->arena, fusion, 1, &engine->error));
@@ -51,7 +51,7 @@ static yoke_status provide(struct fusion *const *fusions, int64_t count,
 {
     struct posting *first = fusions[0]->members[0]->posting;
     yoke_engine *engine = first->engine;
-    const yoke_code code = code_view(&engine->model, engine->numerics);
+    const yoke_code code = code_view(&engine->model);
     const double start = trace_clock(&engine->trace);
     for (int64_t i = 0; i < count; i++)
         orders[i] = fusion_order(&fusions[i]->fused, &code);
@@ -60,7 +60,7 @@ static yoke_status provide(struct fusion *const *fusions, int64_t count,
     for (int64_t i = 0; i < count; i++) {
         struct fusion *fusion = fusions[i];
         fusion->launch.work.kernel = orders[i].kernel;
-        if (engine->chains.options.fusion != ALWAYS && spoils_vector_code(fusion, first->device))
+        if (engine->chains->options.fusion != ALWAYS && spoils_vector_code(fusion, first->device))
             continue;
         YOKE_TRY(launch_plan(&fusion->launch, fusion->members[0]->posting, &engine->error));
         fusion->is_usable = true;

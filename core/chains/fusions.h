@@ -2,8 +2,9 @@
 #ifndef CORE_CHAINS_FUSIONS_H
 #define CORE_CHAINS_FUSIONS_H
 
+#include "core/chains/state.h"
 #include "core/fusion/fused.h"
-#include "core/run/launch.h"
+#include "core/launch/launch.h"
 
 struct fusion {
     struct launch launch;
@@ -17,20 +18,20 @@ struct fusion {
 /* Whether the device's loops may be fused at all. A simulated one models each loop's time. */
 static inline bool fusions_allowed(const yoke_engine *engine, const struct device *device)
 {
-    return engine->chains.options.fusion != NEVER && !device->info->is_simulated;
+    return engine->chains->options.fusion != NEVER && !device->info->is_simulated;
 }
 
 static inline bool fusion_is_due(const yoke_engine *engine, const struct device *device,
                                  const struct group *group, double calls)
 {
-    return engine->chains.options.fusion == ALWAYS || group_repays(group, calls, device->info);
+    return engine->chains->options.fusion == ALWAYS || group_repays(group, calls, device->info);
 }
 
 /* A loop that does not vectorise would slow those that do, so each joins only its like. */
 static inline bool vectorise_alike(const struct posting *a, const struct posting *b)
 {
     return !a->report.why_scalar == !b->report.why_scalar ||
-           a->engine->chains.options.fusion == ALWAYS;
+           a->engine->chains->options.fusion == ALWAYS;
 }
 
 struct kernel_order fusion_order(const struct fused_loop *fused, const yoke_code *code);

@@ -4,7 +4,7 @@
 #define CORE_CHAINS_PREVIEW_H
 
 #include "core/fusion/group.h"
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 struct visit {
     yoke_step

@@ -2,7 +2,8 @@
 #ifndef CORE_CHAINS_TILE_NOTES_H
 #define CORE_CHAINS_TILE_NOTES_H
 
-#include "core/run/launch.h"
+#include "core/chains/state.h"
+#include "core/launch/launch.h"
 #include "core/tiles/outline.h"
 #include "core/tiles/tuner.h"
 

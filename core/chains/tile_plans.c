@@ -106,7 +106,7 @@ static struct tile_plan *take_alike(struct tile_plan **plans, const struct patte
 yoke_status tile_plans_find(yoke_engine *engine, const struct chain *chain, struct tile_wish wish,
                             const yoke_schedule **tiles)
 {
-    struct tile_plan **plans = &engine->chains.tiler.plans, *fresh;
+    struct tile_plan **plans = &engine->chains->tiler.plans, *fresh;
     YOKE_TRY(ALLOCATE(fresh, 1, &engine->error));
     fresh->pattern.tile_bytes = wish.bytes;
     yoke_status status = find_pattern(chain, &fresh->pattern, &engine->error);

@@ -2,7 +2,8 @@
 #ifndef CORE_CHAINS_TILE_PLANS_H
 #define CORE_CHAINS_TILE_PLANS_H
 
-#include "core/run/engine.h"
+#include "core/chains/state.h"
+#include "core/engine/engine.h"
 #include "core/tiles/tiles.h"
 
 /* The tiles last until the next call. */

@@ -2,7 +2,7 @@
 
 #include "core/chains/tile_notes.h"
 #include "core/chains/tile_plans.h"
-#include "core/run/timings.h"
+#include "core/launch/timings.h"
 
 static yoke_binding *bindings_at(const struct chain *chain, int link)
 {
@@ -31,8 +31,8 @@ static struct launch *heaviest_member(struct launch *launch)
 
 static struct tiling tiling_of(const yoke_engine *engine, enum chain_kind kind)
 {
-    const struct launch *anchor = engine->chains.tiler.anchor;
-    return tiling_in_force(&engine->chains.options, &anchor->notes->tunings[kind].tuner,
+    const struct launch *anchor = engine->chains->tiler.anchor;
+    return tiling_in_force(&engine->chains->options, &anchor->notes->tunings[kind].tuner,
                            anchor->posting->device->info);
 }
 
@@ -62,15 +62,15 @@ static double chain_bytes(const struct chain *chain)
 
 static yoke_status run_in_tiles(yoke_engine *engine, const yoke_schedule *tiles)
 {
-    const struct chain *chain = &engine->chains.tiler.chain;
-    const struct device *device = engine->chains.device;
+    const struct chain *chain = &engine->chains->tiler.chain;
+    const struct device *device = engine->chains->device;
     yoke_launch launches[CHAIN_LIMIT];
     double seconds[CHAIN_LIMIT];
     for (int i = 0; i < chain->count; i++)
         launches[i] = (yoke_launch){&chain->launches[i]->work, chain->launches[i]->handle,
                                     bindings_at(chain, i)};
     const yoke_chain order = {chain->count, launches, tiles, seconds};
-    const yoke_work whole = {.name = engine->chains.tiler.anchor->notes->event_name};
+    const yoke_work whole = {.name = engine->chains->tiler.anchor->notes->event_name};
     YOKE_TRY(machine_turn_to(&engine->machine, device));
     const double start = clock_seconds();
     engine->machine.running = (struct running){whole.name, &order, device};
@@ -102,26 +102,26 @@ static void teach(struct tiler *tiler, enum chain_kind kind, struct tiling tilin
 
 static yoke_status run(yoke_engine *engine)
 {
-    struct tiler *tiler = &engine->chains.tiler;
+    struct tiler *tiler = &engine->chains->tiler;
     if (tiler->large_count < 2)
         return run_in_turn(&tiler->chain);
     const enum chain_kind kind = tiler->anchor_has_recurred ? ACROSS_PASSES : WITHIN_PASS;
     const struct tiling tiling = tiling_of(engine, kind);
-    const struct tile_wish wish = {tiling.bytes, engine->chains.options.tiling == ALWAYS};
+    const struct tile_wish wish = {tiling.bytes, engine->chains->options.tiling == ALWAYS};
     const yoke_schedule *tiles = NULL;
     if (tiling.bytes > 0)
         YOKE_TRY(tile_plans_find(engine, &tiler->chain, wish, &tiles));
     const double start = clock_seconds();
     YOKE_TRY(tiles ? run_in_tiles(engine, tiles) : run_in_turn(&tiler->chain));
-    if (tiles_are_tuned(&engine->chains.options))
+    if (tiles_are_tuned(&engine->chains->options))
         teach(tiler, kind, tiling, clock_seconds() - start);
     return YOKE_OK;
 }
 
 static void empty(yoke_engine *engine)
 {
-    struct tiler *tiler = &engine->chains.tiler;
-    const struct device *device = engine->chains.device;
+    struct tiler *tiler = &engine->chains->tiler;
+    const struct device *device = engine->chains->device;
     while (tiler->snapshots.count > 0)
         device->table->release(device->handle, tiler->snapshots.items[--tiler->snapshots.count]);
     tiler->chain.count = tiler->large_count = 0;
@@ -130,7 +130,7 @@ static void empty(yoke_engine *engine)
 
 yoke_status tiler_release(yoke_engine *engine)
 {
-    if (engine->chains.tiler.chain.count == 0)
+    if (engine->chains->tiler.chain.count == 0)
         return YOKE_OK;
     const yoke_status status = run(engine);
     empty(engine);
@@ -152,7 +152,7 @@ static bool reads_pending_total(const struct chain *chain, const struct launch *
  * to come again, the chain does not grow for ever. */
 static bool is_deep_enough(const yoke_engine *engine, struct launch *next)
 {
-    const struct tiler *tiler = &engine->chains.tiler;
+    const struct tiler *tiler = &engine->chains->tiler;
     const int depth = tiling_of(engine, ACROSS_PASSES).depth;
     return tiler->chain.count == CHAIN_LIMIT ||
            tiler->large_count >=
@@ -161,7 +161,7 @@ static bool is_deep_enough(const yoke_engine *engine, struct launch *next)
 
 static yoke_status make_way(yoke_engine *engine, struct launch *next)
 {
-    struct tiler *tiler = &engine->chains.tiler;
+    struct tiler *tiler = &engine->chains->tiler;
     if (reads_pending_total(&tiler->chain, next))
         return tiler_release(engine);
     tiler->anchor_has_recurred |= heaviest_member(next) == tiler->anchor;
@@ -170,7 +170,7 @@ static yoke_status make_way(yoke_engine *engine, struct launch *next)
 
 static yoke_status hold(yoke_engine *engine, struct launch *launch, bool is_large)
 {
-    struct tiler *tiler = &engine->chains.tiler;
+    struct tiler *tiler = &engine->chains->tiler;
     struct chain *chain = &tiler->chain;
     struct launch *heaviest = heaviest_member(launch);
     const int first = chain->first_binding[chain->count], args = launch->loop->arg_count;
@@ -192,10 +192,11 @@ static yoke_status hold(yoke_engine *engine, struct launch *launch, bool is_larg
 yoke_status tiler_take(yoke_engine *engine, struct launch *launch)
 {
     const struct device *device = launch->posting->device;
-    const struct chain *chain = &engine->chains.tiler.chain;
+    const struct chain *chain = &engine->chains->tiler.chain;
     const bool is_large =
         tiles_allowed(engine, device) && tiles_could_help(engine, device, launch->work.bytes);
-    const bool is_new = is_large && launch->timings == 0 && engine->chains.options.tiling != ALWAYS;
+    const bool is_new =
+        is_large && launch->timings == 0 && engine->chains->options.tiling != ALWAYS;
     if (chain->count > 0)
         YOKE_TRY(is_new ? tiler_release(engine) : make_way(engine, launch));
     if (is_new || (!is_large && chain->count == 0))
@@ -206,7 +207,7 @@ yoke_status tiler_take(yoke_engine *engine, struct launch *launch)
 /* The launches that are held go on reading the global's present value. */
 static yoke_status take_snapshot(yoke_engine *engine, const struct buffer_use *use)
 {
-    struct tiler *tiler = &engine->chains.tiler;
+    struct tiler *tiler = &engine->chains->tiler;
     struct snapshots *snapshots = &tiler->snapshots;
     const struct device *device = use->device;
     const yoke_region all = yoke_space_region(use->store->array.space);
@@ -223,7 +224,7 @@ static yoke_status take_snapshot(yoke_engine *engine, const struct buffer_use *u
 
 yoke_status tiler_clear_way(yoke_engine *engine, const struct buffer_use *use)
 {
-    const enum usage held = use_in_chain(&engine->chains.tiler.chain, use->buffer);
+    const enum usage held = use_in_chain(&engine->chains->tiler.chain, use->buffer);
     if (held == UNUSED || (held == READS && !use->changes))
         return YOKE_OK;
     if (held != READS || !use->store->array.space->is_single)
@@ -235,7 +236,7 @@ yoke_status tiler_clear_way(yoke_engine *engine, const struct buffer_use *use)
 
 void tiler_forget(yoke_engine *engine)
 {
-    struct tiler *tiler = &engine->chains.tiler;
+    struct tiler *tiler = &engine->chains->tiler;
     empty(engine);
     tile_plans_free(&tiler->plans);
     tile_notes_forget(engine);

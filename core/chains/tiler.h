@@ -3,19 +3,20 @@
 #ifndef CORE_CHAINS_TILER_H
 #define CORE_CHAINS_TILER_H
 
-#include "core/run/launch.h"
+#include "core/chains/state.h"
+#include "core/launch/launch.h"
 
 /* Whether the device's loops may be tiled at all. */
 static inline bool tiles_allowed(const yoke_engine *engine, const struct device *device)
 {
-    return engine->chains.options.tiling != NEVER && device->table->run_chain;
+    return engine->chains->options.tiling != NEVER && device->table->run_chain;
 }
 
 /* Whether a launch's data is too much for the workers' own caches. */
 static inline bool tiles_could_help(const yoke_engine *engine, const struct device *device,
                                     double bytes)
 {
-    return engine->chains.options.tiling == ALWAYS ||
+    return engine->chains->options.tiling == ALWAYS ||
            bytes > 4 * (double)device->info->worker_cache * device->info->workers;
 }
 

@@ -2,7 +2,7 @@
 #include "core/chains/tile_notes.h"
 #include "core/chains/tiler.h"
 #include "core/chains/verdicts.h"
-#include "core/run/condition.h"
+#include "core/engine/condition.h"
 
 /* The visits from `first` to before `end`, and what ends them. */
 struct stretch_of_visits {
@@ -116,11 +116,11 @@ static bool name_tiling(const struct visit *anchor, enum chain_kind kind, FILE *
     const char *yes = kind == ACROSS_PASSES ? "yes, across passes" : "yes";
     const yoke_engine *engine = anchor->step->engine;
     const struct dispatcher *loop = dispatcher_at(anchor);
-    const struct chain_options *options = &engine->chains.options;
+    const struct chain_options *options = &engine->chains->options;
     struct tuner tuner = {0};
     if (engine->scheduler.loads_costs)
         tuner_recall(
-            &tuner, &engine->chains.tiler.cache,
+            &tuner, &engine->chains->tiler.cache,
             tuning_key(&loop->postings[anchor->device->number], loop->view.elements, kind));
     const struct tiling tiling = tiling_in_force(options, &tuner, anchor->device->info);
     if (tiles_are_tuned(options) && !tuner_is_settled(&tuner))
@@ -165,9 +165,9 @@ static double calls_of(const struct preview *preview, const yoke_step *step)
 static const char *why_never(const struct preview *preview, const struct visit *visit)
 {
     const yoke_engine *engine = visit->step->engine;
-    if (engine->checker || engine->numerics & YOKE_DEBUG)
+    if (engine_checks_or_debugs(engine))
         return "'check' or 'debug' is on";
-    if (engine->chains.options.tiling == NEVER)
+    if (engine->chains->options.tiling == NEVER)
         return "optimise.tiling is off";
     if (loop_runs_once(visit_loop(visit)))
         return "it has no 'over'";
@@ -176,7 +176,7 @@ static const char *why_never(const struct preview *preview, const struct visit *
     if (!tiles_allowed(engine, visit->device))
         return "its device's plugin does not tile";
     const bool is_lone =
-        calls_of(preview, visit->step) <= 1 && engine->chains.options.tiling != ALWAYS;
+        calls_of(preview, visit->step) <= 1 && engine->chains->options.tiling != ALWAYS;
     return is_lone ? "it is called only once" : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "core/check/checked_call.h"
 
+#include "core/calls/call.h"
 #include "core/check/comparison.h"
 #include "core/check/verdict.h"
 #include "core/spread/totals.h"
@@ -16,7 +17,7 @@ static yoke_status inspect(struct dispatcher *dispatcher)
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
         if (arg->form.access == YOKE_GLOBAL)
             YOKE_TRY(totals_settle(arg->data));
-    YOKE_TRY(border_enter(&dispatcher->border, dispatcher_gateway(dispatcher)));
+    YOKE_TRY(border_enter(&dispatcher->border, call_gateway(dispatcher)));
     YOKE_TRY(examination_take_inputs(dispatcher->examination));
     return examination_run(dispatcher->examination, 0, 0);
 }
@@ -33,12 +34,12 @@ static yoke_status judge_finding(const struct call *call)
 static yoke_status run_for_real(struct dispatcher *dispatcher, struct results *results)
 {
     YOKE_TRY(results_expect(results));
-    YOKE_TRY(dispatcher_launch_within_border(dispatcher));
+    YOKE_TRY(call_launch_within_border(dispatcher));
     for (device_set left = site_devices(&dispatcher->site); left; left &= left - 1)
         YOKE_TRY(device_wait(dispatcher->postings[first_device(left)].device,
                              &dispatcher->step.engine->error));
     YOKE_TRY(results_take_actual(results));
-    return border_leave(&dispatcher->border, dispatcher_gateway(dispatcher));
+    return border_leave(&dispatcher->border, call_gateway(dispatcher));
 }
 
 static yoke_status run_and_compare(const struct call *call, struct results *results)

@@ -2,7 +2,7 @@
 #ifndef CORE_CHECK_CHECKED_CALL_H
 #define CORE_CHECK_CHECKED_CALL_H
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 /* Collective. The loop's site is settled. */
 yoke_status checked_call(struct dispatcher *dispatcher, int64_t pass);

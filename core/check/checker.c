@@ -1,13 +1,15 @@
 #include "core/check/checker.h"
 
+#include "core/chains/state.h"
+
 /* Each loop must run by itself to be judged, or to be stepped through. */
 yoke_status checker_adjust_settings(yoke_engine *engine)
 {
     struct check_options options;
     YOKE_TRY(check_options_read(&engine->settings.root, &options, &engine->error));
     if (options.checks || options.debugs)
-        engine->chains.options.fusion = engine->chains.options.tiling = NEVER;
-    engine->numerics |= options.debugs ? YOKE_DEBUG : 0;
+        engine->chains->options.fusion = engine->chains->options.tiling = NEVER;
+    engine->model.numerics |= options.debugs ? YOKE_DEBUG : 0;
     return YOKE_OK;
 }
 

@@ -5,7 +5,7 @@
 
 #include "core/check/mirror.h"
 #include "core/check/options.h"
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 
 struct checker {
     struct check_options options;

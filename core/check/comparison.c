@@ -34,7 +34,7 @@ static struct standard standard_for(const struct examination *examination)
     const struct check_options *options = &checker->options;
     const bool is_coarse = has_floats(&dispatcher->loop);
     const double tolerance = is_coarse ? options->float_tolerance : options->tolerance;
-    const bool is_promised = dispatcher->step.engine->model.is_reproducible &&
+    const bool is_promised = model_is_reproducible(&dispatcher->step.engine->model) &&
                              examination->inspection.is_correctly_rounded &&
                              !options->has_own_tolerance;
     return (struct standard){

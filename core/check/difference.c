@@ -69,7 +69,7 @@ static void word_cure(const struct call *call, struct difference difference, yok
     yoke_error_append(error, "; the results differ%s. ",
                       difference.tolerance > 0 ? " by more than rounding seems to explain"
                                                : ", and should have the same bits");
-    if (!call->dispatcher->step.engine->model.is_reproducible)
+    if (!model_is_reproducible(&call->dispatcher->step.engine->model))
         yoke_error_append(error, "If a branch hangs on the last digit, reproducible = true makes "
                                  "devices round alike. ");
     yoke_error_append(error,

@@ -60,9 +60,11 @@ static yoke_status order_kernel(struct dispatcher *dispatcher, const yoke_code *
                                 struct kernel_order *order)
 {
     yoke_error *error = &dispatcher->step.engine->error;
+    examination_free(dispatcher->examination);
     YOKE_TRY(ALLOCATE(dispatcher->examination, 1, error));
     struct examination *examination = dispatcher->examination;
     examination->dispatcher = dispatcher;
+    examination->layout = dispatcher->layout;
     *order = dispatcher_order(dispatcher, code, false);
     examination->code = *order->unit.code;
     examination->code.numerics = code->numerics;
@@ -101,7 +103,8 @@ static yoke_status obtain(yoke_engine *engine, struct kernel_order *orders, int6
 static yoke_status provide_all(yoke_engine *engine, struct dispatcher *const *loops, int64_t count,
                                struct kernel_order *orders)
 {
-    const yoke_code code = code_view(&engine->model, engine->numerics | YOKE_WATCHED);
+    yoke_code code = code_view(&engine->model);
+    code.numerics |= YOKE_WATCHED;
     for (int64_t i = 0; i < count; i++)
         YOKE_TRY(order_kernel(loops[i], &code, &orders[i]));
     YOKE_TRY(obtain(engine, orders, count));
@@ -115,9 +118,14 @@ static yoke_status provide_all(yoke_engine *engine, struct dispatcher *const *lo
     return YOKE_OK;
 }
 
+static bool has_examination(const struct dispatcher *dispatcher)
+{
+    return dispatcher->examination && dispatcher->examination->layout == dispatcher->layout;
+}
+
 static bool is_due(const struct dispatcher *dispatcher)
 {
-    return !dispatcher->examination && is_examined(&dispatcher->loop) &&
+    return !has_examination(dispatcher) && is_examined(&dispatcher->loop) &&
            dispatcher->step.kind == STEP_LOOP &&
            dispatcher->layout == dispatcher->step.engine->model.layout &&
            dispatcher->site.device != YOKE_UNPLACED;
@@ -127,7 +135,7 @@ static bool is_due(const struct dispatcher *dispatcher)
 yoke_status examination_provide(struct dispatcher *dispatcher)
 {
     yoke_engine *engine = dispatcher->step.engine;
-    if (dispatcher->examination)
+    if (has_examination(dispatcher))
         return YOKE_OK;
     struct dispatcher **loops;
     struct kernel_order *orders;
@@ -242,7 +250,7 @@ yoke_status examination_run(struct examination *examination, double jitter, uint
 static yoke_status provide_ordinary(struct examination *examination)
 {
     yoke_engine *engine = examination->dispatcher->step.engine;
-    const yoke_code users = code_view(&engine->model, engine->numerics);
+    const yoke_code users = code_view(&engine->model);
     struct kernel_order order = dispatcher_order(examination->dispatcher, &users, false);
     order.unit.loops = &examination->signatures;
     YOKE_TRY(obtain(engine, &order, 1));

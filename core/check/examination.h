@@ -3,7 +3,7 @@
 #define CORE_CHECK_EXAMINATION_H
 
 #include "core/check/checker.h"
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 struct sitting {
     yoke_work work;
@@ -14,6 +14,7 @@ struct sitting {
 struct examination {
     yoke_inspection inspection; /* the latest */
     struct dispatcher *dispatcher;
+    int64_t layout;
     yoke_signature signature;
     const yoke_signature *signatures; /* as a list of one */
     yoke_code code;
@@ -32,7 +33,7 @@ static inline bool is_examined(const struct loop *loop)
     return !loop->own_code || loop->serves;
 }
 
-/* Gives the dispatcher its examination, unless it has one. */
+/* Gives the dispatcher its examination, unless it has one for the present layout. */
 yoke_status examination_provide(struct dispatcher *dispatcher);
 void examination_free(struct examination *examination);
 

@@ -2,7 +2,7 @@
 #ifndef CORE_CHECK_WORDING_H
 #define CORE_CHECK_WORDING_H
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 /* One run of a loop. */
 struct call {

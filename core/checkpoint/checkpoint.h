@@ -2,7 +2,7 @@
 #ifndef CORE_CHECKPOINT_CHECKPOINT_H
 #define CORE_CHECKPOINT_CHECKPOINT_H
 
-#include "core/run/step.h"
+#include "core/engine/step.h"
 
 /* No work may be queued. The file is the same for any number of ranks, if the values are. */
 yoke_status checkpoint_write(yoke_engine *engine, const struct position *position,

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "core/run/step.h"
+#include "core/engine/step.h"
 
 enum {
     CHECKPOINT_FORMAT = 1

@@ -7,7 +7,7 @@
 #include "core/checkpoint/checksum.h"
 #include "core/checkpoint/source.h"
 #include "core/data/set.h"
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 struct describing {
     struct model *model;
@@ -297,7 +297,7 @@ yoke_status identity_make(yoke_engine *engine, const struct step_list *steps, js
         YOKE_TRY(begin(*identity, sections[i].key, sections[i].make(), &section, &engine->error));
         YOKE_TRY(sections[i].fill(&describing, section));
     }
-    return engine->model.is_reproducible
+    return model_is_reproducible(&engine->model)
                ? json_put(*identity, "reproducible", json_true(), &engine->error)
                : YOKE_OK;
 }

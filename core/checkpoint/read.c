@@ -5,6 +5,7 @@
 #include "core/checkpoint/seal.h"
 #include "core/data/set.h"
 #include "core/files/h5_read.h"
+#include "core/run/lifecycle.h"
 #include "core/spread/values.h"
 
 struct reading {

@@ -2,7 +2,7 @@
 #ifndef CORE_CHECKPOINT_STEP_LIST_H
 #define CORE_CHECKPOINT_STEP_LIST_H
 
-#include "core/run/step.h"
+#include "core/engine/step.h"
 
 struct step_list {
     yoke_step **items;

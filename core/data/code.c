@@ -122,7 +122,7 @@ yoke_status code_read_source(struct model *model, const char *path)
     return status;
 }
 
-yoke_status code_of_own(struct model *model, const char *path, const char *text, unsigned numerics,
+yoke_status code_of_own(struct model *model, const char *path, const char *text,
                         const yoke_code **code)
 {
     struct {
@@ -133,12 +133,13 @@ yoke_status code_of_own(struct model *model, const char *path, const char *text,
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, own, 1, model->error));
     own->source = (yoke_source){path, "/", text};
     own->sources = &own->source;
-    own->code = (yoke_code){.source_count = 1, .sources = &own->sources, .numerics = numerics};
+    own->code =
+        (yoke_code){.source_count = 1, .sources = &own->sources, .numerics = model->numerics};
     *code = &own->code;
     return YOKE_OK;
 }
 
-yoke_code code_view(const struct model *model, unsigned numerics)
+yoke_code code_view(const struct model *model)
 {
     return (yoke_code){.alias_count = (int)model->aliases.count,
                        .constant_count = (int)model->constants.count,
@@ -146,5 +147,5 @@ yoke_code code_view(const struct model *model, unsigned numerics)
                        .aliases = (const yoke_alias *const *)model->aliases.items,
                        .constants = (const yoke_constant *const *)model->constants.items,
                        .sources = (const yoke_source *const *)model->sources.items,
-                       .numerics = numerics};
+                       .numerics = model->numerics};
 }

@@ -11,13 +11,13 @@ yoke_status code_add_source(struct model *model, const char *path, const char *t
 yoke_status code_read_source(struct model *model, const char *path);
 
 /* A view that holds until more is added. */
-yoke_code code_view(const struct model *model, unsigned numerics);
+yoke_code code_view(const struct model *model);
 
 /* Refuses a name that C or the generated code would take for something else. */
 yoke_status check_c_name(const char *name, const char *kind, yoke_error *error);
 
 /* Code of the engine's own, apart from the user's. Both texts must last as long as the model. */
-yoke_status code_of_own(struct model *model, const char *path, const char *text, unsigned numerics,
+yoke_status code_of_own(struct model *model, const char *path, const char *text,
                         const yoke_code **code);
 
 #endif

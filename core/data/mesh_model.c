@@ -4,8 +4,8 @@
 #include "core/data/field.h"
 #include "core/data/map.h"
 #include "core/data/set.h"
-#include "core/mesh/batches.h"
 #include "core/mesh/load.h"
+#include "core/ranks/batches.h"
 
 enum quantity {
     COORDINATES,

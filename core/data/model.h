@@ -35,7 +35,7 @@ struct model {
     struct store *stores;     /* all of them, chained, the last first */
     int64_t layout;           /* counts the times that a set has been laid out */
     int row_alignment;        /* bytes, that some plugin has asked for */
-    bool is_reproducible;
+    unsigned numerics;        /* as in yoke_code */
     struct mesh *mesh;
     struct set *mesh_nodes, *mesh_parts[MESH_PARTS];
 };
@@ -147,6 +147,11 @@ void model_free(struct model *model);
 yoke_status model_add_store(struct model *model, const char *name, struct set *set, yoke_type type,
                             int dim, struct store **store);
 yoke_status check_type(yoke_type type, yoke_error *error);
+
+static inline bool model_is_reproducible(const struct model *model)
+{
+    return model->numerics & YOKE_REPRODUCIBLE;
+}
 
 static inline int model_store_count(const struct model *model)
 {

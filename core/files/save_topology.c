@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdbool.h>
 
-#include "core/mesh/batches.h"
+#include "core/ranks/batches.h"
 
 struct shape {
     const char *name;

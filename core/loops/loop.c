@@ -103,7 +103,8 @@ bool loop_reduces_through_map(const struct loop *loop, const struct store *store
 static void choose_partials(struct loop *loop, struct arg *total)
 {
     yoke_arg *form = &total->form;
-    const bool is_reproducible = total->field->model->is_reproducible && !loop_runs_once(loop);
+    const bool is_reproducible =
+        model_is_reproducible(total->field->model) && !loop_runs_once(loop);
     loop->has_partials |= is_reproducible;
     form->is_exact = is_reproducible && yoke_type_is_real(form->data->type) &&
                      (form->mode == YOKE_SUM || form->mode == YOKE_INC);

@@ -1,17 +1,17 @@
 #include "core/ordered/ordered.h"
 
+#include "core/data/field.h"
 #include "core/data/map.h"
 #include "core/data/set.h"
 #include "core/ordered/inbox.h"
 #include "core/ordered/sources.h"
-#include "core/run/dispatcher.h"
 #include "core/spread/values.h"
 
 /* The loops that take a declared one's place, in order. */
 struct rewriting {
     struct model *model;
     const struct loop *declared;
-    struct registry loops;
+    struct registry *loops;
 };
 
 static bool needs_order(const struct arg *arg)
@@ -71,7 +71,7 @@ static yoke_status add_loop(struct rewriting *rewriting, struct loop like, struc
     (*added)->signature.space = &like.over.set->space;
     YOKE_TRY(ARENA_ALLOCATE(&model->arena, (*added)->args, like.arg_count, model->error));
     memcpy((*added)->args, like.args, like.arg_count * sizeof *like.args);
-    return registry_add(&rewriting->loops, *added, model->error);
+    return registry_add(rewriting->loops, *added, model->error);
 }
 
 /* As in "flux:res", which is no name that a user can give. */
@@ -230,51 +230,22 @@ static yoke_status order_loop(struct rewriting *rewriting, struct loop *loop)
     return YOKE_OK;
 }
 
-/* The declared loop stays in the registry, where its name finds it and its maps guide the layout.
- */
-static yoke_status replace(struct dispatcher *dispatcher, const struct registry *loops)
+bool ordered_is_needed(const struct loop *loop)
 {
-    yoke_engine *engine = dispatcher->step.engine;
-    struct child *children;
-    YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, children, loops->count, &engine->error));
-    for (int64_t i = 0; i < loops->count; i++) {
-        children[i] =
-            (struct child){.every = 1, .next = i + 1 < loops->count ? &children[i + 1] : NULL};
-        YOKE_TRY(loop_sign(loops->items[i], &engine->model.arena, &engine->error));
-        YOKE_TRY(dispatcher_adopt(engine, loops->items[i], &children[i].step));
-    }
-    dispatcher->step.kind = STEP_SEQUENCE;
-    dispatcher->step.is_one_step = true;
-    dispatcher->step.first = children;
-    return YOKE_OK;
-}
-
-static yoke_status rewrite(struct rewriting *rewriting, struct dispatcher *dispatcher)
-{
-    struct loop *first;
-    YOKE_TRY(add_loop(rewriting, dispatcher->loop, &first));
-    for (int64_t i = 0; i < rewriting->loops.count; i++)
-        YOKE_TRY(order_loop(rewriting, rewriting->loops.items[i]));
-    return replace(dispatcher, &rewriting->loops);
-}
-
-static bool is_due(const struct dispatcher *dispatcher)
-{
-    const struct loop *loop = &dispatcher->loop;
-    bool needs_it = false;
+    bool is_needed = false;
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
-        needs_it |= needs_order(arg);
-    return needs_it && !loop->serves && !dispatcher->step.is_one_step;
+        is_needed |= needs_order(arg);
+    return is_needed && !loop->serves;
 }
 
-yoke_status ordered_rewrite_loops(yoke_engine *engine)
+yoke_status ordered_rewrite(struct model *model, const struct loop *loop, struct registry *loops)
 {
-    for (int64_t i = 0; i < engine->loops.count; i++) {
-        struct dispatcher *dispatcher = dispatcher_of(engine->loops.items[i]);
-        struct rewriting rewriting = {&engine->model, &dispatcher->loop, {0}};
-        const yoke_status status = is_due(dispatcher) ? rewrite(&rewriting, dispatcher) : YOKE_OK;
-        free(rewriting.loops.items);
-        YOKE_TRY_IN(status, &engine->error, "loop '%s'", dispatcher->loop.name);
-    }
+    struct rewriting rewriting = {model, loop, loops};
+    struct loop *first;
+    YOKE_TRY(add_loop(&rewriting, *loop, &first));
+    for (int64_t i = 0; i < loops->count; i++)
+        YOKE_TRY(order_loop(&rewriting, loops->items[i]));
+    for (int64_t i = 0; i < loops->count; i++)
+        YOKE_TRY(loop_sign(loops->items[i], &model->arena, model->error));
     return YOKE_OK;
 }

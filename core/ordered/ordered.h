@@ -4,9 +4,12 @@
 #ifndef CORE_ORDERED_ORDERED_H
 #define CORE_ORDERED_ORDERED_H
 
-#include "core/run/engine.h"
+#include "core/loops/loop.h"
 
-/* Collective. Does so to each loop that needs it. They must be laid out afterwards. */
-yoke_status ordered_rewrite_loops(yoke_engine *engine);
+bool ordered_is_needed(const struct loop *loop);
+
+/* Collective. Lists the loops that take its place, in order. The caller frees the list's items,
+ * whatever happens. */
+yoke_status ordered_rewrite(struct model *model, const struct loop *loop, struct registry *loops);
 
 #endif

@@ -1,7 +1,6 @@
 #include "core/ordered/sources.h"
 
 #include "core/data/code.h"
-#include "core/run/engine.h"
 
 /* Macros for a mapped argument, which has one extent if its slots or its dim are 1. */
 static yoke_status declare(struct model *model, const yoke_arg *arg, const char **parameter)
@@ -37,7 +36,7 @@ yoke_status source_for_row(struct model *model, yoke_mode mode, struct loop *loo
                           : mode == YOKE_MIN ? "next != next || next < kept ? next : kept"
                                              : "next != next || next > kept ? next : kept"));
     loop->signature.kernel = "apply_row";
-    return code_of_own(model, "apply_row.c", text, model->engine->numerics, &loop->own_code);
+    return code_of_own(model, "apply_row.c", text, &loop->own_code);
 }
 
 /* A node of weight zero is left out, so that an infinity does it no harm. */
@@ -55,5 +54,5 @@ yoke_status source_for_spreading(struct model *model, struct loop *loop)
                           macros, yoke_type_name(corners->data->type), corners->slots,
                           corners->data->dim));
     loop->signature.kernel = "spread";
-    return code_of_own(model, "spread.c", text, model->engine->numerics, &loop->own_code);
+    return code_of_own(model, "spread.c", text, &loop->own_code);
 }

@@ -3,7 +3,7 @@
  * the optimum of the linear program in which calls are divided at will. */
 #include "core/plan/bound.h"
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 enum {
     ROUNDS = 2000

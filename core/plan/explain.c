@@ -43,7 +43,7 @@ static yoke_status take(struct explanation *explanation, struct dispatcher *disp
                                      .share = share_at(dispatcher, site, first_device(left)),
                                      .is_measured = cost_is_known(&posting->cost),
                                      .is_simulated = posting->report.is_simulated};
-        YOKE_TRY(arena_format(&engine->planner.report_texts, &report->reason, &engine->error,
+        YOKE_TRY(arena_format(&engine->planner->report_texts, &report->reason, &engine->error,
                               "%s%s",
                               placement->reason ? placement->reason : "the policy gives no reason",
                               placement->unfit ? "; its first choice has too little memory" : ""));
@@ -72,12 +72,12 @@ static yoke_status play(struct explanation *explanation)
         forecast.before_call
             ? engine->model.fields.count * (PART_LIMIT * engine->machine.devices.count + 1)
             : 0;
-    YOKE_TRY(shadow_size(&engine->planner.shadow, model_store_count(&engine->model) + (int)later,
+    YOKE_TRY(shadow_size(&engine->planner->shadow, model_store_count(&engine->model) + (int)later,
                          outlook->sequence.loop_count));
-    engine->planner.is_rehearsing = true;
+    engine->planner->is_rehearsing = true;
     engine->kernels.report.planned_seconds = forecast_play(&forecast);
-    engine->planner.is_rehearsing = false;
-    if (forecast.status == YOKE_OK && engine->planner.shadow.has_failed)
+    engine->planner->is_rehearsing = false;
+    if (forecast.status == YOKE_OK && engine->planner->shadow.has_failed)
         return YOKE_FAIL(&engine->error, YOKE_NO_MEMORY,
                          "the loops' data would not all fit in memory at once");
     return forecast.status;
@@ -108,7 +108,7 @@ static yoke_status word(void (*verdict)(const struct preview *, const struct vis
         fputs("not foreseen: it lies too deep in the program", out);
     yoke_status status = capture_end(out, YOKE_OK, &engine->error);
     if (status == YOKE_OK)
-        status = arena_copy(&engine->planner.report_texts, line.bytes, text, &engine->error);
+        status = arena_copy(&engine->planner->report_texts, line.bytes, text, &engine->error);
     free(line.bytes);
     return status;
 }
@@ -149,7 +149,7 @@ static yoke_status explain(struct explanation *explanation, yoke_step *step)
     struct outlook *outlook = &explanation->outlook;
     yoke_engine *engine = outlook->engine;
     outlook->sequence.wants_reasons = true;
-    YOKE_TRY(ARENA_ALLOCATE(&engine->planner.report_texts, explanation->reports,
+    YOKE_TRY(ARENA_ALLOCATE(&engine->planner->report_texts, explanation->reports,
                             outlook->sequence.loop_count * engine->machine.devices.count,
                             &engine->error));
     YOKE_TRY(outlook_plan(outlook, explanation->state));
@@ -160,7 +160,7 @@ static yoke_status explain(struct explanation *explanation, yoke_step *step)
             outlook->sites[i] = outlook->loops[i]->site;
     YOKE_TRY(play(explanation));
     YOKE_TRY(add_verdicts(explanation, step));
-    publish(explanation, &engine->planner);
+    publish(explanation, engine->planner);
     return YOKE_OK;
 }
 
@@ -169,8 +169,8 @@ yoke_status explain_plan(yoke_step *step, struct dispatcher *const *loops, int64
     yoke_engine *engine = step->engine;
     const struct frame frame = {&(struct child){step, 1, NULL}, .pass = 1};
     struct explanation explanation;
-    engine->planner.report_count = 0;
-    arena_free(&engine->planner.report_texts);
+    engine->planner->report_count = 0;
+    arena_free(&engine->planner->report_texts);
     YOKE_TRY(scheduler_open_policy(&engine->scheduler, &explanation.state));
     yoke_status status = outlook_open(&explanation.outlook, engine, &frame, false, loops, count);
     if (status == YOKE_OK)

@@ -1,9 +1,9 @@
 #include "core/plan/forecast.h"
 
+#include "core/engine/condition.h"
 #include "core/plan/rehearsal.h"
 #include "core/plan/sites.h"
 #include "core/plan/timeline.h"
-#include "core/run/condition.h"
 
 #define KERNEL_SECONDS 0.02 /* to find and load one that is in the cache */
 
@@ -18,7 +18,7 @@ static void play_repeat(struct forecast *forecast, const yoke_step *repeat, int6
 
 static struct shadow *shadow_of(const struct forecast *forecast)
 {
-    return &forecast->outlook->engine->planner.shadow;
+    return &forecast->outlook->engine->planner->shadow;
 }
 
 static void play_loop(struct forecast *forecast, struct dispatcher *dispatcher)
@@ -194,7 +194,7 @@ double forecast_placements(struct outlook *outlook, const yoke_placement *placem
             return INFINITY;
         loading += loading_seconds(outlook->loops[i], &outlook->sites[i]);
     }
-    if (shadow_size(&engine->planner.shadow, model_store_count(&engine->model), 0) != YOKE_OK)
+    if (shadow_size(&engine->planner->shadow, model_store_count(&engine->model), 0) != YOKE_OK)
         return INFINITY;
     return loading + forecast_play(&(struct forecast){outlook, .supposition = supposition});
 }
@@ -202,9 +202,9 @@ double forecast_placements(struct outlook *outlook, const yoke_placement *placem
 double forecast_fetch(struct dispatcher *dispatcher, int device)
 {
     yoke_engine *engine = dispatcher->step.engine;
-    struct shadow *shadow = &engine->planner.shadow;
+    struct shadow *shadow = &engine->planner->shadow;
     struct loop_needs *needs = &dispatcher->needs;
-    if (!engine->planner.is_rehearsing) {
+    if (!engine->planner->is_rehearsing) {
         if (shadow_size(shadow, model_store_count(&engine->model), 0) != YOKE_OK)
             return INFINITY;
         for (int i = 0; i < needs->count; i++)

@@ -2,7 +2,6 @@
 
 #include "core/memory/replica.h"
 #include "core/plan/sites.h"
-#include "core/run/prepare.h"
 
 #define SEARCH_PART 0.01    /* of a sequence's time, that its forecasts may take */
 #define STEP_SECONDS 0.4e-6 /* that a forecast takes over one step */
@@ -62,7 +61,7 @@ static void list_children(struct outlook *outlook, const struct child *first, in
 static yoke_status find_cycle(struct outlook *outlook)
 {
     yoke_step *steps[HISTORY_LENGTH];
-    const struct cycle cycle = history_cycle(&outlook->engine->planner.history, steps);
+    const struct cycle cycle = history_cycle(&outlook->engine->planner->history, steps);
     struct child *children, *first = NULL;
     YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, children, cycle.length, &outlook->engine->error));
     for (int i = cycle.length - 1; i >= 0; i--)
@@ -102,6 +101,17 @@ static double modelled_steps(const struct outlook *outlook)
            SEARCH_PART * bytes / HOST_RATE / STEP_SECONDS;
 }
 
+void outlook_update_uses(struct dispatcher *dispatcher)
+{
+    const struct planner *planner = dispatcher->step.engine->planner;
+    for (int i = 0; i < dispatcher->view.use_count; i++) {
+        const struct need *need = &dispatcher->needs.items[i];
+        const int data = planner->is_rehearsing ? planner->shadow.held[need->store->number].origin
+                                                : need->store->holdings.origin;
+        dispatcher->uses[i] = (yoke_use){data, need->reads, need->writes};
+    }
+}
+
 static yoke_status describe(struct outlook *outlook)
 {
     yoke_engine *engine = outlook->engine;
@@ -111,13 +121,13 @@ static yoke_status describe(struct outlook *outlook)
     YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, outlook->placements, count, &engine->error));
     YOKE_TRY(ARENA_ALLOCATE(&outlook->arena, outlook->sites, count, &engine->error));
     for (int i = 0; i < count; i++) {
-        dispatcher_update_uses(outlook->loops[i]);
+        outlook_update_uses(outlook->loops[i]);
         views[i] = &outlook->loops[i]->view;
         outlook->placements[i] = site_placement(&outlook->loops[i]->site);
     }
     outlook->sequence.loops = views;
     outlook->steps_left =
-        fmin(MOST_STEPS, engine->planner.is_modelled
+        fmin(MOST_STEPS, engine->planner->is_modelled
                              ? modelled_steps(outlook)
                              : SEARCH_PART * least_seconds(outlook) / STEP_SECONDS);
     return YOKE_OK;
@@ -140,7 +150,7 @@ yoke_status outlook_open(struct outlook *outlook, yoke_engine *engine, const str
     for (int64_t i = 0; i < count; i++)
         list_loop(outlook, others[i], 0);
     for (int device = 0; device < engine->machine.devices.count; device++)
-        engine->planner.shadow.capacity[device] =
+        engine->planner->shadow.capacity[device] =
             device_capacity(machine_device(&engine->machine, device));
     return describe(outlook);
 }

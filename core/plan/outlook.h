@@ -2,15 +2,8 @@
 #ifndef CORE_PLAN_OUTLOOK_H
 #define CORE_PLAN_OUTLOOK_H
 
-#include "core/run/dispatcher.h"
-
-/* Where a run stands in a step: before some children of a pass, or after a pass of a repeat. */
-struct frame {
-    const struct child *next;
-    const yoke_step *repeat; /* or NULL */
-    int64_t pass;
-    const struct frame *outer;
-};
+#include "core/launch/dispatcher.h"
+#include "core/plan/planner.h"
 
 /* It must not move. */
 struct outlook {
@@ -30,6 +23,9 @@ struct outlook {
 yoke_status outlook_open(struct outlook *outlook, yoke_engine *engine, const struct frame *frame,
                          bool has_cycle, struct dispatcher *const *others, int64_t count);
 void outlook_close(struct outlook *outlook);
+
+/* Before a policy sees the loop's view. */
+void outlook_update_uses(struct dispatcher *dispatcher);
 
 /* Has this instance of the policy fill the placements, if it plans. */
 yoke_status outlook_plan(struct outlook *outlook, void *state);

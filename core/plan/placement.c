@@ -70,7 +70,7 @@ static bool lacks_kernel(const struct dispatcher *dispatcher, int device)
 static yoke_status obtain_on(yoke_engine *engine, int device, struct dispatcher *const *loops,
                              int64_t count, struct kernel_order *orders)
 {
-    const yoke_code code = code_view(&engine->model, engine->numerics);
+    const yoke_code code = code_view(&engine->model);
     const double start = trace_clock(&engine->trace);
     int64_t ordered = 0;
     for (int64_t i = 0; i < count; i++)
@@ -116,7 +116,7 @@ yoke_status placement_ask(struct dispatcher *dispatcher, void *state, yoke_place
     const struct scheduler *scheduler = &dispatcher->step.engine->scheduler;
     yoke_error fault;
     *fault.message = '\0'; /* clearing all of it would take longer than a launch */
-    dispatcher_update_uses(dispatcher);
+    outlook_update_uses(dispatcher);
     return scheduler_check(
         scheduler, scheduler->policy.place(state, &dispatcher->view, placement, &fault), &fault);
 }

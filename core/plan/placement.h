@@ -2,7 +2,7 @@
 #ifndef CORE_PLAN_PLACEMENT_H
 #define CORE_PLAN_PLACEMENT_H
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 /* Collective. Finds the devices that can hold the loop, if that is still open. */
 yoke_status placement_admit(struct dispatcher *dispatcher);

@@ -2,7 +2,8 @@
 #ifndef CORE_PLAN_REHEARSAL_H
 #define CORE_PLAN_REHEARSAL_H
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
+#include "core/plan/shadow.h"
 
 /* `hope` is as in yoke_supposition. */
 void rehearse_loop(struct shadow *shadow, struct dispatcher *dispatcher, const struct site *site,

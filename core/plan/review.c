@@ -11,7 +11,7 @@ enum {
 
 yoke_status review_prepare(yoke_engine *engine)
 {
-    struct planner *planner = &engine->planner;
+    struct planner *planner = engine->planner;
     int64_t any = planner->adapts =
         engine->scheduler.policy.plan && engine->machine.devices.count > 1;
     planner->is_modelled = true;
@@ -27,7 +27,7 @@ yoke_status review_prepare(yoke_engine *engine)
 
 static void watch(struct dispatcher *dispatcher, const struct site *before)
 {
-    struct planner *planner = &dispatcher->step.engine->planner;
+    struct planner *planner = dispatcher->step.engine->planner;
     if (before->device == dispatcher->site.device && before->split == dispatcher->site.split)
         return;
     planner->watched_until = planner->beats + BEATS;
@@ -71,7 +71,7 @@ yoke_status review_start(yoke_step *step, struct dispatcher *const *loops, int64
 /* That all is as expected opens the way to trials, which can wait until the run is twice as old. */
 static bool is_review_due(const yoke_engine *engine)
 {
-    const struct planner *planner = &engine->planner;
+    const struct planner *planner = engine->planner;
     const enum news news = engine->scheduler.news;
     if (!planner->adapts || news == NO_NEWS ||
         (news == CONFIRMED && planner->beats < 2 * planner->reviewed))
@@ -82,7 +82,7 @@ static bool is_review_due(const yoke_engine *engine)
 
 static yoke_status review(yoke_engine *engine, const struct frame *frame)
 {
-    struct planner *planner = &engine->planner;
+    struct planner *planner = engine->planner;
     const double start = clock_seconds();
     struct outlook outlook;
     engine->scheduler.news = NO_NEWS;
@@ -101,7 +101,7 @@ static yoke_status review(yoke_engine *engine, const struct frame *frame)
  * plan is new. Ranks must all do that at the same ones, and their plans are their own. */
 static bool is_time_to_look(yoke_engine *engine)
 {
-    struct planner *planner = &engine->planner;
+    struct planner *planner = engine->planner;
     planner->beats++;
     return planner->beats % BEATS == 0 ||
            planner->beats <= (engine->ranks.size > 1 ? BEATS : planner->watched_until);
@@ -116,7 +116,7 @@ static bool has_doubled(int64_t count)
 static void remember(yoke_step *step)
 {
     yoke_engine *engine = step->engine;
-    struct history *history = &engine->planner.history;
+    struct history *history = &engine->planner->history;
     if (step->kind == STEP_SEQUENCE) {
         for (const struct child *child = step->first; child; child = child->next)
             remember(child->step);
@@ -130,7 +130,7 @@ static void remember(yoke_step *step)
 yoke_status review_before_run(yoke_step *step)
 {
     yoke_engine *engine = step->engine;
-    if (!engine->planner.any_adapts)
+    if (!engine->planner->any_adapts)
         return YOKE_OK;
     remember(step);
     if (!is_time_to_look(engine))
@@ -147,7 +147,7 @@ yoke_status review_after_pass(const struct frame *frame)
 {
     const yoke_step *repeat = frame->repeat;
     yoke_engine *engine = repeat->engine;
-    if (!engine->planner.any_adapts)
+    if (!engine->planner->any_adapts)
         return YOKE_OK;
     if (repeat->until && frame->pass > 2 * outlook_usual_passes(repeat) && has_doubled(frame->pass))
         scheduler_tell(&engine->scheduler, CHANGED);
@@ -179,7 +179,7 @@ void review_note_visit(yoke_field *field, bool writes)
         yoke_field *field;
     } * visit;
     yoke_error ignored; /* a forecast can do without */
-    if (!engine->planner.adapts)
+    if (!engine->planner->adapts)
         return;
     if (!field->visits[writes] &&
         ARENA_ALLOCATE(&engine->model.arena, visit, 1, &ignored) == YOKE_OK) {

@@ -2,7 +2,7 @@
 #ifndef CORE_PLAN_SITES_H
 #define CORE_PLAN_SITES_H
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 /* The devices that could hold all of these at once. */
 device_set sites_fitting(const yoke_engine *engine, const struct need *needs, int count);

@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_BANDWIDTH_H
 #define CORE_RUN_BANDWIDTH_H
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 
 /* The modelled or the remembered figure, or 0. */
 double bandwidth_recall(const yoke_engine *engine, const struct device *device);

@@ -2,8 +2,8 @@
 
 #include <xxhash.h>
 
+#include "core/engine/engine.h"
 #include "core/ranks/join.h"
-#include "core/run/engine.h"
 
 static yoke_status join(yoke_engine *engine, const void *communicator)
 {

@@ -36,16 +36,15 @@ yoke_status numerics_read(yoke_engine *engine)
         return SETTING_FAIL(yoke_setting_member(root, "reassociate"), error,
                             "reordered arithmetic is not reproducible; turn off this or "
                             "'reproducible'");
-    if (numerics != engine->numerics)
+    if (numerics != engine->model.numerics)
         engine->loops_laid_out = -1;
-    engine->numerics = numerics;
-    engine->model.is_reproducible = numerics & YOKE_REPRODUCIBLE;
+    engine->model.numerics = numerics;
     return YOKE_OK;
 }
 
 yoke_status numerics_admit(yoke_engine *engine, const struct device *device)
 {
-    if (!engine->model.is_reproducible || device->table->is_reproducible)
+    if (!model_is_reproducible(&engine->model) || device->table->is_reproducible)
         return YOKE_OK;
     return YOKE_FAIL(&engine->error, YOKE_INVALID,
                      "device '%s': its plugin '%s' has no reproducible mode; leave it out of "

@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_NUMERICS_H
 #define CORE_RUN_NUMERICS_H
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 
 /* Sets all of the engine's `numerics`. */
 yoke_status numerics_read(yoke_engine *engine);

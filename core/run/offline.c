@@ -5,7 +5,9 @@
 #include "core/chains/ahead.h"
 #include "core/data/code.h"
 #include "core/layout/layout.h"
+#include "core/run/lifecycle.h"
 #include "core/run/prepare.h"
+#include "core/run/settings.h"
 
 static yoke_status emit_all(const struct device *device, const struct kernel_order *orders,
                             int64_t count, FILE *to, yoke_error *error)
@@ -33,7 +35,7 @@ static yoke_status generate(void *context)
     struct errand *errand = context;
     yoke_engine *engine = errand->engine;
     const struct loop_list *loops = &errand->loops;
-    const yoke_code code = code_view(&engine->model, engine->numerics);
+    const yoke_code code = code_view(&engine->model);
     struct kernel_order *orders;
     YOKE_TRY(ALLOCATE(orders, loops->count, &engine->error));
     for (int64_t i = 0; i < loops->count; i++)

@@ -5,18 +5,20 @@
 #include "core/data/mesh_model.h"
 #include "core/layout/layout.h"
 #include "core/memory/replica.h"
-#include "core/ordered/ordered.h"
 #include "core/plan/explain.h"
 #include "core/plan/placement.h"
 #include "core/plan/review.h"
+#include "core/run/lifecycle.h"
+#include "core/run/loop_step.h"
+#include "core/run/settings.h"
 
 static yoke_status commit(yoke_engine *engine)
 {
     if (engine->loops_laid_out == engine->loops.count)
         return YOKE_OK;
     YOKE_TRY(engine_wait(engine));
-    if (engine->model.is_reproducible)
-        YOKE_TRY(ordered_rewrite_loops(engine));
+    if (model_is_reproducible(&engine->model))
+        YOKE_TRY(loop_steps_order(engine));
     const int64_t layout = engine->model.layout;
     const yoke_status status = layout_commit(&engine->model, &engine->loops);
     if (engine->model.layout != layout)
@@ -41,8 +43,8 @@ yoke_status prepare_loop_list(yoke_engine *engine, yoke_step *step, struct loop_
     *loops = (struct loop_list){0};
     YOKE_TRY(commit(engine));
     /* Its steps have yet to follow a new layout. */
-    if (engine->planner.history.layout != engine->model.layout)
-        engine->planner.history = (struct history){.layout = engine->model.layout};
+    if (engine->planner->history.layout != engine->model.layout)
+        engine->planner->history = (struct history){.layout = engine->model.layout};
     YOKE_TRY(ALLOCATE(loops->items, engine->loops.count, &engine->error));
     if (step)
         return step_walk(step, list_if_loop, loops);
@@ -173,28 +175,6 @@ static yoke_status provide(yoke_step *step, const struct loop_list *loops)
     return YOKE_OK;
 }
 
-static int64_t state_of(const yoke_engine *engine)
-{
-    return engine->model.layout + engine->appends;
-}
-
-bool step_is_prepared(const yoke_step *step)
-{
-    return step->prepared == state_of(step->engine);
-}
-
-bool step_is_ready(const yoke_step *step)
-{
-    return step->ready == state_of(step->engine);
-}
-
-static yoke_status mark_ready(yoke_step *step, void *context)
-{
-    (void)context;
-    step->ready = state_of(step->engine);
-    return YOKE_OK;
-}
-
 /* Does all that comes before placing. The caller frees the list's items, whatever happens. */
 static yoke_status admit(yoke_step *step, struct loop_list *loops)
 {
@@ -229,9 +209,7 @@ yoke_status prepare_step(yoke_step *step)
     if (status == YOKE_OK)
         status = provide(step, &loops);
     if (status == YOKE_OK)
-        status = step_walk(step, mark_ready, NULL);
-    if (status == YOKE_OK)
-        step->prepared = state_of(engine);
+        step_mark_prepared(step);
     free(loops.items);
     return status;
 }

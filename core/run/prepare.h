@@ -3,14 +3,10 @@
 #ifndef CORE_RUN_PREPARE_H
 #define CORE_RUN_PREPARE_H
 
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
 
 /* Costs nothing if the step is prepared already. */
 yoke_status prepare_step(yoke_step *step);
-bool step_is_prepared(const yoke_step *step);
-
-/* Whether it, or a step that holds it, is. */
-bool step_is_ready(const yoke_step *step);
 
 /* Fills the plan reports, and leaves the step as unprepared as it was. */
 yoke_status prepare_explanation(yoke_step *step);

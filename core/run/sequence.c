@@ -4,8 +4,9 @@
 
 #include "core/chains/chains.h"
 #include "core/data/field.h"
+#include "core/engine/condition.h"
 #include "core/plan/review.h"
-#include "core/run/condition.h"
+#include "core/run/lifecycle.h"
 #include "core/run/prepare.h"
 #include "core/run/stop.h"
 #include "core/spread/values.h"

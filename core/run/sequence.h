@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_SEQUENCE_H
 #define CORE_RUN_SEQUENCE_H
 
-#include "core/run/step.h"
+#include "core/engine/step.h"
 
 yoke_status sequence_create(yoke_engine *engine, yoke_step **step);
 yoke_status repeat_create(yoke_engine *engine, int64_t passes, const char *counter,

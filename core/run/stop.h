@@ -2,7 +2,7 @@
 #ifndef CORE_RUN_STOP_H
 #define CORE_RUN_STOP_H
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 
 /* Counts from now. INFINITY is no limit. */
 yoke_status stop_set_time_limit(yoke_engine *engine, double seconds);

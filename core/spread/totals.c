@@ -6,7 +6,7 @@
 
 static bool has_exact_sums(const struct store *global)
 {
-    return global->memory->model->is_reproducible && yoke_type_is_real(global->array.type);
+    return model_is_reproducible(global->memory->model) && yoke_type_is_real(global->array.type);
 }
 
 static yoke_status add_part(const struct store *global, struct store **plain, struct store **exact)

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 
 /* Puts in the value of each global or constant, with zeros before it up to the width. */
 yoke_status file_name_expand(struct model *model, const char *pattern, char path[PATH_MAX]);

@@ -2,7 +2,9 @@
 
 #include "core/data/code.h"
 #include "core/data/field.h"
-#include "core/run/dispatcher.h"
+#include "core/launch/dispatcher.h"
+#include "core/run/lifecycle.h"
+#include "core/run/loop_step.h"
 #include "core/run/sequence.h"
 
 static const char *word_for(const struct measure *measure)
@@ -30,7 +32,7 @@ static yoke_status write_code(const struct measure *measure, const yoke_code **c
                               "    for (int c = 0; c < %d; c++)\n        total[c] = a[c];\n}\n",
                               type, yoke_type_name(measure->result->store->array.type),
                               array->dim));
-    return code_of_own(model, "measure.c", text, model->engine->numerics, code);
+    return code_of_own(model, "measure.c", text, code);
 }
 
 /* The loop and its global share a name, such as "sum-of-q", that nothing else has. */
@@ -63,7 +65,7 @@ static yoke_status declare(struct measure *measure)
         snprintf(args, sizeof args, "read %s, %s %s", measure->field->name, word_for(measure),
                  name);
     YOKE_TRY(
-        dispatcher_create(model->engine, name, store->set->name, "measure", args, &measure->loop));
+        loop_step_create(model->engine, name, store->set->name, "measure", args, &measure->loop));
     ((struct dispatcher *)measure->loop)->loop.own_code = code;
     return YOKE_OK;
 }

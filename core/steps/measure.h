@@ -3,7 +3,7 @@
 #ifndef CORE_STEPS_MEASURE_H
 #define CORE_STEPS_MEASURE_H
 
-#include "core/run/step.h"
+#include "core/engine/step.h"
 
 struct measure {
     yoke_mode mode;            /* sum, min or max */

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/checkpoint/checkpoint.h"
+#include "core/run/lifecycle.h"
 #include "core/run/sequence.h"
 #include "core/run/stop.h"
 #include "core/steps/file_name.h"

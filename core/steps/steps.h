@@ -2,7 +2,7 @@
 #ifndef CORE_STEPS_STEPS_H
 #define CORE_STEPS_STEPS_H
 
-#include "core/run/step.h"
+#include "core/engine/step.h"
 
 yoke_status swap_create(yoke_engine *engine, const char *names, yoke_step **step);
 yoke_status copy_create(yoke_engine *engine, const char *from, const char *to, yoke_step **step);

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "core/data/set.h"
-#include "core/run/dispatcher.h"
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
+#include "core/launch/dispatcher.h"
 #include "tests/fuzz/targets.h"
 
 #define DECLARE(call) PROMISE((call) == YOKE_OK)

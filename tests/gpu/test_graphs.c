@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/run/engine.h"
+#include "core/engine/engine.h"
 #include "tests/support/examples.h"
 #include "tests/support/gpu.h"
 
