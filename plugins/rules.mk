@@ -20,6 +20,7 @@ $(BUILD)/obj/plugins/cpu/watched.o: plugins/cpu/hooks.h plugins/cpu/prelude_watc
 # These read a kernel's values as bytes, as words and as numbers.
 $(addprefix $(BUILD)/obj/plugins/cpu/,visit.o watcher.o): OWN_FLAGS += -fno-strict-aliasing
 $(BUILD)/obj/plugins/kit/exact.o: plugins/kit/exact_text.h
+$(BUILD)/obj/plugins/kit/limits.o: plugins/kit/limits_text.h
 $(BUILD)/lib/yoke/cpu.so: $(call objects,plugins/cpu/*.c) $(KIT)
 	$(LINK) -shared -fopenmp $$($(PKG_CONFIG) --libs libxxhash) -ldl -lm
 
