@@ -7,6 +7,7 @@
 
 #include "cli/compare/compare.h"
 #include "cli/crash.h"
+#include "cli/new.h"
 #include "cli/plan.h"
 #include "cli/report.h"
 #include "cli/stopping.h"
@@ -16,7 +17,7 @@ static yoke_status configure(const struct session *session, struct options *opti
                              char **argv)
 {
     YOKE_TRY(options_parse(argc, argv, options, session->error));
-    if (options->command == COMMAND_HELP || options->command == COMMAND_CONVERT)
+    if (options->command > COMMAND_COMPILE && options->command != COMMAND_DEVICES)
         return YOKE_OK;
     if (options->command == COMMAND_RUN)
         stopping_listen(session->engine);
@@ -115,6 +116,8 @@ static yoke_status obey(const struct session *session)
     case COMMAND_CONVERT:
         return checked(session, yoke_convert_mesh(session->engine, session->options->files[0],
                                                   session->options->files[1]));
+    case COMMAND_NEW:
+        return session->rank == 0 ? start_from_example(session) : YOKE_OK;
     case COMMAND_DEVICES:
         return checked(session,
                        yoke_list_devices(session->engine, print_device, session->terminal->out));

@@ -1,6 +1,5 @@
 #include "cli/options.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -9,6 +8,10 @@
 const char usage[] =
     "Yoke runs the loops of a simulation from case files.\n"
     "\n"
+    "  yoke new FOLDER [--example NAME]\n"
+    "  yoke new --list\n"
+    "      Starts a working case from an example: heat, unless another is named.\n"
+    "      The demo is euler. --list says what each one shows.\n"
     "  yoke run FILE... [--report OUT.json] [--trace OUT.json] [--show]\n"
     "                   [--check] [--debug] [--restart FILE] [--time-limit TIME]\n"
     "      Runs the program. --report writes the timings as JSON, --trace a timeline\n"
@@ -34,6 +37,11 @@ const char usage[] =
     "      Writes an SU2 or Gmsh mesh as HDF5, which MPI ranks read in parallel.\n"
     "  yoke devices\n"
     "      Lists plugins and devices, and why any is unusable.\n"
+    "  yoke conform PLUGIN [--rules PATTERN,...] [--time-limit TIME]\n"
+    "  yoke conform --list [--rules PATTERN,...]\n"
+    "      Tests a plugin, given by name or path, against the rules of yoke_plugin.h.\n"
+    "      --set gives a key of its device, such as index=1. --list prints the rules.\n"
+    "  yoke help, yoke --version\n"
     "\n"
     "Later files override earlier ones, and --set KEY=VALUE overrides them all:\n"
     "  yoke run case.cfg --set constants.steps=100 --set devices.cpu.threads=4\n"
@@ -61,6 +69,9 @@ enum {
     DEBUG,
     RESTART,
     TIME_LIMIT,
+    RULES,
+    EXAMPLE,
+    LIST,
     OPTIONS_END
 };
 
@@ -69,7 +80,7 @@ enum {
     USUAL_ROUNDS = 3
 };
 
-static const struct option known[] = {
+const struct option long_options[] = {
     {"set", required_argument, NULL, SET},
     {"report", required_argument, NULL, REPORT},
     {"show", no_argument, NULL, SHOW},
@@ -88,44 +99,60 @@ static const struct option known[] = {
     {"debug", no_argument, NULL, DEBUG},
     {"restart", required_argument, NULL, RESTART},
     {"time-limit", required_argument, NULL, TIME_LIMIT},
+    {"rules", required_argument, NULL, RULES},
+    {"example", required_argument, NULL, EXAMPLE},
+    {"list", no_argument, NULL, LIST},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
 
+const char *const command_words[] = {
+    [COMMAND_RUN] = "run",         [COMMAND_PLAN] = "plan",         [COMMAND_COMPARE] = "compare",
+    [COMMAND_EMIT] = "emit",       [COMMAND_COMPILE] = "compile",   [COMMAND_CONVERT] = "convert",
+    [COMMAND_CONFORM] = "conform", [COMMAND_NEW] = "new",           [COMMAND_DEVICES] = "devices",
+    [COMMAND_HELP] = "help",       [COMMAND_VERSION] = "--version", NULL};
+
 static yoke_status find_command(const char *word, enum command *command, yoke_error *error)
 {
-    static const struct {
-        const char *word;
-        enum command command;
-    } commands[] = {
-        {"run", COMMAND_RUN},         {"plan", COMMAND_PLAN},        {"compare", COMMAND_COMPARE},
-        {"emit", COMMAND_EMIT},       {"compile", COMMAND_COMPILE},  {"convert", COMMAND_CONVERT},
-        {"devices", COMMAND_DEVICES}, {"help", COMMAND_HELP},        {"--help", COMMAND_HELP},
-        {"-h", COMMAND_HELP},         {"--version", COMMAND_VERSION}};
-    for (size_t i = 0; word && i < sizeof commands / sizeof *commands; i++)
-        if (strcmp(word, commands[i].word) == 0) {
-            *command = commands[i].command;
+    if (word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0))
+        word = command_words[COMMAND_HELP];
+    for (int i = 0; word && command_words[i]; i++)
+        if (strcmp(word, command_words[i]) == 0) {
+            *command = (enum command)i;
             return YOKE_OK;
         }
-    yoke_error_set(error,
-                   "give a command: run, plan, compare, emit, compile, convert, devices or help");
+    yoke_error_set(error, "give a command:");
+    for (int i = 0; i < COMMAND_HELP; i++)
+        yoke_error_append(error, "%s %s", i ? "," : "", command_words[i]);
+    yoke_error_append(error, " or help");
     if (word)
         yoke_error_prefix(error, "Yoke %s has no command '%s'", yoke_version(), word);
     return YOKE_INVALID;
 }
 
-static bool goes_with(int option, enum command command)
+bool option_goes_with(int option, enum command command)
 {
     switch (option) {
     case A_FILE:
-        return command <= COMMAND_CONVERT;
+        return command <= COMMAND_NEW;
+    case 'h':
+        return true;
+    case SET:
+        return command <= COMMAND_COMPILE || command == COMMAND_CONFORM;
     case REPORT:
         return command == COMMAND_RUN || command == COMMAND_COMPILE;
     case SHOW:
     case TRACE:
     case RESTART:
-    case TIME_LIMIT:
         return command == COMMAND_RUN;
+    case TIME_LIMIT:
+        return command == COMMAND_RUN || command == COMMAND_CONFORM;
+    case RULES:
+        return command == COMMAND_CONFORM;
+    case EXAMPLE:
+        return command == COMMAND_NEW;
+    case LIST:
+        return command == COMMAND_NEW || command == COMMAND_CONFORM;
     case VARIANTS:
     case ROUNDS:
     case TOLERANCE:
@@ -189,7 +216,8 @@ static yoke_status take(struct options *options, int option, const char *value, 
         [REPORT] = &options->report.path, [TRACE] = &options->trace.path,
         [CSV] = &options->csv.path,       [HTML] = &options->html.path,
         [PLUGIN] = &options->plugin,      [LOOP] = &options->loop,
-        [ARCH] = &options->arch,          [RESTART] = &options->restart};
+        [ARCH] = &options->arch,          [RESTART] = &options->restart,
+        [EXAMPLE] = &options->example};
     switch (option) {
     case A_FILE:
         append(options->files, value);
@@ -205,6 +233,12 @@ static yoke_status take(struct options *options, int option, const char *value, 
         break;
     case VARIANTS:
         append(options->variant_lists, value);
+        break;
+    case RULES:
+        append(options->rule_lists, value);
+        break;
+    case LIST:
+        options->only_lists = true;
         break;
     case SHOW:
         options->shows_picture = true;
@@ -230,7 +264,8 @@ static yoke_status take(struct options *options, int option, const char *value, 
 static yoke_status read_options(int argc, char **argv, struct options *options, yoke_error *error)
 {
     opterr = 0;
-    for (int option, index = 0; (option = getopt_long(argc, argv, "-:h", known, &index)) != -1;) {
+    for (int option, index = 0;
+         (option = getopt_long(argc, argv, "-:h", long_options, &index)) != -1;) {
         if (option == 'h') {
             options->command = COMMAND_HELP;
             return YOKE_OK;
@@ -242,14 +277,37 @@ static yoke_status read_options(int argc, char **argv, struct options *options, 
             return YOKE_FAIL(error, YOKE_INVALID, "%s '%s'; see `yoke help`",
                              option == '?' ? "unknown option" : "a value must follow",
                              argv[optind - 1]);
-        if (!goes_with(option, options->command))
+        if (!option_goes_with(option, options->command))
             return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` takes no %s%s; see `yoke help`",
                              argv[0], option == A_FILE ? "file" : "--",
-                             option == A_FILE ? "" : known[index].name);
+                             option == A_FILE ? "" : long_options[index].name);
         YOKE_TRY(take(options, option, optarg, error));
     }
     while (optind < argc)
         append(options->files, argv[optind++]);
+    return YOKE_OK;
+}
+
+static yoke_status check_whole(const struct options *options, yoke_error *error)
+{
+    const char *word = command_words[options->command];
+    const bool has_one_or_lists =
+        options->only_lists ? !options->files[0] : options->files[0] && !options->files[1];
+    if (options->command <= COMMAND_COMPILE && !options->files[0])
+        return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs a case file", word);
+    if (options->command == COMMAND_CONVERT && (!options->files[1] || options->files[2]))
+        return YOKE_FAIL(error, YOKE_INVALID, "`yoke convert` takes two files: MESH OUT.h5");
+    if (options->command == COMMAND_CONFORM && !has_one_or_lists)
+        return YOKE_FAIL(error, YOKE_INVALID, "`yoke conform` takes one plugin, or --list");
+    if (options->command == COMMAND_NEW && !has_one_or_lists)
+        return YOKE_FAIL(
+            error, YOKE_INVALID,
+            "`yoke new` takes one folder, as in `yoke new mine --example euler`, or --list");
+    if (options->command == COMMAND_COMPARE && !options->variant_lists[0])
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "`yoke compare` needs --variants A,B,..., such as auto,greedy");
+    if (option_goes_with(PLUGIN, options->command) && !options->plugin)
+        return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs --plugin NAME, such as cpu", word);
     return YOKE_OK;
 }
 
@@ -258,6 +316,7 @@ yoke_status options_parse(int argc, char **argv, struct options *options, yoke_e
     *options = (struct options){.files = calloc(argc + 1, sizeof(char *)),
                                 .assignments = calloc(argc + 1, sizeof(char *)),
                                 .variant_lists = calloc(argc + 1, sizeof(char *)),
+                                .rule_lists = calloc(argc + 1, sizeof(char *)),
                                 .report = {NULL, "--report", "a JSON", "the report"},
                                 .trace = {NULL, "--trace", "a JSON", "the trace"},
                                 .csv = {"compare.csv", "--csv", "a CSV", "the table"},
@@ -265,22 +324,12 @@ yoke_status options_parse(int argc, char **argv, struct options *options, yoke_e
                                 .rounds = USUAL_ROUNDS,
                                 .tolerance = -1,
                                 .time_limit = INFINITY};
-    if (!options->files || !options->assignments || !options->variant_lists)
+    if (!options->files || !options->assignments || !options->variant_lists || !options->rule_lists)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory");
     YOKE_TRY(find_command(argv[1], &options->command, error));
     if (options->command != COMMAND_HELP)
         YOKE_TRY(read_options(argc - 1, argv + 1, options, error));
-    if (options->command <= COMMAND_COMPILE && !options->files[0])
-        return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs a case file", argv[1]);
-    if (options->command == COMMAND_CONVERT && (!options->files[1] || options->files[2]))
-        return YOKE_FAIL(error, YOKE_INVALID, "`yoke convert` takes two files: MESH OUT.h5");
-    if (options->command == COMMAND_COMPARE && !options->variant_lists[0])
-        return YOKE_FAIL(error, YOKE_INVALID,
-                         "`yoke compare` needs --variants A,B,..., such as auto,greedy");
-    if (goes_with(PLUGIN, options->command) && !options->plugin)
-        return YOKE_FAIL(error, YOKE_INVALID, "`yoke %s` needs --plugin NAME, such as cpu",
-                         argv[1]);
-    return YOKE_OK;
+    return check_whole(options, error);
 }
 
 void options_free(struct options *options)
@@ -288,4 +337,5 @@ void options_free(struct options *options)
     free(options->files);
     free(options->assignments);
     free(options->variant_lists);
+    free(options->rule_lists);
 }

@@ -1,6 +1,6 @@
 /* A policy of your own: large loops go to the first accelerator, and small ones stay on the CPU.
  *
- *     cc -shared -fPIC -I api examples/policy/threshold.c -o threshold.so
+ *     make
  *     yoke run case.cfg --set schedule.policy=threshold.so --set schedule.least_bytes=100000 */
 #include <stdlib.h>
 
