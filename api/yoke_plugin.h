@@ -446,7 +446,7 @@ typedef struct yoke_plugin {
     yoke_status (*accept)(yoke_device *device, const yoke_unit *unit, yoke_error *error);
     /* Writes all that a binary depends on besides its emitted source: the compiler's version, its
      * flags, the resolved target and the headers' contents. The core hashes it for the cache. It is
-     * called before `emit` and `compile` are. Default: nothing is cached on disk. */
+     * called before `compile` is. Default: nothing is cached on disk. */
     yoke_status (*identify)(yoke_device *device, const yoke_code *code, FILE *out,
                             yoke_error *error);
     /* The only slot that several threads call at once. A fault in the code is YOKE_INVALID.

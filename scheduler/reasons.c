@@ -29,8 +29,7 @@ static void explain(const struct search *search, int *options, int i, double pla
     const int rival = find_rival(search, options, i, &seconds);
     if (rival == YOKE_UNPLACED) {
         snprintf(reason->text, sizeof reason->text, "%s",
-                 machine->device_count > 1 ? "no other device can hold its data"
-                                           : "the only device");
+                 machine->device_count > 1 ? "no other device can take it" : "the only device");
         return;
     }
     const double loss = planned > 0 ? 100 * (seconds / planned - 1) : 0;

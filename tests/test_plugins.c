@@ -30,7 +30,8 @@ static void what_is_no_usable_plugin_gets_a_clear_error(void **state)
                   "lacks the symbol yoke_plugin_entry");
     check_refused("devices.cpu.plugin=" FIXTURES "/wrong_version.so",
                   "is for ABI version 42, and this engine has version 1");
-    check_refused("devices.cpu.plugin=" FIXTURES "/no_slots.so", "lacks the required slot 'probe'");
+    check_refused("devices.cpu.plugin=" FIXTURES "/no_slots.so",
+                  "lacks the required slot 'allocate'");
     check_refused("devices.cpu.plugin=abacus", "unknown plugin 'abacus'");
     check_refused("devices.cpu.thread=2", "unknown key 'thread'; did you mean 'threads'?");
     check_refused("devices.cpu.threads=0", "devices.cpu: threads must be from 1");

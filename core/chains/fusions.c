@@ -5,8 +5,10 @@
 
 struct kernel_order fusion_order(const struct fused_loop *fused, const yoke_code *code)
 {
-    return (struct kernel_order){
-        .name = fused->loop.name, .unit = {&fused->code, 1, &fused->signature}, .users_code = code};
+    return (struct kernel_order){.name = fused->loop.name,
+                                 .unit = {&fused->code, 1, &fused->signature},
+                                 .users_code = code,
+                                 .may_be_declined = true};
 }
 
 yoke_status fusion_create(struct launch *const *members, int count, struct fusion **created)
@@ -59,6 +61,11 @@ static yoke_status provide(struct fusion *const *fusions, int64_t count,
     trace_rank(&engine->trace, "kernels", start);
     for (int64_t i = 0; i < count; i++) {
         struct fusion *fusion = fusions[i];
+        if (orders[i].refusal) {
+            warn_user(&engine->warnings, "loops '%s' run unfused, since device '%s' declines: %s",
+                      orders[i].name, first->device->name, orders[i].refusal);
+            continue;
+        }
         fusion->launch.work.kernel = orders[i].kernel;
         if (engine->chains->options.fusion != ALWAYS && spoils_vector_code(fusion, first->device))
             continue;

@@ -2,6 +2,7 @@
 
 #include "core/chains/tile_notes.h"
 #include "core/chains/tile_plans.h"
+#include "core/devices/regions.h"
 #include "core/launch/timings.h"
 
 static yoke_binding *bindings_at(const struct chain *chain, int link)
@@ -215,7 +216,7 @@ static yoke_status take_snapshot(yoke_engine *engine, const struct buffer_use *u
     YOKE_TRY(RESERVE(snapshots->items, snapshots->capacity, snapshots->count + 1, &engine->error));
     YOKE_TRY(device->table->allocate(device->handle, &use->store->array, &copy.to, &engine->error));
     snapshots->items[snapshots->count++] = copy.to;
-    YOKE_TRY(device->table->copy(device->handle, &copy, &engine->error));
+    YOKE_TRY(device_copy(device, store_element_size(use->store), &copy, &engine->error));
     for (int i = 0; i < tiler->chain.first_binding[tiler->chain.count]; i++)
         if (tiler->chain.bindings[i].data == use->buffer)
             tiler->chain.bindings[i].data = copy.to;

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <math.h>
 
+#include "core/base/clock.h"
 #include "core/config/settings.h"
 
 static yoke_status read_own_keys(struct device *device, yoke_request *request, yoke_error *error)
@@ -30,11 +31,23 @@ static void ignore_timing(const yoke_observer *observer, const yoke_timing *timi
 /* What an older plugin's description lacks reads as 0. */
 static void describe(struct device *device)
 {
-    const size_t given = device->table->info_size;
-    const size_t size = given ? given : 0;
-    device->info = device->table->describe(device->handle);
-    if (size < sizeof *device->info)
-        device->info = memcpy(&device->padded_info, device->info, size);
+    const yoke_plugin *table = device->table;
+    yoke_device_info *info = &device->padded_info;
+    if (table->describe)
+        memcpy(info, table->describe(device->handle),
+               table->info_size < sizeof *info ? table->info_size : sizeof *info);
+    info->description = info->description ? info->description : table->name;
+    info->workers = info->workers > 0 ? info->workers : 1;
+    device->info = info;
+}
+
+static yoke_status open_handle(struct device *device, const yoke_request *request,
+                               yoke_error *error)
+{
+    const yoke_plugin *table = device->table;
+    if (!table->probe && request->index > 0)
+        return YOKE_FAIL(error, YOKE_FAILED, "the plugin '%s' has only device 0", table->name);
+    return table->open ? table->open(request, &device->handle, error) : YOKE_OK;
 }
 
 yoke_status device_open(struct device *device, const struct plugin *plugin,
@@ -45,13 +58,15 @@ yoke_status device_open(struct device *device, const struct plugin *plugin,
                               .table = table,
                               .settings = settings,
                               .observer.tell = ignore_timing};
+    static const char *const nobody[] = {NULL};
     request.observer = &device->observer;
+    request.served = request.served ? request.served : nobody;
     YOKE_TRY(options_check(settings, table->keys, error));
     YOKE_TRY(read_own_keys(device, &request, error));
     struct arena arena = {0};
     yoke_status status = options_read(settings, table->keys, NULL, &arena, &request.options, error);
     if (status == YOKE_OK)
-        status = table->open(&request, &device->handle, error);
+        status = open_handle(device, &request, error);
     arena_free(&arena);
     if (status == YOKE_OK)
         describe(device);
@@ -62,7 +77,8 @@ yoke_status device_open(struct device *device, const struct plugin *plugin,
 
 void device_close(struct device *device)
 {
-    device->table->close(device->handle);
+    if (device->table->close)
+        device->table->close(device->handle);
 }
 
 yoke_status device_flush(const struct device *device, yoke_error *error)
@@ -91,6 +107,24 @@ yoke_status device_collect(const struct device *device, yoke_error *error)
 int64_t device_available(const struct device *device)
 {
     return device->table->available ? device->table->available(device->handle) : INT64_MAX;
+}
+
+yoke_status device_accept(const struct device *device, const yoke_unit *unit, yoke_error *error)
+{
+    return device->table->accept && unit->loop_count > 0
+               ? device->table->accept(device->handle, unit, error)
+               : YOKE_OK;
+}
+
+yoke_status device_launch_timed(const struct device *device, const yoke_launch *launch,
+                                yoke_error *error)
+{
+    const double before = *launch->work->seconds, start = clock_seconds();
+    YOKE_TRY(device->table->launch(device->handle, launch, error));
+    if (device->table->wait)
+        YOKE_TRY(device->table->wait(device->handle, error));
+    *launch->work->seconds = before + (clock_seconds() - start);
+    return YOKE_OK;
 }
 
 yoke_status device_plan(const struct device *device, yoke_work *work, const char *const *loops,

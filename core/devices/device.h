@@ -19,7 +19,7 @@ struct device {
     yoke_observer observer;
     void *listener; /* for the observer's `tell`, which ignores all until someone replaces it */
     yoke_device_report report;
-    yoke_device_info padded_info; /* what `info` points at if the plugin's is shorter */
+    yoke_device_info padded_info; /* what `info` points at: the plugin's, with its defaults */
 };
 
 /* The settings, which may be NULL, give the request its options and may override its index. */
@@ -32,11 +32,25 @@ yoke_status device_wait(const struct device *device, yoke_error *error);
 yoke_status device_collect(const struct device *device, yoke_error *error);
 int64_t device_available(const struct device *device);
 
+/* YOKE_DECLINED leaves the plugin's reason. */
+yoke_status device_accept(const struct device *device, const yoke_unit *unit, yoke_error *error);
+
 /* Gives the plugin the work, with the options that the settings have for its loops. Their
  * names end with NULL. */
 yoke_status device_plan(const struct device *device, yoke_work *work, const char *const *loops,
                         yoke_plan **plan, yoke_error *error);
 void device_forget(const struct device *device, yoke_plan *plan);
+
+/* For a plugin that does not time its launches. */
+yoke_status device_launch_timed(const struct device *device, const yoke_launch *launch,
+                                yoke_error *error);
+
+static inline yoke_status device_launch(const struct device *device, const yoke_launch *launch,
+                                        yoke_error *error)
+{
+    return device->table->times_launches ? device->table->launch(device->handle, launch, error)
+                                         : device_launch_timed(device, launch, error);
+}
 
 static inline const struct plugin *device_plugin(const struct device *device)
 {

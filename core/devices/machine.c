@@ -2,10 +2,12 @@
 
 #include "core/config/settings.h"
 #include "core/config/text.h"
+#include "core/devices/discovery.h"
+#include "core/devices/survey.h"
 
 /* Found devices are named by their `turn` on this rank, so that one rule serves all ranks. */
 static yoke_status add_device(struct machine *machine, const struct plugin *plugin,
-                              const yoke_setting *settings, int index, int turn)
+                              const yoke_setting *settings, yoke_request request, int turn)
 {
     struct device *device;
     if (machine->devices.count == DEVICE_LIMIT) {
@@ -15,8 +17,8 @@ static yoke_status add_device(struct machine *machine, const struct plugin *plug
         return YOKE_INVALID;
     }
     YOKE_TRY(ARENA_ALLOCATE(&machine->arena, device, 1, machine->error));
-    const yoke_request request = {
-        .index = index, .clock = machine->clock, .core_share = node_core_share(&machine->node)};
+    request.clock = machine->clock;
+    request.core_share = node_core_share(&machine->node);
     YOKE_TRY(device_open(device, plugin, settings, request, machine->error));
     device->number = (int)machine->devices.count;
     yoke_status status = YOKE_OK;
@@ -46,7 +48,7 @@ static yoke_status plugin_wanted(struct machine *machine, const yoke_setting *de
 static int default_index(const struct machine *machine, const struct plugin *plugin)
 {
     int count = 0;
-    const bool has_choice = machine->node.count > 1 &&
+    const bool has_choice = machine->node.count > 1 && plugin->table.probe &&
                             plugin->table.probe(&count, machine->error) == YOKE_OK && count > 1;
     return has_choice ? node_deal(&machine->node, plugin->path, count).first : 0;
 }
@@ -61,7 +63,8 @@ static yoke_status add_configured(struct machine *machine, const yoke_setting *d
     yoke_status status = plugins_get(&machine->plugins, name, &plugin, machine->error);
     bool is_missing = status == YOKE_INVALID;
     if (status == YOKE_OK) {
-        status = add_device(machine, plugin, device, default_index(machine, plugin), 0);
+        const yoke_request request = {.index = default_index(machine, plugin)};
+        status = add_device(machine, plugin, device, request, 0);
         is_missing = status == YOKE_FAILED;
     } else {
         const yoke_setting *place = yoke_setting_member(device, "plugin");
@@ -75,21 +78,33 @@ static yoke_status add_configured(struct machine *machine, const yoke_setting *d
     return YOKE_OK;
 }
 
-static yoke_status add_found(struct machine *machine, struct plugin *plugin)
+static int count_offered(const yoke_plugin *table, const char *const *served, yoke_error *error)
 {
-    int count;
+    int count = 0;
+    const yoke_status status = table->discover ? table->discover(served, &count, error)
+                               : table->probe  ? table->probe(&count, error)
+                                               : YOKE_OK;
+    return status == YOKE_OK ? count : 0;
+}
+
+static bool add_found(struct plugin *plugin, const char *const *served, void *context)
+{
+    struct machine *machine = context;
+    const int64_t before = machine->devices.count;
     if (plugin_load(plugin, machine->error) != YOKE_OK) {
         warn_user(machine->warnings, "%s", machine->error->message);
-        return YOKE_OK;
+        return false;
     }
-    if (plugin->table.probe(&count, machine->error) != YOKE_OK || count < 1)
-        return YOKE_OK;
+    const int count = count_offered(&plugin->table, served, machine->error);
+    if (count < 1)
+        return false;
     const struct deal deal = node_deal(&machine->node, plugin->path, count);
-    for (int index = deal.first; index < count; index += deal.step)
-        if (add_device(machine, plugin, NULL, index, index / deal.step) != YOKE_OK)
-            warn_user(machine->warnings, "going without device %d of plugin '%s': %s", index,
-                      plugin->name, machine->error->message);
-    return YOKE_OK;
+    yoke_request request = {.is_discovered = true, .served = served};
+    for (request.index = deal.first; request.index < count; request.index += deal.step)
+        if (add_device(machine, plugin, NULL, request, request.index / deal.step) != YOKE_OK)
+            warn_user(machine->warnings, "going without device %d of plugin '%s': %s",
+                      request.index, plugin->name, machine->error->message);
+    return machine->devices.count > before;
 }
 
 static yoke_status add_all(struct machine *machine, const yoke_setting *devices)
@@ -98,9 +113,7 @@ static yoke_status add_all(struct machine *machine, const yoke_setting *devices)
         for (const yoke_setting *device = devices->first; device; device = device->next)
             YOKE_TRY(add_configured(machine, device));
     } else {
-        YOKE_TRY(plugins_look(&machine->plugins, machine->error));
-        for (int64_t i = 0; i < machine->plugins.found.count; i++)
-            YOKE_TRY(add_found(machine, machine->plugins.found.items[i]));
+        YOKE_TRY(discovery_visit(&machine->plugins, add_found, machine, machine->error));
     }
     if (machine->devices.count > 0)
         return YOKE_OK;
@@ -150,37 +163,10 @@ yoke_status machine_open_compiler(struct machine *machine, const yoke_setting *d
     return device_open(device, plugin, settings, request, machine->error);
 }
 
-static void survey_plugin(struct plugin *plugin,
-                          void (*listener)(const yoke_found *found, void *context), void *context)
-{
-    yoke_error error = {"it has no device to offer by itself"};
-    const yoke_found unusable = {plugin->name, plugin->path, .problem = error.message};
-    int count = 0;
-    if (plugin_load(plugin, &error) != YOKE_OK || plugin->table.probe(&count, &error) != YOKE_OK ||
-        count == 0) {
-        listener(&unusable, context);
-        return;
-    }
-    for (int index = 0; index < count; index++) {
-        struct device device;
-        const yoke_request request = {.index = index, .clock = &(double){0}};
-        if (device_open(&device, plugin, NULL, request, &error) != YOKE_OK) {
-            listener(&unusable, context);
-            continue;
-        }
-        listener(&(yoke_found){plugin->name, plugin->path, .device = device.info->description},
-                 context);
-        device_close(&device);
-    }
-}
-
 yoke_status machine_survey(struct machine *machine,
                            void (*listener)(const yoke_found *found, void *context), void *context)
 {
-    YOKE_TRY(plugins_look(&machine->plugins, machine->error));
-    for (int64_t i = 0; i < machine->plugins.found.count; i++)
-        survey_plugin(machine->plugins.found.items[i], listener, context);
-    return YOKE_OK;
+    return survey_plugins(&machine->plugins, listener, context, machine->error);
 }
 
 void machine_free(struct machine *machine)

@@ -86,24 +86,28 @@ static const char *missing_slot(const yoke_plugin *table)
 #define REQUIRE(slot) \
     if (!table->slot) \
     return #slot
+    REQUIRE(info_size);
     REQUIRE(name);
-    REQUIRE(probe);
-    REQUIRE(open);
-    REQUIRE(close);
-    REQUIRE(describe);
     REQUIRE(allocate);
     REQUIRE(release);
     REQUIRE(pack);
     REQUIRE(unpack);
-    REQUIRE(copy);
-    REQUIRE(identify);
     REQUIRE(emit);
-    REQUIRE(compile);
     REQUIRE(load);
     REQUIRE(unload);
     REQUIRE(launch);
+    if (table->discover)
+        REQUIRE(probe);
+    if (table->open || table->close) {
+        REQUIRE(open);
+        REQUIRE(close);
+    }
+    if (table->plan || table->forget) {
+        REQUIRE(plan);
+        REQUIRE(forget);
+    }
 #undef REQUIRE
-    return table->plan && !table->forget ? "forget" : NULL;
+    return NULL;
 }
 
 static yoke_status read_table(struct plugin *plugin, const yoke_plugin *(*entry)(void),

@@ -35,13 +35,28 @@ yoke_status capture_end(FILE *stream, yoke_status status, yoke_error *error)
     return status;
 }
 
+yoke_status job_check(struct job *job, yoke_status status, yoke_error *error)
+{
+    if (status == YOKE_DECLINED) {
+        job->state = JOB_DECLINED;
+        job->refusal = strdup(error->message);
+        status = job->refusal ? YOKE_OK : YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory");
+    }
+    YOKE_TRY_IN(status, error, "%s '%s'", order_kind(job->order), job->order->name);
+    return YOKE_OK;
+}
+
 static yoke_status compile(const struct device *device, struct job *job, yoke_error *error)
 {
     FILE *binary = capture_begin(&job->binary, error);
     if (!binary)
         return YOKE_NO_MEMORY;
-    yoke_status status =
-        device->table->compile(device->handle, &job->order->unit, job->source.bytes, binary, error);
+    yoke_status status = YOKE_OK;
+    if (device->table->compile)
+        status = device->table->compile(device->handle, &job->order->unit, job->source.bytes,
+                                        binary, error);
+    else
+        fwrite(job->source.bytes, 1, job->source.size, binary);
     status = capture_end(binary, status, error);
     if (status == YOKE_OK) {
         job->state = JOB_COMPILED;
@@ -49,8 +64,7 @@ static yoke_status compile(const struct device *device, struct job *job, yoke_er
     }
     free(job->binary.bytes);
     job->binary = (struct contents){0};
-    yoke_error_prefix(error, "%s '%s'", order_kind(job->order), job->order->name);
-    return status;
+    return job_check(job, status, error);
 }
 
 /* A job is claimed only when its turn comes, so the ranks of a node share the compiling. */

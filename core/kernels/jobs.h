@@ -8,8 +8,9 @@
 enum job_state {
     JOB_DONE,
     JOB_MISSING,
-    JOB_FOUND,   /* in the cache */
-    JOB_COMPILED /* and not yet put there */
+    JOB_FOUND,    /* in the cache */
+    JOB_COMPILED, /* and not yet put there */
+    JOB_DECLINED
 };
 
 struct job {
@@ -17,7 +18,11 @@ struct job {
     struct cache_key key;
     struct contents source, binary;
     enum job_state state;
+    char *refusal;
 };
+
+/* Takes a slot's status. YOKE_DECLINED ends the job, and is no failure. */
+yoke_status job_check(struct job *job, yoke_status status, yoke_error *error);
 
 /* Fills the binary of each missing job that it can claim. The first to fail gives the message. */
 yoke_status jobs_compile(struct job *jobs, int64_t count, const struct device *device,

@@ -16,6 +16,7 @@ struct kernels {
         int count; /* of sources, constants and types */
         struct cache_key key;
     } identities[YOKE_DEVICE_LIMIT]; /* the last on each device */
+    struct arena refusals;
     yoke_report report;
     bool shares_node; /* with other ranks, which may need the same kernels */
     bool has_warned;
@@ -29,6 +30,8 @@ struct kernel_order {
     yoke_kernel *kernel;
     /* All orders of a call share the unit's code or, if the core has added a source to it, this. */
     const yoke_code *users_code;
+    bool may_be_declined; /* otherwise that is an error */
+    const char *refusal;  /* the plugin's reason, in place of a kernel; it lasts as long as one */
 };
 
 static inline const char *order_kind(const struct kernel_order *order)

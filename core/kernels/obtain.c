@@ -18,6 +18,11 @@ struct batch {
     bool loads;
 };
 
+static bool has_cache(const struct device *device)
+{
+    return device->table->identify && device->table->compile;
+}
+
 static bool same_key(struct cache_key a, struct cache_key b)
 {
     return memcmp(&a, &b, sizeof a) == 0;
@@ -49,8 +54,10 @@ static yoke_status identify(const struct batch *batch, struct cache_key *key)
     if (!out)
         return YOKE_NO_MEMORY;
     fprintf(out, "yoke %s %s %u\n", YOKE_VERSION, device->table->name, code->numerics);
-    const yoke_status status =
-        capture_end(out, device->table->identify(device->handle, code, out, error), error);
+    yoke_status status = device->table->identify
+                             ? device->table->identify(device->handle, code, out, error)
+                             : YOKE_OK;
+    status = capture_end(out, status, error);
     *key = cache_key_extend((struct cache_key){{0}}, identity.bytes, identity.size);
     free(identity.bytes);
     if (status == YOKE_FAILED)
@@ -102,10 +109,10 @@ static yoke_status emit(const struct batch *batch, struct job *job)
     FILE *out = capture_begin(&job->source, error);
     if (!out)
         return YOKE_NO_MEMORY;
-    const yoke_status status = device->table->emit(device->handle, &job->order->unit, out, error);
-    YOKE_TRY_IN(capture_end(out, status, error), error, "%s '%s'", order_kind(job->order),
-                job->order->name);
-    return YOKE_OK;
+    yoke_status status = device_accept(device, &job->order->unit, error);
+    if (status == YOKE_OK)
+        status = device->table->emit(device->handle, &job->order->unit, out, error);
+    return job_check(job, capture_end(out, status, error), error);
 }
 
 static struct cache_key extend_by_array(struct cache_key key, const yoke_array *array)
@@ -128,12 +135,13 @@ static struct cache_key extend_by_signature(struct cache_key key, const yoke_sig
     return key;
 }
 
-static bool repeats_earlier_job(const struct batch *batch, const struct job *job)
+/* The first with its key, which does the work for all. */
+static const struct job *leader_of(const struct batch *batch, const struct job *job)
 {
-    for (const struct job *earlier = batch->jobs; earlier < job; earlier++)
-        if (same_key(earlier->key, job->key))
-            return true;
-    return false;
+    const struct job *leader = batch->jobs;
+    while (!same_key(leader->key, job->key))
+        leader++;
+    return leader;
 }
 
 static int64_t count_jobs(const struct batch *batch, enum job_state state)
@@ -146,18 +154,21 @@ static int64_t count_jobs(const struct batch *batch, enum job_state state)
 
 static void ask_cache(const struct batch *batch, struct job *job)
 {
-    job->state =
-        cache_read(&batch->kernels->cache, job->key, &job->binary) ? JOB_FOUND : JOB_MISSING;
+    const bool is_there =
+        has_cache(batch->device) && cache_read(&batch->kernels->cache, job->key, &job->binary);
+    job->state = is_there ? JOB_FOUND : JOB_MISSING;
 }
 
 static yoke_status look_up(const struct batch *batch, struct cache_key identity)
 {
     for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++) {
         YOKE_TRY(emit(batch, job));
+        if (job->state == JOB_DECLINED)
+            continue;
         job->key = cache_key_extend(identity, job->source.bytes, job->source.size);
         for (int i = 0; i < job->order->unit.loop_count; i++)
             job->key = extend_by_signature(job->key, job->order->unit.loops[i]);
-        if (!find_loaded(batch, job->key) && !repeats_earlier_job(batch, job))
+        if (!find_loaded(batch, job->key) && leader_of(batch, job) == job)
             ask_cache(batch, job);
     }
     return YOKE_OK;
@@ -196,7 +207,7 @@ static yoke_status keep_compiled(const struct batch *batch, struct cache_key ide
 {
     const int64_t compiled = count_jobs(batch, JOB_COMPILED);
     batch->kernels->report.kernels_compiled += compiled;
-    if (compiled > 0)
+    if (compiled > 0 && has_cache(batch->device))
         YOKE_TRY(cache_compiled(batch, identity));
     for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
         if (job->state == JOB_COMPILED)
@@ -227,20 +238,39 @@ static yoke_status share_compiling(const struct batch *batch, struct cache_key i
     return YOKE_OK;
 }
 
-static yoke_status load(const struct batch *batch, const struct job *job)
+static yoke_status load(const struct batch *batch, struct job *job)
 {
     struct kernels *kernels = batch->kernels;
     const struct device *device = batch->device;
     struct kernel_order *order = job->order;
+    yoke_kernel *kernel = NULL;
     order->kernel = find_loaded(batch, job->key);
     if (order->kernel)
         return YOKE_OK;
     YOKE_TRY(RESERVE(kernels->loaded, kernels->capacity, kernels->count + 1, kernels->error));
-    YOKE_TRY_IN(device->table->load(device->handle, &order->unit, job->binary.bytes,
-                                    job->binary.size, &order->kernel, kernels->error),
-                kernels->error, "%s '%s'", order_kind(order), order->name);
-    kernels->loaded[kernels->count++] = (struct loaded){job->key, device, order->kernel};
+    const yoke_status status = device->table->load(device->handle, &order->unit, job->binary.bytes,
+                                                   job->binary.size, &kernel, kernels->error);
+    if (status != YOKE_OK)
+        return job_check(job, status, kernels->error);
+    kernels->loaded[kernels->count++] = (struct loaded){job->key, device, kernel};
+    order->kernel = kernel;
     return YOKE_OK;
+}
+
+/* Gives the order its kernel, or the reason why it has none. */
+static yoke_status deliver(const struct batch *batch, struct job *job)
+{
+    struct kernels *kernels = batch->kernels;
+    struct kernel_order *order = job->order;
+    const struct job *leader = job->refusal ? job : leader_of(batch, job);
+    if (batch->loads && !leader->refusal)
+        YOKE_TRY(load(batch, job));
+    if (!leader->refusal)
+        return YOKE_OK;
+    if (order->may_be_declined)
+        return arena_copy(&kernels->refusals, leader->refusal, &order->refusal, kernels->error);
+    return YOKE_FAIL(kernels->error, YOKE_INVALID, "%s '%s': device '%s' declines it: %s",
+                     order_kind(order), order->name, batch->device->name, leader->refusal);
 }
 
 static yoke_status serve(const struct batch *batch)
@@ -248,14 +278,15 @@ static yoke_status serve(const struct batch *batch)
     struct cache_key identity;
     YOKE_TRY(recall_identity(batch, &identity));
     YOKE_TRY(look_up(batch, identity));
-    if (batch->kernels->shares_node && count_jobs(batch, JOB_MISSING) > 0)
+    if (batch->kernels->shares_node && has_cache(batch->device) &&
+        count_jobs(batch, JOB_MISSING) > 0)
         YOKE_TRY(share_compiling(batch, identity));
     YOKE_TRY(
         jobs_compile(batch->jobs, batch->count, batch->device, NO_CLAIMS, batch->kernels->error));
     YOKE_TRY(keep_compiled(batch, identity));
     batch->kernels->report.kernels_cached += count_jobs(batch, JOB_FOUND);
-    for (int64_t i = 0; batch->loads && i < batch->count; i++)
-        YOKE_TRY(load(batch, &batch->jobs[i]));
+    for (int64_t i = 0; i < batch->count; i++)
+        YOKE_TRY(deliver(batch, &batch->jobs[i]));
     return YOKE_OK;
 }
 
@@ -272,6 +303,7 @@ static yoke_status serve_orders(struct batch batch, struct kernel_order *orders)
     for (int64_t i = 0; i < batch.count; i++) {
         free(batch.jobs[i].source.bytes);
         free(batch.jobs[i].binary.bytes);
+        free(batch.jobs[i].refusal);
     }
     free(batch.jobs);
     return status;
@@ -305,6 +337,10 @@ yoke_status kernels_load_own(struct kernels *kernels, struct device *device)
 yoke_status kernels_precompile(struct kernels *kernels, struct device *device,
                                struct kernel_order *orders, int64_t count)
 {
+    if (!has_cache(device))
+        return YOKE_FAIL(kernels->error, YOKE_INVALID,
+                         "the plugin '%s' leaves out '%s', so its kernels cannot be cached",
+                         device->table->name, device->table->compile ? "identify" : "compile");
     YOKE_TRY(serve_own(kernels, device, false));
     return serve_orders((struct batch){kernels, device, NULL, count, false}, orders);
 }
@@ -316,6 +352,7 @@ void kernels_free(struct kernels *kernels)
         device->table->unload(device->handle, kernels->loaded[i].kernel);
     }
     free(kernels->loaded);
+    arena_free(&kernels->refusals);
     kernels->loaded = NULL;
     kernels->count = kernels->capacity = 0;
     memset(kernels->identities, 0, sizeof kernels->identities);

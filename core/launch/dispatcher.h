@@ -21,6 +21,8 @@ struct dispatcher {
     yoke_binding *bindings;
     struct posting *postings;              /* by device number */
     struct launch (*launches)[PART_LIMIT]; /* of the whole loop, likewise */
+    device_set declined;                   /* by their plugins */
+    const char **refusals; /* the reasons, by device number; NULL until there is one */
     int64_t calls;
     int number; /* in the last outlook that listed it */
 

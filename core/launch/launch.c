@@ -67,7 +67,7 @@ yoke_status launch_send(struct launch *launch, const yoke_binding *bindings)
     const double start = trace_clock(&engine->trace), reported = *launch->work.seconds;
     const yoke_launch order = {&launch->work, launch->handle, bindings};
     engine->machine.running.name = launch->work.name;
-    const yoke_status status = device->table->launch(device->handle, &order, &engine->error);
+    const yoke_status status = device_launch(device, &order, &engine->error);
     engine->machine.running.name = NULL;
     YOKE_TRY(status);
     if (!device->info->tells_timings)

@@ -1,6 +1,7 @@
 #include "core/memory/transfer.h"
 
 #include "core/data/area_runs.h"
+#include "core/devices/regions.h"
 
 enum {
     BATCH_BYTES = 64 << 20 /* past which sharing a wait saves nothing worth the memory */
@@ -56,7 +57,7 @@ yoke_status transfer_within(const struct store *store, const struct device *devi
     YOKE_TRY(memory_clear_way(store, device, copy->to, true));
     YOKE_TRY(machine_turn_to(store->memory->machine, device));
     const double start = trace_clock(store->memory->trace);
-    YOKE_TRY(device->table->copy(device->handle, copy, store->memory->error));
+    YOKE_TRY(device_copy(device, store_element_size(store), copy, store->memory->error));
     trace_slot(store->memory->trace, device, YOKE_COPY, 2 * bytes_of(store, copy->target), start);
     return YOKE_OK;
 }
@@ -75,8 +76,8 @@ static yoke_status pack(const struct store *store, const struct replica *from,
     const double start = trace_clock(store->memory->trace);
     const struct device *device = from->device;
     YOKE_TRY(turn_to_source(store, from));
-    YOKE_TRY_IN(device->table->pack(device->handle, from->buffer, region, packed, error), error,
-                "device '%s'", device->name);
+    YOKE_TRY_IN(device_pack(device, from->buffer, store_element_size(store), region, packed, error),
+                error, "device '%s'", device->name);
     trace_slot(store->memory->trace, device, YOKE_DOWNLOAD, bytes_of(store, region), start);
     return YOKE_OK;
 }
@@ -89,8 +90,8 @@ static yoke_status unpack_region(const struct store *store, const void *packed, 
     const double start = trace_clock(store->memory->trace);
     const struct device *device = to->device;
     to->is_wrapped = false;
-    YOKE_TRY_IN(device->table->unpack(device->handle, to->buffer, region, packed, error), error,
-                "device '%s'", device->name);
+    YOKE_TRY_IN(device_unpack(device, to->buffer, store_element_size(store), region, packed, error),
+                error, "device '%s'", device->name);
     trace_slot(store->memory->trace, device, YOKE_UPLOAD, bytes_of(store, region), start);
     return YOKE_OK;
 }

@@ -4,6 +4,7 @@
 #include "core/kernels/jobs.h"
 #include "core/plan/forecast.h"
 #include "core/plan/placement.h"
+#include "core/plan/refusals.h"
 #include "core/plan/sites.h"
 
 struct explanation {
@@ -43,10 +44,12 @@ static yoke_status take(struct explanation *explanation, struct dispatcher *disp
                                      .share = share_at(dispatcher, site, first_device(left)),
                                      .is_measured = cost_is_known(&posting->cost),
                                      .is_simulated = posting->report.is_simulated};
-        YOKE_TRY(arena_format(&engine->planner->report_texts, &report->reason, &engine->error,
-                              "%s%s",
-                              placement->reason ? placement->reason : "the policy gives no reason",
-                              placement->unfit ? "; its first choice has too little memory" : ""));
+        YOKE_TRY(arena_format(
+            &engine->planner->report_texts, &report->reason, &engine->error, "%s%s",
+            placement->reason ? placement->reason : "the policy gives no reason",
+            placement->unfit & ~dispatcher->declined ? "; its first choice has too little memory"
+                                                     : ""));
+        YOKE_TRY(refusals_summarise(dispatcher, &engine->planner->report_texts, &report->reason));
     }
     return YOKE_OK;
 }
@@ -171,6 +174,7 @@ yoke_status explain_plan(yoke_step *step, struct dispatcher *const *loops, int64
     struct explanation explanation;
     engine->planner->report_count = 0;
     arena_free(&engine->planner->report_texts);
+    YOKE_TRY(placement_sound_out(engine, loops, count));
     YOKE_TRY(scheduler_open_policy(&engine->scheduler, &explanation.state));
     yoke_status status = outlook_open(&explanation.outlook, engine, &frame, false, loops, count);
     if (status == YOKE_OK)

@@ -123,7 +123,7 @@ static yoke_status describe(struct outlook *outlook)
     for (int i = 0; i < count; i++) {
         outlook_update_uses(outlook->loops[i]);
         views[i] = &outlook->loops[i]->view;
-        outlook->placements[i] = site_placement(&outlook->loops[i]->site);
+        outlook->placements[i] = site_present_placement(outlook->loops[i]);
     }
     outlook->sequence.loops = views;
     outlook->steps_left =

@@ -1,6 +1,7 @@
 #include "core/plan/placement.h"
 
 #include "core/data/code.h"
+#include "core/plan/refusals.h"
 #include "core/plan/review.h"
 #include "core/plan/sites.h"
 
@@ -14,26 +15,35 @@ static void warn_of(struct dispatcher *dispatcher, device_set unfit, const char 
     if (!news)
         return;
     dispatcher->unfit |= news;
-    sites_refuse(engine, news, dispatcher->needs.items, dispatcher->needs.count);
+    refusals_explain(dispatcher, news);
     warn_user(&engine->warnings, "loop '%s' %s%s%s: %s", dispatcher->loop.name, outcome, device,
               *device ? "'" : "", engine->error.message);
 }
 
-yoke_status placement_admit(struct dispatcher *dispatcher)
+/* The devices that fit the loop have just been found, or have become fewer. */
+static yoke_status keep_to_fitting(struct dispatcher *dispatcher)
 {
     yoke_engine *engine = dispatcher->step.engine;
+    const device_set fitting = dispatcher->view.fitting;
+    if (!fitting)
+        return refusals_explain(dispatcher, machine_all(&engine->machine));
+    if (!engine->scheduler.policy.plan) {
+        dispatcher->site = (struct site){first_device(fitting), NULL};
+        warn_of(dispatcher, UINT64_MAX, "keeps to fewer devices", "");
+    }
+    return YOKE_OK;
+}
+
+yoke_status placement_admit(struct dispatcher *dispatcher)
+{
     const struct loop_needs *needs = &dispatcher->needs;
     YOKE_TRY(dispatcher_follow_layout(dispatcher));
     if (dispatcher->site.device != YOKE_UNPLACED)
         return YOKE_OK;
-    dispatcher->view.fitting = sites_fitting(engine, needs->items, needs->count);
-    if (!dispatcher->view.fitting)
-        return sites_refuse(engine, machine_all(&engine->machine), needs->items, needs->count);
-    if (!engine->scheduler.policy.plan) {
-        dispatcher->site.device = first_device(dispatcher->view.fitting);
-        warn_of(dispatcher, UINT64_MAX, "keeps to fewer devices", "");
-    }
-    return YOKE_OK;
+    YOKE_TRY(refusals_ask(dispatcher));
+    dispatcher->view.fitting =
+        sites_fitting(dispatcher->step.engine, needs->items, needs->count) & ~dispatcher->declined;
+    return keep_to_fitting(dispatcher);
 }
 
 yoke_status placement_adopt(struct dispatcher *dispatcher, const yoke_placement *placement)
@@ -60,32 +70,81 @@ static bool is_split(const struct dispatcher *dispatcher)
     return dispatcher->site.device == YOKE_SPLIT;
 }
 
-static bool lacks_kernel(const struct dispatcher *dispatcher, int device)
+/* Where a loop is to have kernels. */
+typedef device_set devices_wanted(const struct dispatcher *dispatcher);
+
+static bool lacks_kernel(const struct dispatcher *dispatcher, int device, devices_wanted *wanted)
 {
     const struct posting *posting = &dispatcher->postings[device];
-    return placement_devices(dispatcher) & device_bit(device) &&
+    return wanted(dispatcher) & ~dispatcher->declined & device_bit(device) &&
            !(is_split(dispatcher) ? posting->split_kernel : posting->kernel);
 }
 
-static yoke_status obtain_on(yoke_engine *engine, int device, struct dispatcher *const *loops,
-                             int64_t count, struct kernel_order *orders)
+static yoke_status take_order(struct dispatcher *dispatcher, int device,
+                              const struct kernel_order *order)
+{
+    yoke_error *error = &dispatcher->step.engine->error;
+    if (!order->refusal) {
+        posting_take_kernel(&dispatcher->postings[device], &dispatcher->loop, order->kernel,
+                            is_split(dispatcher));
+        return YOKE_OK;
+    }
+    /* Its last device is not taken away, since an admitted loop always has one. */
+    if (dispatcher->view.fitting & ~device_bit(device)) {
+        YOKE_TRY(refusals_add(dispatcher, device, order->refusal));
+        return keep_to_fitting(dispatcher);
+    }
+    return YOKE_FAIL(error, YOKE_INVALID, "loop '%s': device '%s' declines it: %s", order->name,
+                     dispatcher->postings[device].device->name, order->refusal);
+}
+
+static yoke_status obtain_on(yoke_engine *engine, int device, devices_wanted *wanted,
+                             struct dispatcher *const *loops, int64_t count,
+                             struct kernel_order *orders)
 {
     const yoke_code code = code_view(&engine->model);
     const double start = trace_clock(&engine->trace);
     int64_t ordered = 0;
     for (int64_t i = 0; i < count; i++)
-        if (lacks_kernel(loops[i], device))
-            orders[ordered++] = dispatcher_order(loops[i], &code, is_split(loops[i]));
+        if (lacks_kernel(loops[i], device, wanted)) {
+            orders[ordered] = dispatcher_order(loops[i], &code, is_split(loops[i]));
+            orders[ordered++].may_be_declined = true;
+        }
     if (ordered == 0)
         return YOKE_OK;
     YOKE_TRY(kernels_obtain(&engine->kernels, machine_device(&engine->machine, device), orders,
                             ordered));
     trace_rank(&engine->trace, "kernels", start);
     for (int64_t i = 0; i < count; i++)
-        if (lacks_kernel(loops[i], device))
-            posting_take_kernel(&loops[i]->postings[device], &loops[i]->loop, orders++->kernel,
-                                is_split(loops[i]));
+        if (lacks_kernel(loops[i], device, wanted))
+            YOKE_TRY(take_order(loops[i], device, orders++));
     return YOKE_OK;
+}
+
+static yoke_status obtain(yoke_engine *engine, devices_wanted *wanted,
+                          struct dispatcher *const *loops, int64_t count)
+{
+    struct kernel_order *orders;
+    YOKE_TRY(ALLOCATE(orders, count, &engine->error));
+    yoke_status status = YOKE_OK;
+    for (int number = 0; number < engine->machine.devices.count && status == YOKE_OK; number++)
+        status = obtain_on(engine, number, wanted, loops, count, orders);
+    free(orders);
+    return status;
+}
+
+static device_set may_yet_decline(const struct dispatcher *dispatcher)
+{
+    device_set devices = 0;
+    for (device_set left = dispatcher->view.fitting; left; left &= left - 1)
+        if (dispatcher->postings[first_device(left)].device->table->accept)
+            devices |= device_bit(first_device(left));
+    return devices;
+}
+
+yoke_status placement_sound_out(yoke_engine *engine, struct dispatcher *const *loops, int64_t count)
+{
+    return obtain(engine, may_yet_decline, loops, count);
 }
 
 static yoke_status plan_launches(struct dispatcher *dispatcher)
@@ -100,15 +159,11 @@ static yoke_status plan_launches(struct dispatcher *dispatcher)
 
 yoke_status placement_provide(yoke_engine *engine, struct dispatcher *const *loops, int64_t count)
 {
-    struct kernel_order *orders;
-    YOKE_TRY(ALLOCATE(orders, count, &engine->error));
-    yoke_status status = YOKE_OK;
-    for (int number = 0; number < engine->machine.devices.count && status == YOKE_OK; number++)
-        status = obtain_on(engine, number, loops, count, orders);
-    free(orders);
-    for (int64_t i = 0; i < count && status == YOKE_OK; i++)
-        YOKE_TRY_IN(plan_launches(loops[i]), &engine->error, "loop '%s'", loops[i]->loop.name);
-    return status;
+    YOKE_TRY(obtain(engine, placement_devices, loops, count));
+    for (int64_t i = 0; i < count; i++)
+        if (sites_hold(&loops[i], 1))
+            YOKE_TRY_IN(plan_launches(loops[i]), &engine->error, "loop '%s'", loops[i]->loop.name);
+    return YOKE_OK;
 }
 
 yoke_status placement_ask(struct dispatcher *dispatcher, void *state, yoke_placement *placement)
@@ -136,12 +191,17 @@ static yoke_status occupy(struct dispatcher *dispatcher, struct device **full)
     yoke_engine *engine = dispatcher->step.engine;
     const struct site *site = &dispatcher->site;
     if (engine->scheduler.policy.place) {
-        yoke_placement placement = site_placement(site);
+        yoke_placement placement = site_present_placement(dispatcher);
         YOKE_TRY(placement_ask(dispatcher, engine->scheduler.state, &placement));
         YOKE_TRY(placement_adopt(dispatcher, &placement));
     }
-    if (!is_provided(dispatcher))
+    if (!is_provided(dispatcher)) {
         YOKE_TRY(placement_provide(engine, &dispatcher, 1));
+        if (!sites_hold(&dispatcher, 1)) {
+            YOKE_TRY(review_start(&dispatcher->step, &dispatcher, 1));
+            return occupy(dispatcher, full);
+        }
+    }
     if (site->device == YOKE_SPLIT)
         return split_reserve(site->split, &engine->memory, full);
     *full = dispatcher->postings[site->device].device;

@@ -1,6 +1,7 @@
 #include "core/plan/review.h"
 
 #include "core/plan/placement.h"
+#include "core/plan/sites.h"
 
 #define REVIEW_PART 0.02 /* of the wall time, beyond which news has to wait */
 #define REVIEW_GRACE 0.01
@@ -54,9 +55,7 @@ static yoke_status replan(struct outlook *outlook)
 yoke_status review_start(yoke_step *step, struct dispatcher *const *loops, int64_t count)
 {
     yoke_engine *engine = step->engine;
-    bool is_due = step->first;
-    for (int64_t i = 0; i < count; i++)
-        is_due |= loops[i]->site.device == YOKE_UNPLACED;
+    const bool is_due = step->first || !sites_hold(loops, count);
     if (!is_due || !engine->scheduler.policy.plan)
         return YOKE_OK;
     const struct frame frame = {&(struct child){step, 1, NULL}, .pass = 1};
@@ -93,6 +92,9 @@ static yoke_status review(yoke_engine *engine, const struct frame *frame)
     planner->spent += clock_seconds() - start;
     if (status == YOKE_OK)
         status = placement_provide(engine, outlook.loops, outlook.sequence.loop_count);
+    /* A loop that was declined is placed again at its next call, and the rest around it later. */
+    if (status == YOKE_OK && !sites_hold(outlook.loops, outlook.sequence.loop_count))
+        scheduler_tell(&engine->scheduler, CHANGED);
     outlook_close(&outlook);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "core/plan/sites.h"
 
 #include "core/memory/replica.h"
+#include "core/plan/refusals.h"
 
 enum {
     KEPT_SPLITS = 8
@@ -40,8 +41,7 @@ static yoke_status check_device(const struct dispatcher *dispatcher, int device)
         return REFUSE_POLICY(engine, "gives it device %d, and there are only 0 to %d", device,
                              count - 1);
     if (!(dispatcher->view.fitting & device_bit(device)))
-        return sites_refuse(engine, device_bit(device), dispatcher->needs.items,
-                            dispatcher->needs.count);
+        return refusals_explain(dispatcher, device_bit(device));
     return YOKE_OK;
 }
 
@@ -108,7 +108,7 @@ yoke_status site_find(struct dispatcher *dispatcher, const yoke_placement *place
     const device_set unfit = placement->unfit & machine_all(&engine->machine);
     struct split *split;
     if (placement->device == YOKE_UNPLACED)
-        return unfit ? sites_refuse(engine, unfit, dispatcher->needs.items, dispatcher->needs.count)
+        return unfit ? refusals_explain(dispatcher, unfit)
                      : REFUSE_POLICY(engine, "gives it %s", "no device");
     if (placement->device != YOKE_SPLIT) {
         YOKE_TRY(check_device(dispatcher, placement->device));

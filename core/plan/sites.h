@@ -21,4 +21,21 @@ static inline yoke_placement site_placement(const struct site *site)
                        : (yoke_placement){.device = site->device};
 }
 
+/* Whether each has a site, none of whose devices has since declined it. */
+static inline bool sites_hold(struct dispatcher *const *loops, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        if (loops[i]->site.device == YOKE_UNPLACED ||
+            site_devices(&loops[i]->site) & loops[i]->declined)
+            return false;
+    return true;
+}
+
+/* What a policy starts from. */
+static inline yoke_placement site_present_placement(struct dispatcher *dispatcher)
+{
+    return sites_hold(&dispatcher, 1) ? site_placement(&dispatcher->site)
+                                      : (yoke_placement){.device = YOKE_UNPLACED};
+}
+
 #endif

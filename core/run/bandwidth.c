@@ -155,7 +155,7 @@ static yoke_status measure_number(yoke_engine *engine, int number)
 {
     struct device *device =
         number < engine->machine.devices.count ? machine_device(&engine->machine, number) : NULL;
-    const int64_t values = device && !device->info->is_simulated
+    const int64_t values = device && device->table->copy && !device->info->is_simulated
                                ? values_per_buffer(device, engine->ranks.node_size)
                                : 0;
     int64_t is_lacking = values > 0 && device->report.bandwidth == 0;

@@ -9,13 +9,27 @@
 #include "core/run/prepare.h"
 #include "core/run/settings.h"
 
+static yoke_status emit_one(const struct device *device, const struct kernel_order *order, FILE *to,
+                            yoke_error *error)
+{
+    yoke_status status = device_accept(device, &order->unit, error);
+    if (status == YOKE_OK)
+        status = device->table->emit(device->handle, &order->unit, to, error);
+    if (status != YOKE_DECLINED)
+        return status;
+    yoke_error_prefix(error, "device '%s' declines it", device->name);
+    if (!order->may_be_declined)
+        return YOKE_INVALID;
+    fputs("/* declined */\n", to);
+    return YOKE_OK;
+}
+
 static yoke_status emit_all(const struct device *device, const struct kernel_order *orders,
                             int64_t count, FILE *to, yoke_error *error)
 {
     for (int64_t i = 0; i < count; i++) {
         fprintf(to, "%s/* loop %s */\n", i ? "\n" : "", orders[i].name);
-        YOKE_TRY_IN(device->table->emit(device->handle, &orders[i].unit, to, error), error,
-                    "loop '%s'", orders[i].name);
+        YOKE_TRY_IN(emit_one(device, &orders[i], to, error), error, "loop '%s'", orders[i].name);
     }
     if (fflush(to) != 0 || ferror(to))
         return YOKE_FAIL(error, YOKE_FAILED, "cannot write the source: %s", strerror(errno));

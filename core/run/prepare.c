@@ -8,6 +8,7 @@
 #include "core/plan/explain.h"
 #include "core/plan/placement.h"
 #include "core/plan/review.h"
+#include "core/plan/sites.h"
 #include "core/run/lifecycle.h"
 #include "core/run/loop_step.h"
 #include "core/run/settings.h"
@@ -159,14 +160,22 @@ static yoke_status preload(yoke_step *step, void *full)
     return YOKE_OK;
 }
 
-static yoke_status provide(yoke_step *step, const struct loop_list *loops)
+static yoke_status place(yoke_step *step, const struct loop_list *loops)
 {
     yoke_engine *engine = step->engine;
     YOKE_TRY(review_start(step, loops->items, loops->count));
     for (int number = 0; number < engine->machine.devices.count; number++)
         if (machine_device(&engine->machine, number)->info->has_host_memory)
             YOKE_TRY(check_host_memory(engine, machine_device(&engine->machine, number), loops));
-    YOKE_TRY(placement_provide(engine, loops->items, loops->count));
+    return placement_provide(engine, loops->items, loops->count);
+}
+
+static yoke_status provide(yoke_step *step, const struct loop_list *loops)
+{
+    yoke_engine *engine = step->engine;
+    do
+        YOKE_TRY(place(step, loops));
+    while (!sites_hold(loops->items, loops->count));
     YOKE_TRY(ahead_provide(step));
     /* Queued work may yet change what would be moved. */
     if (engine->queue.count == 0)
