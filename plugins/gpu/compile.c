@@ -73,8 +73,9 @@ static void keep_users_place(yoke_error *log)
 /* To C++ another signature is an overload, not an error. But declaring the name as something else
  * is one, and the compiler then says where the user's own declaration is. */
 static yoke_status explain_misfit(const yoke_device *device, const yoke_unit *unit,
-                                  const yoke_signature *loop, yoke_error *error)
+                                  yoke_error *error)
 {
+    const yoke_signature *loop = unit->loops[0];
     char *source = NULL;
     size_t size;
     FILE *out = yoke_stream_open(&source, &size);
@@ -92,13 +93,10 @@ static yoke_status explain_misfit(const yoke_device *device, const yoke_unit *un
     return yoke_kit_explain_misfit(loop, error);
 }
 
-/* The loop whose number follows the mark in the first error, or NULL. */
-static const yoke_signature *marked_loop(const yoke_unit *unit, const char *log, const char *mark)
+static bool first_error_has(const char *log, const char *mark)
 {
     const char *first = strstr(log, "error:");
-    const char *found = first ? memmem(first, strcspn(first, "\n"), mark, strlen(mark)) : NULL;
-    const long number = found ? strtol(found + strlen(mark), NULL, 10) : -1;
-    return number >= 0 && number < unit->loop_count ? unit->loops[number] : NULL;
+    return first && memmem(first, strcspn(first, "\n"), mark, strlen(mark));
 }
 
 yoke_status gpu_compile(yoke_device *device, const yoke_unit *unit, const char *source,
@@ -107,12 +105,10 @@ yoke_status gpu_compile(yoke_device *device, const yoke_unit *unit, const char *
     const yoke_status status = program_compile(device, unit->code, source, binary, error);
     if (status != YOKE_INVALID)
         return status;
-    const yoke_signature *absent = marked_loop(unit, error->message, ABSENT);
-    const yoke_signature *misfit = marked_loop(unit, error->message, MISFIT);
-    if (absent)
-        return yoke_kit_explain_missing(unit->code, absent->kernel, error);
-    if (misfit)
-        return explain_misfit(device, unit, misfit, error);
+    if (unit->loop_count && first_error_has(error->message, ABSENT))
+        return yoke_kit_explain_missing(unit->code, unit->loops[0]->kernel, error);
+    if (unit->loop_count && first_error_has(error->message, MISFIT))
+        return explain_misfit(device, unit, error);
     if (*device->flags && unit->loop_count == 0)
         yoke_error_prefix(error, "with the device's 'flags'");
     const yoke_error log = *error;

@@ -1,4 +1,4 @@
-/* A unit's source: the preludes, the user's code, then a kernel for each loop.
+/* A unit's source: the preludes, the user's code, then the loop's kernel.
  *
  * The compilers take C++. So the user's C stands in a namespace, where its names hide the vendor's,
  * inside another that gives <math.h> its meaning in C. */
@@ -66,9 +66,8 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
     fputs(c_text, out);
     yoke_kit_stencil_macros(out, unit, component_pitch);
     fputs("namespace yoke_c {\nnamespace {\n", out);
-    /* These are what a kernel's name finds if the user's code lacks it. */
-    for (int i = 0; i < unit->loop_count; i++)
-        fprintf(out, "void %s(yoke_nothing);\n", name_in_cpp(unit->loops[i]->kernel).text);
+    /* This is what the kernel's name finds if the user's code lacks it. */
+    fprintf(out, "void %s(yoke_nothing);\n", name_in_cpp(unit->loops[0]->kernel).text);
     fputs("namespace yoke_user {\n", out);
     emit_renames(out, true);
     fputs("#undef __cplusplus\n", out);
@@ -77,15 +76,15 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
     return YOKE_OK;
 }
 
-static void emit_checks(FILE *out, const yoke_signature *loop, int number)
+static void emit_checks(FILE *out, const yoke_signature *loop)
 {
     yoke_signature type = *loop;
     type.kernel = "";
-    fprintf(out, "static_assert(!yoke_is<void(yoke_nothing)>(%s), \"" ABSENT "%d\");\n",
-            loop->kernel, number);
+    fprintf(out, "static_assert(!yoke_is<void(yoke_nothing)>(%s), \"" ABSENT "\");\n",
+            loop->kernel);
     fputs("static_assert(yoke_is<", out);
     yoke_kit_prototype(out, &type);
-    fprintf(out, ">(%s), \"" MISFIT "%d\");\n", loop->kernel, number);
+    fprintf(out, ">(%s), \"" MISFIT "\");\n", loop->kernel);
 }
 
 yoke_status gpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
@@ -95,14 +94,12 @@ yoke_status gpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke
         return YOKE_OK;
     }
     YOKE_TRY(emit_users_code(out, unit, error));
-    for (int i = 0; i < unit->loop_count; i++)
-        emit_checks(out, unit->loops[i], i);
+    emit_checks(out, unit->loops[0]);
     emit_renames(out, false);
     /* The vendors' own macros and pragmas spell these out. */
     fputs("#undef unroll\n#undef global\n#undef device\n}\n}\n", out);
     fprintf(out, "#define YOKE_GROUPS_ATOMICS %d\n", device->groups_atomics);
-    for (int i = 0; i < unit->loop_count; i++)
-        emit_loop(out, unit, i);
+    emit_loop(out, unit->loops[0]);
     fputs("}\n", out);
     return YOKE_OK;
 }

@@ -4,9 +4,9 @@
 
 #include "plugins/gpu/gpu.h"
 
-/* What the compiler's log holds if a kernel is missing or doesn't fit, before its loop's number. */
-#define ABSENT "yoke_absent_"
-#define MISFIT "yoke_misfit_"
+/* What the compiler's log holds if a kernel is missing or doesn't fit. */
+#define ABSENT "yoke_absent"
+#define MISFIT "yoke_misfit"
 
 enum {
     FIXED_PARAMETERS = 5 /* the box, the turn, `resumes`, the list and the scratch */
@@ -15,7 +15,7 @@ enum {
 /* All up to the end of the user's code, within whose namespace it stops. */
 yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error);
 
-void emit_loop(FILE *out, const yoke_unit *unit, int number);
+void emit_loop(FILE *out, const yoke_signature *loop);
 void emit_threads(yoke_writer *writer, const yoke_signature *loop);
 
 /* For the element at `yoke_at`: gathers its values and calls the kernel; scatters the results. */
@@ -29,7 +29,7 @@ void emit_runs(yoke_writer *writer, const yoke_signature *loop);
 yoke_text name_in_cpp(const char *name);
 
 /* Holds the kernel's name, which profilers show. */
-yoke_text loop_symbol(const yoke_unit *unit, int number);
+yoke_text loop_symbol(const yoke_signature *loop);
 
 /* How many elements each thread takes at once, along the outer axis. */
 int loop_depth(const yoke_signature *loop);
@@ -53,17 +53,6 @@ static inline int64_t exact_words_before(const yoke_signature *loop, int end)
         if (starts_total(loop, i) && loop->args[i]->is_exact)
             words += (int64_t)loop->args[i]->data->dim * YOKE_EXACT_WORDS;
     return words;
-}
-
-/* A unit's loops share one scratch, so none puts its blocks' totals where another's words are. */
-static inline int64_t exact_words_of(const yoke_unit *unit)
-{
-    int64_t most = 0;
-    for (int i = 0; i < unit->loop_count; i++) {
-        const int64_t words = exact_words_before(unit->loops[i], unit->loops[i]->arg_count);
-        most = words > most ? words : most;
-    }
-    return most;
 }
 
 /* An exact sum with too many components for registers adds each term straight to its words. */

@@ -114,9 +114,12 @@ struct compiled_arg {
     bool has_data, has_map, has_weights; /* among the kernel's parameters */
 };
 
-struct compiled_loop {
+/* The device's own kernels have only the module. */
+struct yoke_kernel {
+    gpu_module module;
     gpu_function function;
-    int first_arg, arg_count;
+    int arg_count;
+    struct compiled_arg *args;
     bool is_on_grid;
     int radius; /* of its widest stencil */
     int64_t step[3];
@@ -125,22 +128,13 @@ struct compiled_loop {
     int64_t exact_words;  /* of the scratch, that are kept for exact sums */
 };
 
-struct yoke_kernel {
-    gpu_module module;
-    int loop_count, arg_count;
-    bool has_totals;
-    struct compiled_loop *loops;
-    struct compiled_arg *args;
-};
-
 /* Threads and blocks along each axis. */
 struct shape {
     unsigned threads[3], blocks[3];
 };
 
-/* One launch of one loop. */
+/* One launch by the driver. */
 struct piece {
-    const struct compiled_loop *loop;
     yoke_box box;
     bool is_listed; /* the box is in the plan's list, which gives the positions */
     bool resumes;   /* an earlier piece has begun the totals */

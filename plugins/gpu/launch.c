@@ -11,7 +11,7 @@ enum {
  * with totals keeps its first direction, so that its bits stay the same. */
 static void choose_direction(yoke_device *device, const yoke_kernel *kernel, yoke_plan *plan)
 {
-    if (!kernel->has_totals || plan->launches == 0)
+    if (kernel->totals == 0 || plan->launches == 0)
         plan->goes_backwards = device->went_forwards;
     device->went_forwards = !plan->goes_backwards;
 }
@@ -94,7 +94,7 @@ static void pass_all(const struct command *command, struct piece *piece)
     pass(plan, &count, piece->resumes);
     pass(plan, &count, piece->is_listed ? address_of(plan->list) : 0);
     pass(plan, &count, address_of(plan->scratch));
-    for (int i = piece->loop->first_arg; i < piece->loop->first_arg + piece->loop->arg_count; i++) {
+    for (int i = 0; i < command->form.binding_count; i++) {
         const struct compiled_arg *arg = &command->form.work->kernel->args[i];
         if (arg->has_data)
             pass(plan, &count, address_of(command->bindings[i].data));
@@ -111,8 +111,8 @@ static yoke_status launch_pieces(yoke_device *device, const struct command *comm
     yoke_plan *plan = command->form.plan;
     for (struct piece *piece = plan->pieces; piece < plan->pieces + plan->piece_count; piece++) {
         pass_all(command, piece);
-        const yoke_status status = shape_launch(device, WORK, piece->loop->function, &piece->shape,
-                                                plan->parameters, error);
+        const yoke_status status = shape_launch(device, WORK, command->form.work->kernel->function,
+                                                &piece->shape, plan->parameters, error);
         if (status == YOKE_NO_MEMORY)
             yoke_error_append(
                 error,

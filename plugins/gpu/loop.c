@@ -7,9 +7,9 @@ enum {
     FEW_VALUES = 64 /* that are worth unrolling for, so that they stay in registers */
 };
 
-yoke_text loop_symbol(const yoke_unit *unit, int number)
+yoke_text loop_symbol(const yoke_signature *loop)
 {
-    return yoke_kit_text("yoke_%d_%.100s", number, unit->loops[number]->kernel);
+    return yoke_kit_text("yoke_loop_%.100s", loop->kernel);
 }
 
 /* Offsets of 32 bits save registers, but only a grid's size is known here. */
@@ -116,7 +116,7 @@ static void emit_total_finish(const struct total *total)
 }
 
 /* Returns whether there are any. */
-static bool emit_each_total(yoke_writer *writer, const yoke_unit *unit, const yoke_signature *loop,
+static bool emit_each_total(yoke_writer *writer, const yoke_signature *loop,
                             void (*emit)(const struct total *total))
 {
     int64_t first = 0;
@@ -125,26 +125,24 @@ static bool emit_each_total(yoke_writer *writer, const yoke_unit *unit, const yo
         if (!starts_total(loop, i))
             continue;
         emit(&(struct total){writer, arg, i,
-                             arg->is_exact ? exact_words_before(loop, i) : exact_words_of(unit),
-                             first});
+                             exact_words_before(loop, arg->is_exact ? i : loop->arg_count), first});
         first += arg->data->dim;
     }
     return first > 0;
 }
 
-void emit_loop(FILE *out, const yoke_unit *unit, int number)
+void emit_loop(FILE *out, const yoke_signature *loop)
 {
-    const yoke_signature *loop = unit->loops[number];
     yoke_writer writer = {.out = out, .most_unrolled = FEW_VALUES};
-    fprintf(out, "\nextern \"C\" __global__ void %s", loop_symbol(unit, number).text);
+    fprintf(out, "\nextern \"C\" __global__ void %s", loop_symbol(loop).text);
     emit_parameters(out, loop);
     yoke_kit_write(&writer, "{");
     yoke_kit_write(&writer, "typedef %s yoke_int;", is_small_grid(loop) ? "int" : "long");
-    emit_each_total(&writer, unit, loop, emit_total_start);
+    emit_each_total(&writer, loop, emit_total_start);
     emit_threads(&writer, loop);
-    if (emit_each_total(&writer, unit, loop, emit_total_leaving)) {
+    if (emit_each_total(&writer, loop, emit_total_leaving)) {
         yoke_kit_write(&writer, "if (yoke_is_last_block(yoke_scratch)) {");
-        emit_each_total(&writer, unit, loop, emit_total_finish);
+        emit_each_total(&writer, loop, emit_total_finish);
         yoke_kit_write(&writer, "}");
     }
     yoke_kit_write(&writer, "}");

@@ -14,21 +14,21 @@ static yoke_status take_given(const yoke_device *device, gpu_function function, 
     return GPU_CALL(&device->driver, occupancy, &chosen->blocks, function, chosen->threads, 0);
 }
 
-yoke_status occupancy_choose(const yoke_device *device, const struct compiled_loop *loop,
+yoke_status occupancy_choose(const yoke_device *device, const yoke_kernel *kernel,
                              const yoke_option *given, struct occupancy *chosen, yoke_error *error)
 {
     /* In order of preference. Large blocks leave fewer totals, and share more of a stencil. */
     static const int small_first[] = {128, 256, 64, 512}, large_first[] = {512, 256, 128, 64};
-    const int *sizes = loop->totals > 0 || loop->radius > 0 ? large_first : small_first;
+    const int *sizes = kernel->totals > 0 || kernel->radius > 0 ? large_first : small_first;
     int most, blocks;
-    GPU_TRY(&device->driver, function_attribute, &most, GPU_MOST_THREADS, loop->function);
+    GPU_TRY(&device->driver, function_attribute, &most, GPU_MOST_THREADS, kernel->function);
     if (given)
-        return take_given(device, loop->function, given->integer, most, chosen, error);
+        return take_given(device, kernel->function, given->integer, most, chosen, error);
     *chosen = (struct occupancy){device->facts.warp, 1};
     for (size_t i = 0; i < sizeof small_first / sizeof *small_first; i++) {
         if (sizes[i] > most)
             continue;
-        GPU_TRY(&device->driver, occupancy, &blocks, loop->function, sizes[i], 0);
+        GPU_TRY(&device->driver, occupancy, &blocks, kernel->function, sizes[i], 0);
         /* A few more threads are not worth a worse size. */
         if (8 * blocks * sizes[i] > 9 * chosen->blocks * chosen->threads)
             *chosen = (struct occupancy){sizes[i], blocks};

@@ -10,7 +10,7 @@ struct occupancy {
 
 /* The size of block that the user gave, if that is not NULL, or else one that keeps most threads
  * resident. */
-yoke_status occupancy_choose(const yoke_device *device, const struct compiled_loop *loop,
+yoke_status occupancy_choose(const yoke_device *device, const yoke_kernel *kernel,
                              const yoke_option *given, struct occupancy *chosen, yoke_error *error);
 
 #endif

@@ -15,6 +15,7 @@ enum {
 struct planner {
     yoke_device *device;
     const yoke_work *work;
+    const yoke_kernel *kernel; /* the work's */
     yoke_plan *plan;
     int64_t capacity; /* of the plan's pieces */
     int64_t *positions, position_count, scratch_count;
@@ -22,48 +23,39 @@ struct planner {
 };
 
 /* Each block leaves totals for the last to add up, so a loop that reduces gets few. */
-static int64_t most_blocks(const struct compiled_loop *loop, int64_t resident)
+static int64_t most_blocks(const yoke_kernel *kernel, int64_t resident)
 {
-    if (loop->totals == 0)
+    if (kernel->totals == 0)
         return INT64_MAX;
-    const int64_t most = SCRATCH_TOTALS / loop->totals;
+    const int64_t most = SCRATCH_TOTALS / kernel->totals;
     return most > resident ? resident : most > 1 ? most : 1;
 }
 
-static struct shape shape_of(const struct facts *facts, const struct piece *piece,
-                             struct occupancy occupancy)
+static struct shape shape_of(const struct facts *facts, const yoke_kernel *kernel,
+                             const struct piece *piece, struct occupancy occupancy)
 {
-    const struct compiled_loop *loop = piece->loop;
     int64_t count[3];
     memcpy(count, piece->box.count, sizeof count);
-    count[loop->deep_axis] = divide_up(count[loop->deep_axis], loop->depth);
+    count[kernel->deep_axis] = divide_up(count[kernel->deep_axis], kernel->depth);
     /* The wider a stencil, the more it gains from rows that share a block, and so a cache. */
     const struct block_wish wish = {
         .threads = yoke_volume(count) <= facts->warp ? facts->warp : occupancy.threads,
-        .widest_row = loop->radius > 1   ? 32
-                      : loop->radius > 0 ? 64
-                                         : 128,
-        .most_blocks = most_blocks(loop, (int64_t)facts->processors * occupancy.blocks)};
+        .widest_row = kernel->radius > 1   ? 32
+                      : kernel->radius > 0 ? 64
+                                           : 128,
+        .most_blocks = most_blocks(kernel, (int64_t)facts->processors * occupancy.blocks)};
     return shape_over(facts, count, wish);
 }
 
 /* The elements along an axis that one block takes at once. */
-static int64_t share_of(const struct piece *piece, int axis)
+static int64_t share_of(const yoke_kernel *kernel, const struct piece *piece, int axis)
 {
-    return (int64_t)piece->shape.threads[axis] *
-           (axis == piece->loop->deep_axis ? piece->loop->depth : 1);
-}
-
-static bool has_piece(const yoke_plan *plan, const struct compiled_loop *loop)
-{
-    for (int64_t i = 0; i < plan->piece_count; i++)
-        if (plan->pieces[i].loop == loop)
-            return true;
-    return false;
+    return (int64_t)piece->shape.threads[axis] * (axis == kernel->deep_axis ? kernel->depth : 1);
 }
 
 static yoke_status append(struct planner *planner, struct piece piece)
 {
+    const yoke_kernel *kernel = planner->kernel;
     yoke_plan *plan = planner->plan;
     if (plan->piece_count == planner->capacity) {
         planner->capacity = 2 * planner->capacity + 1;
@@ -72,11 +64,10 @@ static yoke_status append(struct planner *planner, struct piece piece)
             return YOKE_OUT_OF_MEMORY(planner->error);
         plan->pieces = more;
     }
-    const int64_t share = share_of(&piece, piece.loop->deep_axis);
-    const int64_t scratch =
-        piece.loop->exact_words + piece.loop->totals * shape_blocks(&piece.shape);
-    piece.last_share = (piece.box.count[piece.loop->deep_axis] - 1) / share * share;
-    piece.resumes = has_piece(plan, piece.loop);
+    const int64_t share = share_of(kernel, &piece, kernel->deep_axis);
+    const int64_t scratch = kernel->exact_words + kernel->totals * shape_blocks(&piece.shape);
+    piece.last_share = (piece.box.count[kernel->deep_axis] - 1) / share * share;
+    piece.resumes = plan->piece_count > 0;
     planner->scratch_count = scratch > planner->scratch_count ? scratch : planner->scratch_count;
     plan->pieces[plan->piece_count++] = piece;
     return YOKE_OK;
@@ -86,13 +77,14 @@ static yoke_status append(struct planner *planner, struct piece piece)
 static yoke_status add_piece(struct planner *planner, struct piece piece,
                              struct occupancy occupancy)
 {
-    piece.shape = shape_of(&planner->device->facts, &piece, occupancy);
-    for (int axis = 0; axis < 3 && piece.loop->totals == 0; axis++) {
-        const int64_t reach = share_of(&piece, axis) * piece.shape.blocks[axis];
+    const yoke_kernel *kernel = planner->kernel;
+    piece.shape = shape_of(&planner->device->facts, kernel, &piece, occupancy);
+    for (int axis = 0; axis < 3 && kernel->totals == 0; axis++) {
+        const int64_t reach = share_of(kernel, &piece, axis) * piece.shape.blocks[axis];
         int64_t left = piece.box.count[axis];
         if (left <= reach)
             continue;
-        for (; left > 0; left -= reach, piece.box.start[axis] += reach * piece.loop->step[axis]) {
+        for (; left > 0; left -= reach, piece.box.start[axis] += reach * kernel->step[axis]) {
             piece.box.count[axis] = left < reach ? left : reach;
             YOKE_TRY(add_piece(planner, piece, occupancy));
         }
@@ -118,13 +110,12 @@ static yoke_status list_positions(struct planner *planner, const yoke_task *task
     return YOKE_OK;
 }
 
-static yoke_status add_tasks(struct planner *planner, const struct compiled_loop *loop,
-                             const yoke_task *tasks, int64_t task_count)
+static yoke_status add_tasks(struct planner *planner, const yoke_task *tasks, int64_t task_count)
 {
-    struct piece piece = {.loop = loop, .is_listed = task_count > 1};
+    struct piece piece = {.is_listed = task_count > 1};
     struct occupancy occupancy;
-    YOKE_TRY(occupancy_choose(planner->device, loop, planner->work->options[BLOCK], &occupancy,
-                              planner->error));
+    YOKE_TRY(occupancy_choose(planner->device, planner->kernel, planner->work->options[BLOCK],
+                              &occupancy, planner->error));
     if (task_count == 1)
         piece.box = tasks->box;
     if (task_count > 1)
@@ -134,27 +125,20 @@ static yoke_status add_tasks(struct planner *planner, const struct compiled_loop
 
 static yoke_status add_pieces(struct planner *planner)
 {
-    const yoke_kernel *kernel = planner->work->kernel;
     const yoke_schedule *schedule = planner->work->schedule;
-    const yoke_task *tasks = schedule->tasks;
     const int64_t task_count = schedule->first[schedule->phases * schedule->workers];
-    for (int64_t first = 0, end = 1; first < task_count; first = end++) {
-        const struct compiled_loop *loop = &kernel->loops[tasks[first].loop];
-        while (end < task_count && tasks[end].loop == tasks[first].loop && !loop->is_on_grid)
-            end++;
-        YOKE_TRY(add_tasks(planner, loop, tasks + first, end - first));
-    }
-    /* Over no elements, a total is still set. */
-    for (int i = 0; i < kernel->loop_count; i++)
-        if (kernel->loops[i].totals > 0 && !has_piece(planner->plan, &kernel->loops[i]))
-            YOKE_TRY(add_tasks(planner, &kernel->loops[i], NULL, 0));
+    if (task_count == 0) /* over no elements, a total is still set */
+        return planner->kernel->totals > 0 ? add_tasks(planner, NULL, 0) : YOKE_OK;
+    if (!planner->kernel->is_on_grid)
+        return add_tasks(planner, schedule->tasks, task_count);
+    for (int64_t i = 0; i < task_count; i++)
+        YOKE_TRY(add_tasks(planner, &schedule->tasks[i], 1));
     return YOKE_OK;
 }
 
 static yoke_status add_buffers(const struct planner *planner)
 {
-    const yoke_kernel *kernel = planner->work->kernel;
-    const size_t parameters = FIXED_PARAMETERS + 3 * (size_t)kernel->arg_count;
+    const size_t parameters = FIXED_PARAMETERS + 3 * (size_t)planner->kernel->arg_count;
     yoke_plan *plan = planner->plan;
     plan->values = calloc(parameters, sizeof *plan->values);
     plan->parameters = calloc(parameters, sizeof *plan->parameters);
@@ -180,7 +164,8 @@ yoke_status gpu_plan(yoke_device *device, const yoke_work *work, yoke_plan **mad
     *plan = (yoke_plan){
         .fills_cache = work->bytes > FILLS_CACHE, .seconds = work->seconds, .next = device->plans};
     device->plans = plan;
-    struct planner planner = {.device = device, .work = work, .plan = plan, .error = error};
+    struct planner planner = {
+        .device = device, .work = work, .kernel = work->kernel, .plan = plan, .error = error};
     yoke_status status = add_pieces(&planner);
     if (status == YOKE_OK)
         status = add_buffers(&planner);

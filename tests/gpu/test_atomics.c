@@ -77,7 +77,7 @@ static struct counts count_atomics(const char *keys, const char *mesh, const cha
     run_loop(engine, "count", is_on_faces ? "faces" : "cells", text("inc n[%s]", map));
     OK(yoke_wait(engine));
     yoke_close(engine);
-    char *log = read_text("log"), *at = strstr(log, "atomics yoke_0_count all=");
+    char *log = read_text("log"), *at = strstr(log, "atomics yoke_loop_count all=");
     assert_non_null(at);
     struct counts counts;
     counts.all = strtol(strchr(at, '=') + 1, &at, 10);

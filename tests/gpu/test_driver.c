@@ -224,8 +224,8 @@ static void the_cpu_waits_only_for_the_launch_that_it_reads_from(void **state)
         OK(yoke_append(repeat, steps[i], 1));
     setenv("YOKE_DOUBLE_LOG", "log", 1);
     OK(yoke_run(repeat));
-    assert_int_equal(count_in_log("queued stream=1 launch yoke_0_raise"), 4);
-    assert_int_equal(count_in_log("ran stream=1 launch yoke_0_raise"), 3);
+    assert_int_equal(count_in_log("queued stream=1 launch yoke_loop_raise"), 4);
+    assert_int_equal(count_in_log("ran stream=1 launch yoke_loop_raise"), 3);
     assert_near(read_number(engine, "sum"), 300 * 8, 0);
     yoke_close(engine);
 }
@@ -256,8 +256,8 @@ static void samples_cost_no_wait(void **state)
     for (int i = 0; i < 100; i++)
         OK(yoke_run(raise));
     OK(queue_flush(&engine->queue));
-    assert_int_equal(count_in_log("queued stream=1 launch yoke_0_raise"), 100);
-    assert_int_equal(count_in_log("ran stream=1 launch yoke_0_raise"), 0);
+    assert_int_equal(count_in_log("queued stream=1 launch yoke_loop_raise"), 100);
+    assert_int_equal(count_in_log("ran stream=1 launch yoke_loop_raise"), 0);
     OK(yoke_wait(engine));
     assert_int_equal(heard[YOKE_LAUNCH], 6); /* 0 to 3, 37 and 74 */
     assert_int_equal(heard[YOKE_UPLOAD], 0); /* a start value is no transfer */

@@ -213,7 +213,7 @@ static void each_loop_keeps_its_calls_and_its_seconds(void **state)
     assert_true(early > 0 && yoke_get_loop_report(engine, 0)->seconds > early);
     /* Two of the hundred batches go plainly to be timed, and two more may be new. */
     if (is_on_double())
-        assert_in_range(count_in_log("queued stream=1 launch yoke_0_mix"), 2 * 6, 5 * 6);
+        assert_in_range(count_in_log("queued stream=1 launch yoke_loop_mix"), 2 * 6, 5 * 6);
     check_and_close(&ring, "");
 }
 
@@ -293,11 +293,11 @@ static void nothing_is_held_while_the_cpu_works(void **state)
     for (int i = 0; i < 20; i++)
         OK(act(&ring, FOLD));
     OK(queue_flush(&engine->queue));
-    assert_in_range(count_in_log("queued stream=1 launch yoke_0_fold"), 4, 10);
+    assert_in_range(count_in_log("queued stream=1 launch yoke_loop_fold"), 4, 10);
     OK(yoke_run(apart));
     OK(queue_flush(&engine->queue));
-    assert_int_equal(count_in_log("queued stream=1 launch yoke_0_fold"), 20);
-    assert_int_equal(count_in_log("ran stream=1 launch yoke_0_fold"), 0);
+    assert_int_equal(count_in_log("queued stream=1 launch yoke_loop_fold"), 20);
+    assert_int_equal(count_in_log("ran stream=1 launch yoke_loop_fold"), 0);
     check_and_close(&ring, "");
 }
 
@@ -313,7 +313,7 @@ static void traces_long_launches_and_blocking_get_every_launch(void **state)
         yoke_engine *engine = ring.engine;
         OK(reason ? YOKE_OK : yoke_start_trace(engine));
         OK(run_passes(&ring, 40));
-        assert_int_equal(count_in_log("queued stream=1 launch yoke_0_mix"), 40);
+        assert_int_equal(count_in_log("queued stream=1 launch yoke_loop_mix"), 40);
         check_and_close(&ring, "");
         unsetenv(blocking);
     }
@@ -328,7 +328,7 @@ static void traces_long_launches_and_blocking_get_every_launch(void **state)
     for (int i = 0; i < 6; i++)
         OK(yoke_run(fold));
     OK(queue_flush(&engine->queue));
-    assert_int_equal(count_in_log("queued stream=1 launch yoke_0_fold"), 6);
+    assert_int_equal(count_in_log("queued stream=1 launch yoke_loop_fold"), 6);
     yoke_close(engine);
 }
 
