@@ -8,7 +8,7 @@ enum {
 
 static yoke_text offset(const yoke_array *array, const char *position, const char *component)
 {
-    const struct layout layout = layout_of(array);
+    const yoke_layout layout = yoke_layout_of(array);
     return yoke_kit_text("yoke_offset<%d, %" PRId64 ">(%s) + %s * %" PRId64 "L", layout.bits,
                          layout.tile, position, component, layout.component);
 }
@@ -148,7 +148,7 @@ void emit_runs(yoke_writer *writer, const yoke_signature *loop)
         const yoke_arg *arg = loop->args[i];
         if (!merges_in_runs(loop, arg))
             continue;
-        const struct layout layout = layout_of(arg->data);
+        const yoke_layout layout = yoke_layout_of(arg->data);
         yoke_kit_write(writer, "%s yoke_targets%d[%d];", yoke_type_name(arg->map->type), i,
                        arg->slots);
         yoke_kit_each_value(writer, arg->slots, 1);

@@ -5,6 +5,7 @@
 #include "plugins/gpu/emit.h"
 
 #include "plugins/gpu/source.h"
+#include "yoke_dialect.h"
 
 YOKE_EMBED(threads_text, "plugins/gpu/device/threads.cuh");
 YOKE_EMBED(merge_text, "plugins/gpu/device/merge.cuh");
@@ -13,11 +14,6 @@ YOKE_EMBED(sums_text, "plugins/gpu/device/exact.cuh");
 YOKE_EMBED(c_text, "plugins/gpu/device/c.cuh");
 YOKE_EMBED(view_text, "plugins/gpu/view.h");
 YOKE_EMBED(move_text, "plugins/gpu/device/move.cuh");
-
-static int64_t component_pitch(const yoke_space *space)
-{
-    return layout_of(&(yoke_array){space, YOKE_DOUBLE, 2}).component;
-}
 
 /* Free in C, but keywords in C++. Each has a space on both sides. */
 static const char keywords[] =
@@ -64,7 +60,8 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
     if (yoke_kit_has_exact(unit))
         emit_exact_sums(out);
     fputs(c_text, out);
-    yoke_kit_stencil_macros(out, unit, component_pitch);
+    yoke_kit_limits(out);
+    yoke_kit_stencil_macros(out, unit, yoke_layout_pitch);
     fputs("namespace yoke_c {\nnamespace {\n", out);
     /* This is what the kernel's name finds if the user's code lacks it. */
     fprintf(out, "void %s(yoke_nothing);\n", name_in_cpp(unit->loops[0]->kernel).text);

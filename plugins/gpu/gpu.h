@@ -3,7 +3,7 @@
 #define PLUGINS_GPU_GPU_H
 
 #include "plugins/gpu/binding.h"
-#include "plugins/gpu/layout.h"
+#include "yoke_layout.h"
 
 /* Launches and copies within the device take one stream, and each direction of the link another. */
 enum lane {
@@ -94,7 +94,7 @@ struct yoke_device {
 
 struct yoke_buffer {
     uintptr_t address;
-    struct layout layout;
+    yoke_layout layout;
     int dim;
     int64_t value_size;
     bool is_global;

@@ -25,11 +25,6 @@ int64_t gpu_available(yoke_device *device)
     return ask_available(device, &bytes, &(yoke_error){""}) == YOKE_OK ? bytes : INT64_MAX;
 }
 
-static int64_t bytes_of(const yoke_array *array)
-{
-    return layout_values(array) * (int64_t)yoke_type_size(array->type);
-}
-
 static yoke_status zero(yoke_device *device, yoke_buffer *buffer, size_t size, yoke_error *error)
 {
     stream_begin(device, WORK);
@@ -43,11 +38,11 @@ static yoke_status make_buffer(yoke_device *device, const yoke_array *array, boo
     yoke_buffer *buffer = malloc(sizeof *buffer);
     if (!buffer)
         return YOKE_OUT_OF_MEMORY(error);
-    *buffer = (yoke_buffer){.layout = layout_of(array),
+    *buffer = (yoke_buffer){.layout = yoke_layout_of(array),
                             .dim = array->dim,
                             .value_size = (int64_t)yoke_type_size(array->type),
                             .is_global = array->space->is_single};
-    const size_t size = bytes_of(array);
+    const size_t size = yoke_layout_bytes(array);
     yoke_status status =
         size > 0 ? vendor_allocate(&device->driver, size, &buffer->address, error) : YOKE_OK;
     if (status == YOKE_OK && is_zero && size > 0)
@@ -63,12 +58,12 @@ yoke_status gpu_allocate(yoke_device *device, const yoke_array *array, yoke_buff
                          yoke_error *error)
 {
     int64_t available = INT64_MAX;
-    if (bytes_of(array) >= LARGE)
+    if (yoke_layout_bytes(array) >= LARGE)
         YOKE_TRY(ask_available(device, &available, error));
-    if (bytes_of(array) > available)
+    if (yoke_layout_bytes(array) > available)
         return YOKE_FAIL(error, YOKE_NO_MEMORY,
                          "too little memory: %.0f bytes are needed, and %.0f are free",
-                         (double)bytes_of(array), (double)available);
+                         (double)yoke_layout_bytes(array), (double)available);
     const bool has_padding = array->space->span > yoke_volume(array->space->shape);
     return make_buffer(device, array, has_padding, allocated, error);
 }
