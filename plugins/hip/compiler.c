@@ -28,11 +28,25 @@ yoke_text vendor_options(const char *arch, unsigned numerics)
 
 #else
 
+/* ROCm 5's compiler may share its LLVM with PoCL, and merely loading both then aborts. */
+static yoke_status refuse_beside_pocl(yoke_error *error)
+{
+    void *pocl = HIP_VERSION_MAJOR < 6 ? dlopen("libpocl.so.2", RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!pocl)
+        return YOKE_OK;
+    dlclose(pocl);
+    return YOKE_FAIL(error, YOKE_FAILED,
+                     "this hipRTC can't share a process with PoCL, which an opencl device has "
+                     "loaded; leave one of them out, or set OCL_ICD_VENDORS to another driver's "
+                     "file in /etc/OpenCL/vendors");
+}
+
 /* hipRTC aborts the process on an architecture that it doesn't know, and has no list. The library
  * that does its work has one, of which the gfx6 cards abort too. */
 yoke_status vendor_list_archs(const struct compiler *compiler, FILE *out, yoke_error *error)
 {
     (void)compiler;
+    YOKE_TRY(refuse_beside_pocl(error));
     const yoke_text file = yoke_kit_text("libamd_comgr.so.%d", HIP_VERSION < 60400000 ? 2 : 3);
     void *library = dlopen(file.text, RTLD_NOW | RTLD_NODELETE);
     if (!library)
