@@ -119,7 +119,9 @@ demo: all ## solve the flow past a wing section, and draw it
 include packaging/rules.mk
 -include tests/rules.mk bench/rules.mk bench/schedules/rules.mk
 
-SOURCES  = $(shell find api bench cli core examples plugins scheduler tests -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
+# A release's frozen copies stay as they are.
+SOURCES  = $(filter-out tests/releases/%,$(shell find api bench cli core examples plugins scheduler tests \
+    -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh'))
 # Kernels get their constants from a case file, so they can't be analysed alone.
 ANALYSED = $(filter-out %kernels.c $(UNANALYSED),$(filter %.c,$(SOURCES)))
 LINTERS := $(BUILD)/linters/bin
@@ -130,8 +132,7 @@ format: lint-needs ## format the sources
 
 lint: $(ANALYSED:%=$(BUILD)/tidy/%.ok) ## check format, includes, clang-tidy, ruff and mypy
 	@clang-format --dry-run --Werror $(SOURCES)
-	@! grep -rn '#include "\(core\|api\|scheduler\)/' cli plugins examples
-	@! grep -rn '#include "\(cli\|plugins\)/' api core scheduler
+	@$(PYTHON) tools/layers.py
 	$(LINTERS)/ruff format --quiet --check . && $(LINTERS)/ruff check --quiet .
 	$(LINTERS)/mypy
 

@@ -7,6 +7,7 @@
 
 #include "cli/compare/compare.h"
 #include "cli/crash.h"
+#include "cli/devices.h"
 #include "cli/new.h"
 #include "cli/plan.h"
 #include "cli/report.h"
@@ -94,13 +95,6 @@ static yoke_status generate(const struct session *session)
     return sum_up(session, (struct timing){.setup = setup_seconds(session)});
 }
 
-static void print_device(const yoke_found *found, void *out)
-{
-    fprintf(out, "%-8s %s%s\n%-8s from %s\n", found->plugin,
-            found->device ? "" : "unusable: ", found->device ? found->device : found->problem, "",
-            found->path);
-}
-
 static yoke_status obey(const struct session *session)
 {
     switch (session->options->command) {
@@ -120,7 +114,7 @@ static yoke_status obey(const struct session *session)
         return session->rank == 0 ? start_from_example(session) : YOKE_OK;
     case COMMAND_DEVICES:
         return checked(session,
-                       yoke_list_devices(session->engine, print_device, session->terminal->out));
+                       yoke_list_devices(session->engine, devices_print, session->terminal->out));
     case COMMAND_VERSION:
         fprintf(session->terminal->out, "yoke %s\n", yoke_version());
         return YOKE_OK;
