@@ -83,12 +83,12 @@ yoke_status yoke_add_marker(yoke_engine *engine, const char *name, const char *s
     return CONCLUDE(engine, set_add_marker(model, marked, marker));
 }
 
-yoke_status yoke_set_size(yoke_engine *engine, const char *set, int64_t *size)
+yoke_status yoke_count_elements(yoke_engine *engine, const char *set, int64_t *count)
 {
-    REQUIRE(engine, set && size);
+    REQUIRE(engine, set && count);
     const struct set *found;
     YOKE_TRY(FIND(&engine->model.sets, set, found, &engine->error));
-    *size = found->total;
+    *count = found->total;
     return YOKE_OK;
 }
 

@@ -8,7 +8,10 @@
  * On several MPI ranks, all make the same declarations and runs in the same order, and arrays are
  * whole on each, except in the calls that take a yoke_part. Only settings may differ. A call that
  * is marked collective gives all ranks the same status and message. If that failure was not the
- * same on all, they may have parted ways, and every later collective call then repeats it. */
+ * same on all, they may have parted ways, and every later collective call then repeats it.
+ *
+ * Later versions may add to any enum, and to the end of a struct that the engine hands out by
+ * pointer. Take a status that you do not know for a failure. */
 #ifndef YOKE_H
 #define YOKE_H
 
@@ -115,7 +118,7 @@ YOKE_API yoke_status yoke_find_constant(yoke_engine *engine, const char *name,
                                         const yoke_constant **constant);
 
 /* Sets and maps. A `location` is "file.h5:dataset". All are collective but yoke_grid_shape and
- * yoke_set_size. */
+ * yoke_count_elements. */
 
 YOKE_API yoke_status yoke_add_set(yoke_engine *engine, const char *name, int64_t size);
 YOKE_API yoke_status yoke_load_set(yoke_engine *engine, const char *name, const char *location);
@@ -139,15 +142,15 @@ YOKE_API yoke_status yoke_load_points(yoke_engine *engine, const char *name, con
  * converted one must stay as it is until the engine closes. */
 YOKE_API yoke_status yoke_add_mesh(yoke_engine *engine, const char *path);
 
-/* Writes an SU2 or Gmsh mesh as an HDF5 file that the ranks read in parallel. It declares nothing.
- */
+/* Writes an SU2 or Gmsh mesh as HDF5, which ranks read in parallel. It declares nothing. */
 YOKE_API yoke_status yoke_convert_mesh(yoke_engine *engine, const char *from, const char *to);
 
 /* Lets loops run over "set[name]". It holds the elements that any rank gives. */
 YOKE_API yoke_status yoke_add_marker(yoke_engine *engine, const char *name, const char *set,
                                      int64_t count, const int64_t *elements);
 
-YOKE_API yoke_status yoke_set_size(yoke_engine *engine, const char *set, int64_t *size);
+/* Over all ranks. */
+YOKE_API yoke_status yoke_count_elements(yoke_engine *engine, const char *set, int64_t *count);
 
 /* `entries` is `count` numbers of `type`: [size of from][arity], counting from 0. */
 YOKE_API yoke_status yoke_add_map(yoke_engine *engine, const char *name, const char *from,
@@ -308,7 +311,7 @@ YOKE_API yoke_status yoke_restart(yoke_engine *engine, yoke_step *program, const
 /* The path of the last that was written or restarted from, or NULL. The next takes its place. */
 YOKE_API const char *yoke_last_checkpoint(const yoke_engine *engine);
 
-/* What has been done, up to the last wait. Later versions append to these structs. */
+/* What has been done, up to the last wait. */
 
 typedef struct yoke_report {
     int64_t kernels_compiled, kernels_cached;

@@ -102,8 +102,7 @@ YOKE_API double yoke_fetch_seconds(const yoke_loop *loop, int device);
 
 /* Zeroed, it supposes nothing. */
 typedef struct yoke_supposition {
-    double
-        hope; /* the part, below 1, that loops save of their bytes' time where it is not measured */
+    double hope;   /* the part, below 1, that unmeasured loops save of their bytes' time */
     bool is_brief; /* each repeat ends after a few passes, as a trial would */
 } yoke_supposition;
 

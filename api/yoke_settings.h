@@ -1,5 +1,4 @@
-/* The merged tree of an engine's settings, for programs that keep keys of their own in its files.
- */
+/* An engine's merged settings, for programs that keep keys of their own in its files. */
 #ifndef YOKE_SETTINGS_H
 #define YOKE_SETTINGS_H
 

@@ -2,6 +2,7 @@
 #ifndef YOKE_TYPES_H
 #define YOKE_TYPES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,7 +33,7 @@ static inline size_t yoke_type_size(yoke_type type)
     return type == YOKE_DOUBLE || type == YOKE_LONG ? 8 : 4;
 }
 
-static inline int yoke_type_is_real(yoke_type type)
+static inline bool yoke_type_is_real(yoke_type type)
 {
     return type == YOKE_DOUBLE || type == YOKE_FLOAT;
 }

@@ -20,7 +20,7 @@ struct mesh_file open_mesh(const char *path)
     must(&file, yoke_configure(file.engine, "devices.cpu.plugin=cpu")); /* leaves any GPU alone */
     must(&file, yoke_add_mesh(file.engine, path));
     for (int set = 0; set < MESH_SETS; set++)
-        must(&file, yoke_set_size(file.engine, names[set], &file.size[set]));
+        must(&file, yoke_count_elements(file.engine, names[set], &file.size[set]));
     return file;
 }
 

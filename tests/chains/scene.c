@@ -30,7 +30,7 @@ const char scene_source[] =
 static void add_filled(yoke_engine *engine, const char *name, const char *on, uint64_t *seed)
 {
     int64_t size;
-    OK(yoke_set_size(engine, on, &size));
+    OK(yoke_count_elements(engine, on, &size));
     double *values = random_values(seed, size);
     add_field(engine, name, on, YOKE_DOUBLE, 1, values);
     free(values);
