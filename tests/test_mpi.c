@@ -113,6 +113,23 @@ static void processes_that_run_alone_under_a_launcher_say_so(void **state)
     assert_null(strstr(outcome.out, "init "));
 }
 
+static int warnings_under_srun(const char *tasks, const char *setting)
+{
+    setenv("SLURM_STEP_NUM_TASKS", tasks, true);
+    const struct outcome outcome = run_program(HOST("open", setting, "join", "start", "close"));
+    unsetenv("SLURM_STEP_NUM_TASKS");
+    assert_int_equal(outcome.status, 0);
+    return count_in(outcome.out, "tasks without MPI");
+}
+
+static void tasks_that_srun_started_without_mpi_say_so(void **state)
+{
+    (void)state;
+    assert_int_equal(warnings_under_srun("4", "mpi.initialize=auto"), 1);
+    assert_int_equal(warnings_under_srun("1", "mpi.initialize=auto"), 0);
+    assert_int_equal(warnings_under_srun("4", "mpi.initialize=false"), 0);
+}
+
 static void a_forked_child_leaves_mpi_alone_as_it_exits(void **state)
 {
     (void)state;
@@ -301,6 +318,7 @@ int main(void)
         SCRATCH_TEST(the_host_may_finalize_first),
         SCRATCH_TEST(a_thread_level_is_checked_against_what_mpi_grants),
         SCRATCH_TEST(processes_that_run_alone_under_a_launcher_say_so),
+        SCRATCH_TEST(tasks_that_srun_started_without_mpi_say_so),
         SCRATCH_TEST(a_forked_child_leaves_mpi_alone_as_it_exits),
         SCRATCH_TEST(a_rank_that_exits_or_loses_mpi_ends_the_others),
         SCRATCH_TEST(a_failure_on_one_rank_ends_all_with_its_message),

@@ -102,6 +102,18 @@ static void finalize_at_exit(void)
         MPI_Finalize();
 }
 
+/* Slurm's srun is a launcher only with one of its MPI plugins, and many sites have none by default.
+ */
+static void check_slurm(const struct warnings *warnings)
+{
+    const char *tasks = getenv("SLURM_STEP_NUM_TASKS");
+    if (tasks && strtol(tasks, NULL, 10) > 1 && !mpi_is_under_launcher())
+        warn_user(warnings,
+                  "srun started %s tasks without MPI, so each runs the whole case alone; give srun "
+                  "--mpi=pmix or --mpi=pmi2, or set mpi.initialize = false if that is meant",
+                  tasks);
+}
+
 /* Under another MPI's launcher, each process takes itself for the only one. */
 static void check_launcher(const struct warnings *warnings)
 {
@@ -146,6 +158,8 @@ static yoke_status start(const struct mpi_settings *settings, const struct warni
     if (!has_begun && !is_wanted && mpi_is_under_launcher())
         warn_user(warnings, "mpi.initialize is false and MPI is not running, so each process "
                             "that the launcher started runs the whole case alone");
+    if (!has_begun && settings->initialize == INITIALIZE_AUTO)
+        check_slurm(warnings);
     return is_wanted && !has_begun ? initialize(settings, warnings, error) : YOKE_OK;
 }
 
