@@ -1,5 +1,5 @@
 #include "api/entry.h"
-#include "core/config/text.h"
+#include "core/base/file.h"
 #include "core/plan/bound.h"
 #include "core/plan/planner.h"
 #include "core/run/bandwidth.h"

@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 #include <strings.h>
 
+#include "core/base/file.h"
 #include "core/config/settings.h"
-#include "core/config/text.h"
 #include "scheduler/policies.h"
 #include "scheduler/rule_checks.h"
 
@@ -14,9 +14,6 @@ static yoke_status load_policy(struct scheduler *scheduler, const yoke_setting *
     const char *path;
     void *entry;
     YOKE_TRY(path_beside(&scheduler->arena, name->file, name->text, &path, error));
-    /* Without a slash the loader would search the system's folders. */
-    YOKE_TRY(
-        arena_format(&scheduler->arena, &path, error, "%s%s", strchr(path, '/') ? "" : "./", path));
     YOKE_TRY(library_open(path, "policy", &scheduler->library, &entry, error));
     const yoke_policy *table = ((const yoke_policy *(*)(void))entry)();
     if (!table)

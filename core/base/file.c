@@ -6,16 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/base/alloc.h"
-
 static yoke_status cannot_read(const char *path, yoke_error *error)
 {
     return YOKE_FAIL(error, YOKE_INVALID, "cannot read %s: %s", path, strerror(errno));
-}
-
-static yoke_status cannot_write(const char *path, yoke_error *error)
-{
-    return YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: %s", path, strerror(errno));
 }
 
 static yoke_status read_all(int file, const char *path, size_t limit, struct contents *contents,
@@ -85,8 +78,7 @@ yoke_status file_read_text(const char *path, size_t limit, struct contents *cont
     return YOKE_OK;
 }
 
-/* Makes each folder that a slash in the path ends. */
-static yoke_status make_parents(char *path, int mode, yoke_error *error)
+yoke_status file_make_parents(char *path, int mode, yoke_error *error)
 {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -103,147 +95,31 @@ yoke_status file_make_folders(const char *path, int mode, yoke_error *error)
     char folder[PATH_MAX];
     if (snprintf(folder, sizeof folder, "%s/", path) >= (int)sizeof folder)
         return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
-    return make_parents(folder, mode, error);
+    return file_make_parents(folder, mode, error);
 }
 
-static yoke_status check_plain(const char *path, yoke_error *error)
+yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
+                        const char **path, yoke_error *error)
 {
-    struct stat facts;
-    if (!*path || path[strlen(path) - 1] == '/' ||
-        (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)))
-        return YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: it is not a plain file", path);
-    return YOKE_OK;
+    if (strlen(name) >= PATH_MAX)
+        return YOKE_FAIL(error, YOKE_INVALID, "the path \"%.80s...\" has more than %d bytes", name,
+                         PATH_MAX - 1);
+    /* A pipe has no folder of its own. */
+    const bool is_pipe =
+        beside && (strncmp(beside, "/dev/fd/", 8) == 0 || strcmp(beside, "/dev/stdin") == 0);
+    const char *slash = beside && !is_pipe && name[0] != '/' ? strrchr(beside, '/') : NULL;
+    return arena_format(arena, path, error, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0,
+                        slash ? beside : "", name);
 }
 
-yoke_status file_check_writable(const char *path, yoke_error *error)
-{
-    YOKE_TRY(check_plain(path, error));
-    char folder[PATH_MAX + 2];
-    snprintf(folder, sizeof folder, "%s%s", *path == '/' ? "" : "./", path);
-    /* Missing folders will be made, so the nearest one that exists decides. */
-    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0') {
-        slash[1] = '\0';
-        if (access(folder, W_OK | X_OK) == 0)
-            return YOKE_OK;
-        if (errno != ENOENT)
-            break;
-    }
-    return cannot_write(path, error);
-}
-
-/* A draft's writer holds a lock on it, which the system gives up if the writer is killed. */
-static bool take_lock(int file)
-{
-    return fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0;
-}
-
-static bool has_name(int file, const char *path)
-{
-    struct stat own, named;
-    return fstat(file, &own) == 0 && lstat(path, &named) == 0 && own.st_dev == named.st_dev &&
-           own.st_ino == named.st_ino;
-}
-
-static void remove_if_abandoned(const char *temporary)
-{
-    const int file = open(temporary, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        return;
-    if (take_lock(file) && has_name(file, temporary))
-        unlink(temporary);
-    close(file);
-}
-
-/* Another may have found it before it was locked. Where there are no locks, none is removed. */
-static bool keep_hold(const struct draft *draft)
-{
-    if ((take_lock(draft->file) || (errno != EAGAIN && errno != EACCES)) &&
-        has_name(draft->file, draft->temporary))
-        return true;
-    close(draft->file);
-    return false;
-}
-
-/* How much of a path leaves room for a draft's ending, in whole characters of UTF-8. */
-static int stem_length(const char *path)
-{
-    const char *name = basename(path),
-               *end = name + strnlen(name, NAME_MAX - strlen(".999999.part"));
-    while (end > name && (*end & 0xC0) == 0x80)
-        end--;
-    return (int)(end - path);
-}
-
-static yoke_status begin(struct draft *draft, const char *path, int mode, yoke_error *error)
-{
-    YOKE_TRY(check_plain(path, error));
-    draft->path = path;
-    if (!realpath(path, draft->target))
-        snprintf(draft->target, sizeof draft->target, "%s", path);
-    /* The same names each time, so that those of killed runs do not pile up. */
-    for (int attempt = 0;; attempt++) {
-        if (snprintf(draft->temporary, sizeof draft->temporary, "%.*s.%d.part",
-                     stem_length(draft->target), draft->target,
-                     attempt) >= (int)sizeof draft->temporary)
-            return YOKE_FAIL(error, YOKE_INVALID, "the path %s is too long", path);
-        YOKE_TRY(make_parents(draft->temporary, 0777, error));
-        remove_if_abandoned(draft->temporary);
-        draft->file = open(draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (draft->file < 0 && errno != EEXIST)
-            return cannot_write(path, error);
-        if (draft->file >= 0 && keep_hold(draft))
-            return YOKE_OK;
-    }
-}
-
-yoke_status draft_begin(struct draft *draft, const char *path, yoke_error *error)
-{
-    return begin(draft, path, 0666, error);
-}
-
-yoke_status draft_end(struct draft *draft, yoke_status status, yoke_error *error)
-{
-    const bool is_own = has_name(draft->file, draft->temporary);
-    if (status == YOKE_OK && !is_own)
-        status = YOKE_FAIL(error, YOKE_FAILED, "cannot write %s: another program has removed %s",
-                           draft->path, draft->temporary);
-    /* Without the sync, a crash of the machine could leave the new name on an empty file. */
-    if (status == YOKE_OK &&
-        (fsync(draft->file) != 0 || rename(draft->temporary, draft->target) != 0))
-        status = cannot_write(draft->path, error);
-    if (status != YOKE_OK && is_own)
-        unlink(draft->temporary);
-    close(draft->file);
-    return status;
-}
-
-static yoke_status write_all(const struct draft *draft, const char *bytes, size_t size,
-                             yoke_error *error)
+bool file_write_at(int file, const void *bytes, size_t size, off_t offset)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t written = write(draft->file, bytes + done, size - done);
+        const ssize_t written =
+            pwrite(file, (const char *)bytes + done, size - done, offset + (off_t)done);
         if (written < 0 && errno != EINTR)
-            return cannot_write(draft->path, error);
+            return false;
         done += written > 0 ? written : 0;
     }
-    return YOKE_OK;
-}
-
-static yoke_status replace(const char *path, int mode, const void *bytes, size_t size,
-                           yoke_error *error)
-{
-    struct draft draft;
-    YOKE_TRY(begin(&draft, path, mode, error));
-    return draft_end(&draft, write_all(&draft, bytes, size, error), error);
-}
-
-yoke_status file_replace(const char *path, const void *bytes, size_t size, yoke_error *error)
-{
-    return replace(path, 0666, bytes, size, error);
-}
-
-yoke_status file_replace_private(const char *path, const void *bytes, size_t size,
-                                 yoke_error *error)
-{
-    return replace(path, 0600, bytes, size, error);
+    return true;
 }

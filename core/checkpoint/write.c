@@ -3,7 +3,7 @@
 #include <libgen.h>
 #include <unistd.h>
 
-#include "core/base/file.h"
+#include "core/base/draft.h"
 #include "core/checkpoint/bookmark.h"
 #include "core/checkpoint/checkpoint.h"
 #include "core/checkpoint/identity.h"

@@ -323,17 +323,3 @@ const char *config_text_hint(const struct config_text *text, int line)
     }
     return "";
 }
-
-yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
-                        const char **path, yoke_error *error)
-{
-    if (strlen(name) >= PATH_MAX)
-        return YOKE_FAIL(error, YOKE_INVALID, "the path \"%.80s...\" has more than %d bytes", name,
-                         PATH_MAX - 1);
-    /* A pipe has no folder of its own. */
-    const bool is_pipe =
-        beside && (strncmp(beside, "/dev/fd/", 8) == 0 || strcmp(beside, "/dev/stdin") == 0);
-    const char *slash = beside && !is_pipe && name[0] != '/' ? strrchr(beside, '/') : NULL;
-    return arena_format(arena, path, error, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0,
-                        slash ? beside : "", name);
-}

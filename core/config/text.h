@@ -37,8 +37,4 @@ const char *config_text_hint(const struct config_text *text, int line);
 /* Whether the whole text is an integer, of any size. */
 bool config_text_is_integer(const char *text);
 
-/* `name` as seen from the folder of the file `beside`, which may be NULL. */
-yoke_status path_beside(struct arena *arena, const char *beside, const char *name,
-                        const char **path, yoke_error *error);
-
 #endif

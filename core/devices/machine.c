@@ -1,7 +1,7 @@
 #include "core/devices/machine.h"
 
+#include "core/base/file.h"
 #include "core/config/settings.h"
-#include "core/config/text.h"
 #include "core/devices/discovery.h"
 #include "core/devices/survey.h"
 

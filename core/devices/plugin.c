@@ -8,8 +8,8 @@
 #include <limits.h>
 #include <link.h>
 
+#include "core/base/file.h"
 #include "core/base/trust.h"
-#include "core/config/text.h"
 
 #define SUFFIX ".so"
 

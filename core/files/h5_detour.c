@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/file.h"
+
 static yoke_status check(bool has_succeeded, yoke_error *error)
 {
     return has_succeeded ? YOKE_OK : YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
@@ -19,23 +21,12 @@ static int descriptor_of(hid_t file)
     return H5Fget_vfd_handle(file, H5P_DEFAULT, &handle) < 0 ? -1 : *(const int *)handle;
 }
 
-static bool write_at(int file, const char *bytes, size_t size, off_t offset)
-{
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = pwrite(file, bytes + done, size - done, offset + (off_t)done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += written > 0 ? written : 0;
-    }
-    return true;
-}
-
 /* HDF5 remembers the file's size and its place in it. */
 static bool take_place(int memory, int real, const void *head, size_t size)
 {
     struct stat facts;
     return fstat(real, &facts) == 0 && ftruncate(memory, facts.st_size) == 0 &&
-           write_at(memory, head, size, 0) &&
+           file_write_at(memory, head, size, 0) &&
            lseek(memory, lseek(real, 0, SEEK_CUR), SEEK_SET) >= 0 &&
            dup3(memory, real, O_CLOEXEC) >= 0;
 }
@@ -57,7 +48,7 @@ static bool copy_range(int from, int to, off_t start, off_t end)
     char buffer[1 << 16];
     while (start < end) {
         const ssize_t got = pread(from, buffer, MIN(end - start, (off_t)sizeof buffer), start);
-        if (got <= 0 || !write_at(to, buffer, got, start))
+        if (got <= 0 || !file_write_at(to, buffer, got, start))
             return false;
         start += got;
     }

@@ -5,6 +5,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "core/base/file.h"
+
 enum {
     METADATA_ROOM = 8192,  /* ample for an empty file, or for a dataset and two groups above it */
     CHUNK_BYTES = 1 << 19, /* under one checksum */
@@ -83,7 +85,7 @@ static yoke_status claim_room(const char *path, const char image[METADATA_ROOM],
         return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
     int failure =
         exceeds_disk(file, room) ? ENOSPC : posix_fallocate(file, 0, METADATA_ROOM + room);
-    if (!failure && write(file, image, METADATA_ROOM) < 0)
+    if (!failure && !file_write_at(file, image, METADATA_ROOM, 0))
         failure = errno;
     if (close(file) != 0 && !failure)
         failure = errno;
@@ -188,13 +190,8 @@ yoke_status h5_fill(int descriptor, const struct h5_array *array, int64_t first,
                     const void *values, yoke_error *error)
 {
     const int64_t size = (int64_t)yoke_type_size(array->type);
-    for (int64_t done = 0; done < count * size;) {
-        const ssize_t written = pwrite(descriptor, (const char *)values + done, count * size - done,
-                                       array->offset + first * size + done);
-        if (written < 0 && errno != EINTR)
-            return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
-        done += written > 0 ? written : 0;
-    }
+    if (!file_write_at(descriptor, values, count * size, array->offset + first * size))
+        return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
     return YOKE_OK;
 }
 

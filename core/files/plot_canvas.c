@@ -3,7 +3,7 @@
 #include <png.h>
 
 #include "core/base/alloc.h"
-#include "core/base/file.h"
+#include "core/base/draft.h"
 
 _Static_assert(sizeof(struct colour) == 3, "libpng reads the pixels as they lie");
 

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "core/base/file.h"
+#include "core/base/draft.h"
 #include "core/files/save_hdf5.h"
 #include "core/files/save_values.h"
 #include "core/files/save_xdmf.h"

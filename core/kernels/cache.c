@@ -9,6 +9,7 @@
 #include <xxhash.h>
 
 #include "core/base/alloc.h"
+#include "core/base/draft.h"
 #include "core/base/trust.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
 #include "core/base/alloc.h"
-#include "core/base/file.h"
+#include "core/base/draft.h"
 #include "core/files/h5_write.h"
 #include "core/mesh/converted.h"
 

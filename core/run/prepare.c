@@ -1,5 +1,6 @@
 #include "core/run/prepare.h"
 
+#include "core/base/draft.h"
 #include "core/chains/ahead.h"
 #include "core/chains/chains.h"
 #include "core/data/mesh_model.h"

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "core/base/file.h"
+#include "core/base/draft.h"
 #include "core/ranks/trade.h"
 
 struct writer {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/base/draft.h"
 #include "core/base/file.h"
 #include "tests/support/launcher.h"
 
