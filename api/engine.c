@@ -1,10 +1,5 @@
 #include "api/entry.h"
-#include "core/base/file.h"
-#include "core/plan/bound.h"
-#include "core/plan/planner.h"
-#include "core/run/bandwidth.h"
 #include "core/run/lifecycle.h"
-#include "core/run/settings.h"
 
 const char *yoke_version(void)
 {
@@ -63,45 +58,9 @@ void yoke_on_output(yoke_engine *engine, void (*listener)(const char *path, void
     engine->output_context = context;
 }
 
-static yoke_status reopen_settings(yoke_engine *engine)
+const char *yoke_running_loop(const yoke_engine *engine)
 {
-    if (engine_has_started(engine))
-        return YOKE_FAIL(&engine->error, YOKE_INVALID,
-                         "the devices have started; give settings before the first run");
-    engine->has_claimed_settings = false;
-    return YOKE_OK;
-}
-
-yoke_status yoke_configure_file(yoke_engine *engine, const char *path)
-{
-    REQUIRE(engine, path);
-    YOKE_TRY(reopen_settings(engine));
-    return settings_merge_file(&engine->settings, path, &engine->error);
-}
-
-yoke_status yoke_configure(yoke_engine *engine, const char *assignment)
-{
-    REQUIRE(engine, assignment);
-    YOKE_TRY(reopen_settings(engine));
-    return settings_assign(&engine->settings, assignment, &engine->error);
-}
-
-const yoke_setting *yoke_settings(const yoke_engine *engine)
-{
-    return engine ? &engine->settings.root : NULL;
-}
-
-yoke_status yoke_claim_settings(yoke_engine *engine, const char *const *keys)
-{
-    REQUIRE(engine, keys);
-    return engine_claim_settings(engine, keys);
-}
-
-yoke_status yoke_setting_path(yoke_engine *engine, const yoke_setting *setting, const char **path)
-{
-    REQUIRE(engine, setting && path);
-    YOKE_TRY(yoke_setting_check_kind(setting, YOKE_SETTING_TEXT, &engine->error));
-    return path_beside(&engine->settings.arena, setting->file, setting->text, path, &engine->error);
+    return engine ? running_loop(&engine->machine.running) : NULL;
 }
 
 yoke_status yoke_start_devices(yoke_engine *engine)
@@ -122,60 +81,4 @@ yoke_status yoke_wait(yoke_engine *engine)
 {
     COLLECTIVE(engine, true);
     return CONCLUDE(engine, engine_wait(engine));
-}
-
-static yoke_status measure_bandwidth(yoke_engine *engine)
-{
-    YOKE_TRY(engine_start(engine));
-    YOKE_TRY(engine_wait(engine));
-    return bandwidth_measure(engine);
-}
-
-yoke_status yoke_measure_bandwidth(yoke_engine *engine)
-{
-    COLLECTIVE(engine, true);
-    return CONCLUDE(engine, measure_bandwidth(engine));
-}
-
-const yoke_report *yoke_get_report(const yoke_engine *engine)
-{
-    return engine ? &engine->kernels.report : NULL;
-}
-
-static const void *row_of(const struct registry *rows, int64_t row)
-{
-    return row >= 0 && row < rows->count ? rows->items[row] : NULL;
-}
-
-const yoke_loop_report *yoke_get_loop_report(const yoke_engine *engine, int64_t row)
-{
-    return engine ? row_of(&engine->loop_reports, row) : NULL;
-}
-
-const yoke_transfer_report *yoke_get_transfer_report(const yoke_engine *engine, int64_t row)
-{
-    return engine ? row_of(&engine->memory.transfers, row) : NULL;
-}
-
-const yoke_copy_report *yoke_get_copy_report(const yoke_engine *engine, int64_t row)
-{
-    return engine ? row_of(&engine->copy_reports, row) : NULL;
-}
-
-const yoke_device_report *yoke_get_device_report(const yoke_engine *engine, int64_t row)
-{
-    const struct device *device = engine ? row_of(&engine->machine.devices, row) : NULL;
-    return device ? &device->report : NULL;
-}
-
-const yoke_plan_report *yoke_get_plan_report(const yoke_engine *engine, int64_t row)
-{
-    return engine && row >= 0 && row < engine->planner->report_count
-               ? &engine->planner->reports[row]
-               : NULL;
-}
-
-double yoke_lower_bound(const yoke_engine *engine)
-{
-    return engine ? bound_seconds(engine) : 0;
 }

@@ -34,15 +34,3 @@ yoke_status yoke_agree(yoke_engine *engine, yoke_status status, const char *mess
         engine->error = own;
     return ranks_conclude_for_host(&engine->ranks, status);
 }
-
-yoke_status yoke_gather_reports(yoke_engine *engine)
-{
-    COLLECTIVE(engine, true);
-    return CONCLUDE(engine, cluster_gather_reports(engine));
-}
-
-const yoke_rank_report *yoke_get_rank_report(const yoke_engine *engine, int64_t row)
-{
-    const bool is_there = engine && engine->rank_rows && row >= 0 && row < engine->ranks.size;
-    return is_there ? &engine->rank_rows[row].report : NULL;
-}

@@ -6,6 +6,7 @@
 #include "core/data/map.h"
 #include "core/data/mesh_model.h"
 #include "core/data/set.h"
+#include "core/mesh/converted.h"
 
 yoke_status yoke_add_set(yoke_engine *engine, const char *name, int64_t size)
 {
@@ -62,6 +63,15 @@ yoke_status yoke_add_mesh(yoke_engine *engine, const char *path)
 {
     COLLECTIVE(engine, path);
     return CONCLUDE(engine, model_add_mesh(&engine->model, path));
+}
+
+yoke_status yoke_convert_mesh(yoke_engine *engine, const char *from, const char *to)
+{
+    COLLECTIVE(engine, from && to);
+    struct ranks *ranks = &engine->ranks;
+    return CONCLUDE(
+        engine,
+        ranks_agree(ranks, ranks->rank == 0 ? mesh_convert(from, to, &engine->error) : YOKE_OK));
 }
 
 yoke_status yoke_add_marker(yoke_engine *engine, const char *name, const char *set, int64_t count,

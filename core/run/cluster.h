@@ -1,14 +1,8 @@
-/* An engine among its ranks: joining them, sharing out a node and the work, and comparing notes. */
+/* An engine among its ranks: joining them, and sharing out a node. */
 #ifndef CORE_RUN_CLUSTER_H
 #define CORE_RUN_CLUSTER_H
 
 #include "yoke_settings.h"
-
-/* A rank's report, as it travels. */
-struct rank_row {
-    yoke_rank_report report;
-    char device[128];
-};
 
 /* All are collective but cluster_read_settings. */
 
@@ -21,11 +15,5 @@ yoke_status cluster_read_settings(yoke_engine *engine);
 
 /* Before the devices start, tells the machine who else is on the node. */
 yoke_status cluster_survey_node(yoke_engine *engine, const yoke_setting *devices);
-
-/* Once they have started, settles the ranks' weights and the grids' alignment. */
-yoke_status cluster_weigh(yoke_engine *engine);
-
-/* Fills the engine's rank_rows. */
-yoke_status cluster_gather_reports(yoke_engine *engine);
 
 #endif

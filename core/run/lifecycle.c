@@ -10,6 +10,7 @@
 #include "core/run/cluster.h"
 #include "core/run/numerics.h"
 #include "core/run/settings.h"
+#include "core/run/weights.h"
 #include "core/spread/halo.h"
 
 static yoke_status init(yoke_engine *engine)
@@ -110,7 +111,7 @@ static yoke_status start_devices(yoke_engine *engine)
         YOKE_TRY(kernels_load_own(&engine->kernels, device));
     }
     YOKE_TRY(checker_start(engine));
-    YOKE_TRY(cluster_weigh(engine));
+    YOKE_TRY(weights_settle(engine));
     return review_prepare(engine);
 }
 

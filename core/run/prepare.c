@@ -5,13 +5,13 @@
 #include "core/chains/chains.h"
 #include "core/data/mesh_model.h"
 #include "core/layout/layout.h"
-#include "core/memory/replica.h"
 #include "core/plan/explain.h"
 #include "core/plan/placement.h"
 #include "core/plan/review.h"
 #include "core/plan/sites.h"
 #include "core/run/lifecycle.h"
 #include "core/run/loop_step.h"
+#include "core/run/preload.h"
 #include "core/run/settings.h"
 
 static yoke_status commit(yoke_engine *engine)
@@ -76,98 +76,11 @@ static yoke_status prepare_one(yoke_step *step, void *error)
     return step->prepare ? step->prepare(step) : YOKE_OK;
 }
 
-static yoke_status list_lacking(const struct device *device, const struct dispatcher *dispatcher,
-                                struct need **lacking, int64_t *count, int64_t *capacity)
-{
-    for (int n = 0; n < dispatcher->needs.count; n++) {
-        struct need need = dispatcher->needs.items[n];
-        bool is_known = replica_on(need.store, device);
-        for (int64_t i = 0; i < *count && !is_known; i++)
-            is_known = (*lacking)[i].store == need.store;
-        if (is_known)
-            continue;
-        YOKE_TRY(RESERVE(*lacking, *capacity, *count + 1, &dispatcher->step.engine->error));
-        (*lacking)[(*count)++] = need;
-    }
-    return YOKE_OK;
-}
-
-/* The host's memory has nowhere to evict to. It is asked before any is allocated, since the system
- * would rather promise memory and then kill. */
-static yoke_status check_host_memory(yoke_engine *engine, const struct device *device,
-                                     const struct loop_list *loops)
-{
-    struct need *lacking = NULL;
-    int64_t count = 0, capacity = 0;
-    yoke_status status = YOKE_OK;
-    for (int64_t i = 0; i < loops->count && status == YOKE_OK; i++)
-        if (placement_devices(loops->items[i]) & device_bit(device->number))
-            status = list_lacking(device, loops->items[i], &lacking, &count, &capacity);
-    const double bytes = needs_bytes(lacking, count, NULL);
-    const double available = count ? (double)device_available(device) : 0;
-    if (status == YOKE_OK && bytes > available)
-        status = needs_refuse(lacking, count, device, bytes, available, &engine->error);
-    free(lacking);
-    return status;
-}
-
-/* Moves in what a launch will find there in its first call. A device that is full gets no more,
- * since that would be evicted before its turn. */
-static yoke_status preload_launch(const struct posting *posting, struct loop_needs *needs,
-                                  device_set *full)
-{
-    yoke_engine *engine = posting->engine;
-    struct device *device = posting->device;
-    const double lacking = needs_bytes(needs->items, needs->count, device);
-    if (lacking > 0 && device->used + lacking > device_capacity(device))
-        *full |= device_bit(device->number);
-    if (*full & device_bit(device->number))
-        return YOKE_OK;
-    const yoke_status status = memory_reserve(&engine->memory, device, needs->items, needs->count);
-    if (status != YOKE_OK)
-        return status == YOKE_NO_MEMORY ? YOKE_OK : status; /* its launch will see to that */
-    for (int i = 0; i < needs->count; i++)
-        if (needs->items[i].store->changed_in_walk != engine->walks)
-            YOKE_TRY(memory_fetch(&engine->memory, device, &needs->items[i], 1));
-    return YOKE_OK;
-}
-
-static yoke_status preload_loop(struct dispatcher *dispatcher, device_set *full)
-{
-    const struct site *site = &dispatcher->site;
-    if (site->device != YOKE_SPLIT)
-        return placement_devices(dispatcher) == device_bit(site->device)
-                   ? preload_launch(&dispatcher->postings[site->device], &dispatcher->needs, full)
-                   : YOKE_OK;
-    for (struct stage *stage = site->split->stages;
-         stage < site->split->stages + site->split->count; stage++)
-        YOKE_TRY(preload_launch(stage->posting, &stage->needs, full));
-    return YOKE_OK;
-}
-
-static yoke_status preload(yoke_step *step, void *full)
-{
-    const int64_t walk = step->engine->walks;
-    for (int i = 0; i < step->field_count && step->kind != STEP_OUTPUT; i++)
-        step->fields[i]->store->changed_in_walk = walk;
-    if (step->kind != STEP_LOOP)
-        return YOKE_OK;
-    struct dispatcher *dispatcher = (struct dispatcher *)step;
-    YOKE_TRY_IN(preload_loop(dispatcher, full), &step->engine->error, "loop '%s'",
-                dispatcher->loop.name);
-    for (int i = 0; i < dispatcher->needs.count; i++)
-        if (dispatcher->needs.items[i].writes)
-            dispatcher->needs.items[i].store->changed_in_walk = walk;
-    return YOKE_OK;
-}
-
 static yoke_status place(yoke_step *step, const struct loop_list *loops)
 {
     yoke_engine *engine = step->engine;
     YOKE_TRY(review_start(step, loops->items, loops->count));
-    for (int number = 0; number < engine->machine.devices.count; number++)
-        if (machine_device(&engine->machine, number)->info->has_host_memory)
-            YOKE_TRY(check_host_memory(engine, machine_device(&engine->machine, number), loops));
+    YOKE_TRY(preload_check(engine, loops->items, loops->count));
     return placement_provide(engine, loops->items, loops->count);
 }
 
@@ -178,9 +91,7 @@ static yoke_status provide(yoke_step *step, const struct loop_list *loops)
         YOKE_TRY(place(step, loops));
     while (!sites_hold(loops->items, loops->count));
     YOKE_TRY(ahead_provide(step));
-    /* Queued work may yet change what would be moved. */
-    if (engine->queue.count == 0)
-        YOKE_TRY(step_walk_first_pass(step, preload, &(device_set){0}));
+    YOKE_TRY(preload_step(step));
     model_trim_mesh(&engine->model);
     return YOKE_OK;
 }
