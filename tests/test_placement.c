@@ -241,7 +241,7 @@ static void a_wrong_schedule_is_refused_with_its_file_and_line(void **state)
         {"rules = ({ loops = \"*\"; split = { a = 1; cpuu = 1; }; });", "did you mean 'cpu'?"},
         {"rules = ({ loops = \"*\"; split = { a = 1; }; on = \"a\"; });", "not both"},
         {"splitting = 0;", "schedule.splitting: expected"},
-        {"policy = \"nowhere.so\";", "cannot load ./nowhere.so as a policy"},
+        {"policy = \"nowhere.so\";", "cannot load nowhere.so as a policy"},
         {"policy = \"" BUILD_FOLDER "/lib/yoke/sim.so\";", "lacks the symbol yoke_policy_entry"},
         {THRESHOLD "least_byte = 1;", "did you mean 'least_bytes'?"},
         {THRESHOLD "least_bytes = true;", "schedule.least_bytes: expected"},

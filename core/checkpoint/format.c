@@ -2,18 +2,10 @@
 
 #include "core/checkpoint/checksum.h"
 #include "core/data/set.h"
-#include "core/loops/loop.h"
-
-/* A measure's global has the name of its loop, whose kernel is the engine's. */
-bool field_is_declared(const yoke_field *field)
-{
-    const struct loop *loop = registry_lookup(&field->model->engine->loops, field->name);
-    return !loop || !loop->own_code || loop->serves;
-}
 
 bool field_is_stored(const yoke_field *field)
 {
-    return field_is_declared(field) && (!field->is_from_mesh || field->store->is_changed);
+    return !field->is_own && (!field->is_from_mesh || field->store->is_changed);
 }
 
 struct span field_own_rows(const yoke_field *field)

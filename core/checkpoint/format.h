@@ -16,10 +16,8 @@ enum {
 #define FIELDS_GROUP "fields"
 #define DIGEST_PREFIX "xxh3:" /* of a text that stands for many values */
 
-/* As against the engine's own, which hold nothing from one step to the next. */
-bool field_is_declared(const yoke_field *field);
-
-/* A field that is still as the mesh defines it need not be. */
+/* The engine's own hold nothing between steps, and the mesh still defines those left as they were.
+ */
 bool field_is_stored(const yoke_field *field);
 
 /* The elements of a field that this rank writes and sums. A global's is rank 0's. */

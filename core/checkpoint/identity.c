@@ -79,7 +79,7 @@ static yoke_status put_sets(const struct describing *describing, json_t *sets)
 {
     const struct registry *all = &describing->model->sets;
     for (int64_t i = 0; i < all->count; i++)
-        if (!strchr(registry_name(all, i), ':')) /* as in the engine's own */
+        if (!((const struct set *)all->items[i])->is_own)
             YOKE_TRY(put_set(describing, all->items[i], sets));
     return YOKE_OK;
 }
@@ -121,7 +121,7 @@ static yoke_status put_fields(const struct describing *describing, json_t *field
         const yoke_field *field = all->items[i];
         const struct store *store = field->store;
         json_t *object;
-        if (!field_is_declared(field))
+        if (field->is_own)
             continue;
         YOKE_TRY(begin(fields, field->name, json_object(), &object, describing->error));
         if (!field->is_global)

@@ -1,4 +1,3 @@
-#include <ctype.h>
 #include <libconfig.h>
 #include <math.h>
 

@@ -90,6 +90,7 @@ struct set {
     yoke_space space;
     struct share *share; /* NULL if all of it is here */
     struct marker *markers;
+    bool is_own; /* the engine has made it, and no case declares it */
 
     /* A renumbered set's permutation and its inverse; NULL where the order is the user's. */
     int32_t *position_of, *element_at;
@@ -134,6 +135,7 @@ struct yoke_field {
     struct model *model;
     struct store *store;
     bool is_global;
+    bool is_own;          /* the result of a measure, which no case declares */
     bool is_from_mesh;    /* it began with the mesh's values, and the host has not written it */
     yoke_step *visits[2]; /* that stand for the host's reads and writes in a history, or NULL */
 };

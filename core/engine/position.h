@@ -2,7 +2,6 @@
 #ifndef CORE_ENGINE_POSITION_H
 #define CORE_ENGINE_POSITION_H
 
-#include "core/base/alloc.h"
 #include "yoke.h"
 
 /* Where a run stands in a step: before some children of a pass, or after a pass of a repeat. */

@@ -1,7 +1,5 @@
 #include "core/fusion/group.h"
 
-#include "core/data/set.h"
-
 #define WORTH_COMPILING 0.25 /* seconds */
 #define USUAL_BANDWIDTH 50e9 /* and the latency, for a device that states none */
 #define USUAL_LATENCY 5e-6

@@ -7,6 +7,7 @@
 #include "core/engine/step.h"
 #include "core/launch/split.h"
 #include "core/loops/parts.h"
+#include "core/spread/border.h"
 
 /* Where a loop runs. A split that leaves all elements to one device runs there as a whole. */
 struct site {

@@ -5,7 +5,6 @@
 #include "core/launch/launch.h"
 #include "core/loops/needs.h"
 #include "core/loops/portions.h"
-#include "core/spread/border.h"
 
 struct stage {
     struct posting *posting;

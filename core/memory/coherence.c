@@ -1,5 +1,4 @@
 /* Which memory is up to date with what, and what must move before some work can run. */
-#include "core/data/set.h"
 #include "core/memory/host.h"
 #include "core/memory/replica.h"
 #include "core/memory/transfer.h"

@@ -1,6 +1,5 @@
 #include "core/memory/wrap.h"
 
-#include "core/data/set.h"
 #include "core/memory/transfer.h"
 
 /* Fills the halo at both ends of an axis. One deeper than the axis is long takes several rounds. */

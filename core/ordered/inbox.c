@@ -131,6 +131,7 @@ static yoke_status add_set(const struct sorting *sorting, int64_t size, struct s
 {
     struct model *model = sorting->model;
     YOKE_TRY(set_create(model, sorting->name, size, set));
+    (*set)->is_own = true;
     YOKE_TRY(share_create(model, *set));
     return registry_add(&model->sets, *set, model->error);
 }

@@ -1,6 +1,5 @@
 #include "core/ordered/ordered.h"
 
-#include "core/data/field.h"
 #include "core/data/map.h"
 #include "core/data/set.h"
 #include "core/ordered/inbox.h"

@@ -5,19 +5,21 @@
 #include "core/plan/review.h"
 #include "core/plan/sites.h"
 
-/* A loop must not leave a device where it belongs in silence. */
-static void warn_of(struct dispatcher *dispatcher, device_set unfit, const char *outcome,
-                    const char *device)
+/* A loop must not leave a device where it belongs in silence. `instead` may be NULL. */
+static void warn_of(struct dispatcher *dispatcher, device_set unfit, const struct device *instead)
 {
     yoke_engine *engine = dispatcher->step.engine;
+    const char *name = dispatcher->loop.name, *cause = engine->error.message;
     const device_set news =
         unfit & machine_all(&engine->machine) & ~dispatcher->unfit & ~dispatcher->view.fitting;
     if (!news)
         return;
     dispatcher->unfit |= news;
     refusals_explain(dispatcher, news);
-    warn_user(&engine->warnings, "loop '%s' %s%s%s: %s", dispatcher->loop.name, outcome, device,
-              *device ? "'" : "", engine->error.message);
+    if (instead)
+        warn_user(&engine->warnings, "loop '%s' goes to '%s': %s", name, instead->name, cause);
+    else
+        warn_user(&engine->warnings, "loop '%s' keeps to fewer devices: %s", name, cause);
 }
 
 /* The devices that fit the loop have just been found, or have become fewer. */
@@ -29,7 +31,7 @@ static yoke_status keep_to_fitting(struct dispatcher *dispatcher)
         return refusals_explain(dispatcher, machine_all(&engine->machine));
     if (!engine->scheduler.policy.plan) {
         dispatcher->site = (struct site){first_device(fitting), NULL};
-        warn_of(dispatcher, UINT64_MAX, "keeps to fewer devices", "");
+        warn_of(dispatcher, UINT64_MAX, NULL);
     }
     return YOKE_OK;
 }
@@ -50,11 +52,9 @@ yoke_status placement_adopt(struct dispatcher *dispatcher, const yoke_placement 
 {
     const struct site *site = &dispatcher->site;
     YOKE_TRY(site_find(dispatcher, placement, &dispatcher->site));
-    if (placement->unfit && site->device == YOKE_SPLIT)
-        warn_of(dispatcher, placement->unfit, "keeps to fewer devices", "");
-    else if (placement->unfit)
-        warn_of(dispatcher, placement->unfit, "goes to '",
-                dispatcher->postings[site->device].device->name);
+    if (placement->unfit)
+        warn_of(dispatcher, placement->unfit,
+                site->device == YOKE_SPLIT ? NULL : dispatcher->postings[site->device].device);
     return YOKE_OK;
 }
 

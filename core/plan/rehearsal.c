@@ -100,7 +100,7 @@ static void play_split(struct shadow *shadow, const struct split *split,
     for (const struct stage *stage = inner; stage < end; stage++)
         shadow_reserve(shadow, stage->posting->device->number, stage->needs.items,
                        stage->needs.count);
-    cross_border(shadow, border, end[-1].posting->device->number);
+    cross_border(shadow, border, split_gateway(split)->number);
     start_fetches(shadow, inner, rest);
     shadow_finish_fetch(shadow);
     start_fetches(shadow, rest, end);

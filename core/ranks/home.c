@@ -165,7 +165,8 @@ static yoke_status pass(struct passage passage)
     return status;
 }
 
-yoke_status route_pull(const struct route *route, size_t size, const void *home, void *values)
+static yoke_status route_pull(const struct route *route, size_t size, const void *home,
+                              void *values)
 {
     return pass((struct passage){
         .route = route, .size = size, .pulls = true, .home = (char *)home, .values = values});

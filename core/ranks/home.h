@@ -47,10 +47,9 @@ void route_free(struct route *route);
 
 /* `home` has `size` bytes for each element of the block, and `values` for each one named. Where
  * several ranks push to one element, the highest wins. */
-yoke_status route_pull(const struct route *route, size_t size, const void *home, void *values);
 yoke_status route_push(const struct route *route, size_t size, const void *values, void *home);
 
-/* The same, by a route that serves once. */
+/* The same, and its reverse, by a route that serves once. */
 yoke_status home_pull(struct ranks *ranks, int64_t total, const struct spans *named, size_t size,
                       const void *home, void *values);
 yoke_status home_push(struct ranks *ranks, int64_t total, const struct spans *named, size_t size,

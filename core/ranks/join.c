@@ -1,6 +1,7 @@
 #include "core/ranks/join.h"
 
-#include "core/base/alloc.h"
+#include <stdlib.h>
+
 #include "core/ranks/process.h"
 #include "core/ranks/relay.h"
 #include "core/ranks/world.h"

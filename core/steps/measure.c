@@ -57,6 +57,7 @@ static yoke_status declare(struct measure *measure)
     choose_name(measure, name);
     YOKE_TRY(field_add(model, name, model->single, measure->mode == YOKE_SUM ? wide : own_type,
                        measure->other ? 1 : store->array.dim, &measure->result));
+    measure->result->is_own = true;
     YOKE_TRY(write_code(measure, &code));
     if (measure->other)
         snprintf(args, sizeof args, "read %s, read %s, sum %s", measure->field->name,

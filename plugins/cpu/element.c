@@ -12,7 +12,8 @@ static yoke_text entry_offset(const yoke_arg *arg)
                          arg->first_slot, pitch.component);
 }
 
-yoke_text row_offset(const yoke_arg *arg)
+/* The index of the values' first component, for slot `yoke_slot` of the element at `yoke_at`. */
+static yoke_text row_offset(const yoke_arg *arg)
 {
     const int64_t pitch = cpu_pitch(arg->data).position;
     if (arg->map)

@@ -24,9 +24,6 @@ enum {
 
 #define line(generator, ...) yoke_kit_write(&(generator)->writer, __VA_ARGS__)
 
-/* The index of the values' first component, for slot `yoke_slot` of the element at `yoke_at`. */
-yoke_text row_offset(const yoke_arg *arg);
-
 /* The name of the prelude's way to put the argument's values away. */
 const char *merge_name(yoke_mode mode);
 
