@@ -122,6 +122,10 @@ static yoke_status find_command(const char *word, enum command *command, yoke_er
             *command = (enum command)i;
             return YOKE_OK;
         }
+    const char *extension = word ? strrchr(word, '.') : NULL;
+    if (extension && strcmp(extension, ".cfg") == 0)
+        return YOKE_FAIL(error, YOKE_INVALID, "a command comes first; did you mean `yoke run %s`?",
+                         word);
     yoke_error_set(error, "give a command:");
     for (int i = 0; i < COMMAND_HELP; i++)
         yoke_error_append(error, "%s %s", i ? "," : "", command_words[i]);

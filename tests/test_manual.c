@@ -72,6 +72,7 @@ static void the_help_is_whole(void **state)
     assert_names_options(help.out, ANY_COMMAND, "the help");
     assert_prints(RUN_YOKE("new", "--help"), help.out);
     assert_prints(RUN_YOKE("--version"), "yoke " YOKE_VERSION "\n");
+    assert_contains(RUN_YOKE("pond.cfg").err, "did you mean `yoke run pond.cfg`?");
 }
 
 static void the_man_page_is_whole(void **state)
