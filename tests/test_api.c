@@ -44,6 +44,7 @@ static void wrong_loops_are_refused_with_the_reason(void **state)
         {"edges", "read weight[star 1]", "a stencil needs a loop over the grid"},
         {"line", "read u[star 1], write u", "appears twice"},
         {"line", "write u[box 1]", "can only be read"},
+        {"line", "read u[box]", "a stencil needs a radius, as in [box 1]"},
         {"line", "read u[star 2000]", "radius is from 0 to 1024"},
         {"line[::0]", "", "step cannot be 0"},
         {"line[1, 2]", "", "too many indices"},

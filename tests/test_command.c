@@ -74,6 +74,24 @@ static void a_failure_of_the_machine_has_status_one(void **state)
     assert_contains(outcome.err, "cannot write late.cfg/u.h5");
 }
 
+static void a_folder_or_a_source_given_for_a_case_gets_a_hint(void **state)
+{
+    (void)state;
+    write_text("mine/case.cfg", "");
+    write_text("mine/kernels.c", "void start(double *u) { *u = 1; }\n");
+    static const char *const slips[][2] = {
+        {"mine", "Is a directory; did you mean 'mine/case.cfg'?\n"},
+        {"mine/", "did you mean 'mine/case.cfg'?\n"},
+        {".", "Is a directory\n"},
+        {"mine/kernels.c", "mine/kernels.c is no case file; give the one that names it"},
+    };
+    for (int i = 0; i < LENGTH(slips); i++) {
+        const struct outcome outcome = RUN_YOKE("run", slips[i][0]);
+        assert_int_equal(outcome.status, 2);
+        assert_contains(outcome.err, slips[i][1]);
+    }
+}
+
 /* Everything that the command writes to a terminal. */
 static const char *run_on_terminal(const char *const *words)
 {
@@ -123,6 +141,7 @@ int main(void)
         SCRATCH_TEST(the_report_has_the_documented_shape),
         SCRATCH_TEST(emitted_source_compiles_by_itself),
         SCRATCH_TEST(a_failure_of_the_machine_has_status_one),
+        SCRATCH_TEST(a_folder_or_a_source_given_for_a_case_gets_a_hint),
         SCRATCH_TEST(only_a_terminal_gets_a_bar_and_a_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,6 +40,9 @@ static yoke_status parse_stencil(struct cursor *cursor, const struct loop *loop,
 {
     yoke_error *error = cursor->model->error;
     int64_t radius;
+    if (cursor_peek(cursor) == ']')
+        return YOKE_FAIL(error, YOKE_INVALID, "a stencil needs a radius, as in [%s 1]",
+                         arg->form.is_star ? "star" : "box");
     YOKE_TRY(cursor_integer(cursor, &radius));
     if (radius < 0 || radius > RADIUS_LIMIT)
         return YOKE_FAIL(error, YOKE_INVALID, "a stencil's radius is from 0 to %d", RADIUS_LIMIT);
