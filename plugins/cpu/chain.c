@@ -46,7 +46,7 @@ static void run_phase(const struct job *job, int phase, int worker)
     for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
          task++) {
         *link = task->loop;
-        run_box(&chain->runs[task->loop], worker, 0, &task->box);
+        run_box(&chain->runs[task->loop], worker, &task->box);
         const double now = omp_get_wtime();
         clocks[task->loop].real += now - before;
         before = now;

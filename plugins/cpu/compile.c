@@ -1,20 +1,15 @@
 #include <fcntl.h>
-#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "plugins/cpu/diagnose.h"
 #include "plugins/cpu/emit.h"
-#include "plugins/cpu/process.h"
 #include "plugins/cpu/scalar.h"
-#include "plugins/cpu/workshop.h"
 #include "yoke_stream.h"
 
 /* Nothing here reorders arithmetic: dropping errno and traps only lets roots and branches become
  * vector instructions. */
-#define COMMON_FLAGS                                                                       \
-    "-O3 -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -ffp-contract=fast " \
-    "-ffunction-sections -fdata-sections "
+#define COMMON_FLAGS "-O3 -fno-math-errno -fno-trapping-math -ffp-contract=fast " YOKE_OBJECT_FLAGS
 
 /* Never -ffinite-math-only, under which a NaN would get lost in a minimum or a maximum. */
 #define REASSOCIATING_FLAGS "-fassociative-math -freciprocal-math -fno-signed-zeros "
@@ -30,10 +25,7 @@
             FOUR_LEFT(exp, exp2, expm1, log) FOUR_LEFT(log2, log10, log1p, erf)             \
                 LEFT_TO_LIBRARY(erfc) LEFT_TO_LIBRARY(tgamma) LEFT_TO_LIBRARY(lgamma)
 
-/* Strict C11 leaves names such as y1 and gamma to the user. */
-#define C_FLAGS                                                                               \
-    "-xc -std=c11 -fgnu89-inline -Werror=implicit-function-declaration -Werror=implicit-int " \
-    "-Werror=incompatible-pointer-types -Werror=int-conversion -Wvla "
+#define C_FLAGS YOKE_C_FLAGS "-Wvla "
 
 /* Other kernels in the source are dropped unread, and a kernel's own short loops are unrolled so
  * that the loop over elements is the one that is vectorised. A batch's code is longer than a
@@ -64,11 +56,9 @@
 
 #define WATCH_LINK_FLAGS "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset "
 
-#define PATIENCE 20.0 /* seconds */
+#define REMARKS_PATH "%s/remarks" /* in the workshop */
 
 #define CHECK_FLAGS "-xc++ -std=c++11 -w -fsyntax-only"
-
-#define LINK_FLAGS "-shared -pipe -Wl,--gc-sections -Wl,-z,defs -lm"
 
 /* Compilers shun AVX-512's full width, lest a short loop lower the clock. Ours are long. */
 #if defined(__x86_64__)
@@ -77,22 +67,20 @@
 #define TARGET_FLAGS ""
 #endif
 
-static void add_arch(struct command *command, const char *arch)
+static void add_arch(yoke_command *command, const char *arch)
 {
 #if defined(__x86_64__)
-    command_add(command, "-march=%s", arch);
+    yoke_kit_add_word(command, "-march=%s", arch);
 #else
-    command_add(command, "%s=%s", strncmp(arch, "armv", 4) == 0 ? "-march" : "-mcpu", arch);
+    yoke_kit_add_word(command, "%s=%s", strncmp(arch, "armv", 4) == 0 ? "-march" : "-mcpu", arch);
 #endif
 }
 
-static struct command compiler_alone(const yoke_device *device)
+static yoke_command compiler_alone(const yoke_device *device)
 {
-    struct command command = {.time_limit = device->compile_timeout};
-    if (access(device->compiler, X_OK) == 0 || !device->compiler[strspn(device->compiler, " \t\n")])
-        command_add(&command, "%s", device->compiler);
-    else
-        command_add_words(&command, device->compiler);
+    yoke_command command = yoke_kit_compiler(device->compiler);
+    command.time_limit = device->compile_timeout;
+    command.limit_key = "compile_timeout";
     return command;
 }
 
@@ -103,46 +91,32 @@ static const char *numerics_flags(const yoke_code *code)
                                                : "";
 }
 
-static struct command compiler_with_flags(const yoke_device *device, const yoke_code *code,
-                                          const char *more)
+static yoke_command compiler_with_flags(const yoke_device *device, const yoke_code *code,
+                                        const char *more)
 {
-    struct command command = compiler_alone(device);
-    command_add_words(&command, COMMON_FLAGS TARGET_FLAGS);
-    command_add_words(&command, numerics_flags(code));
-    command_add_words(&command, more);
+    yoke_command command = compiler_alone(device);
+    yoke_kit_add_words(&command, COMMON_FLAGS TARGET_FLAGS);
+    yoke_kit_add_words(&command, numerics_flags(code));
+    yoke_kit_add_words(&command, more);
     add_arch(&command, device->arch);
-    command_add_words(&command, device->flags);
+    yoke_kit_add_words(&command, device->flags);
     for (int i = 0; i < code->source_count; i++)
-        command_add(&command, "-iquote%s", code->sources[i]->folder);
+        yoke_kit_add_word(&command, "-iquote%s", code->sources[i]->folder);
 
-    command_add_words(&command, COMMAND_INPUT " -xnone");
+    yoke_kit_add_words(&command, YOKE_COMMAND_INPUT " -xnone");
     return command;
-}
-
-static yoke_status run(struct command command, const char *input, FILE *out, yoke_error *error)
-{
-    const yoke_status status = command_run(&command, input, out, error);
-    command_free(&command);
-    return status;
 }
 
 static yoke_status write_version(const yoke_device *device, FILE *out, yoke_error *error)
 {
-    struct command command = compiler_alone(device);
-    command_add(&command, "--version");
-    /* It takes no work, so a compiler that is stuck shows sooner. */
-    command.time_limit = fmin(command.time_limit, fmax(PATIENCE, command.time_limit / 6));
-    const yoke_status status = run(command, "", out, error);
-    if (status == YOKE_OK || status == YOKE_NO_MEMORY)
-        return status;
-    yoke_error_prefix(error, "kernels need a C compiler");
-    yoke_error_append(error,
-                      "; install gcc or clang, or name one in CC or in the device's 'compiler'");
-    return YOKE_FAILED;
+    const yoke_status status = yoke_kit_compiler_version(compiler_alone(device), out, error);
+    if (status == YOKE_FAILED)
+        yoke_error_append(error, " or in the device's 'compiler'");
+    return status;
 }
 
 /* Runs the command on what `emit` writes. */
-static yoke_status run_on(struct command command, void (*emit)(FILE *out, const yoke_unit *unit),
+static yoke_status run_on(yoke_command command, void (*emit)(FILE *out, const yoke_unit *unit),
                           const yoke_unit *unit, FILE *out, yoke_error *error)
 {
     char *text = NULL;
@@ -151,7 +125,7 @@ static yoke_status run_on(struct command command, void (*emit)(FILE *out, const 
     if (input)
         emit(input, unit);
     command.has_failed |= !input || fclose(input) != 0;
-    const yoke_status status = run(command, text, out, error);
+    const yoke_status status = yoke_kit_run(command, text, out, error);
     free(text);
     return status;
 }
@@ -164,7 +138,7 @@ static yoke_status write_preprocessed(const yoke_device *device, const yoke_code
     const yoke_status status = run_on(compiler_with_flags(device, code, C_FLAGS "-E -P -dD"),
                                       emit_unit, &(yoke_unit){.code = code}, out, error);
     if (status == YOKE_INVALID)
-        YOKE_TRY(blame_machine(error));
+        YOKE_TRY(yoke_kit_blame_machine(error));
     YOKE_TRY_IN(status, error, "the kernels do not compile");
     return YOKE_OK;
 }
@@ -177,9 +151,9 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     if (!text)
         return YOKE_OUT_OF_MEMORY(error);
     fprintf(text,
-            "%s\n%s\n%s\n%s" COMMON_FLAGS TARGET_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS LINK_FLAGS
+            "%s\n%s\n%s" COMMON_FLAGS TARGET_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS YOKE_LINK_FLAGS
                 WATCH_FLAGS GCC_WATCH_FLAGS CLANG_WATCH_FLAGS WATCH_LINK_FLAGS "\n",
-            device->compiler, device->arch, device->flags, numerics_flags(code));
+            device->arch, device->flags, numerics_flags(code));
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)
         status = write_preprocessed(device, code, text, error);
@@ -198,7 +172,7 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
 static yoke_status check_variable_extents(const yoke_device *device, const yoke_unit *unit,
                                           yoke_error *error)
 {
-    const struct command command =
+    const yoke_command command =
         compiler_with_flags(device, unit->code,
                             device->is_gcc ? CHECK_FLAGS " -fno-diagnostics-show-caret"
                                            : CHECK_FLAGS " -fno-caret-diagnostics");
@@ -215,50 +189,47 @@ static const char *purpose_flags(const yoke_device *device, const yoke_code *cod
     return code->numerics & YOKE_DEBUG ? DEBUG_FLAGS : "";
 }
 
-static yoke_status compile_to(const struct workshop *workshop, const yoke_device *device,
+static yoke_status compile_to(const yoke_workshop *workshop, const yoke_device *device,
                               const yoke_unit *unit, const char *source, yoke_error *error)
 {
-    struct command command = compiler_with_flags(
+    yoke_command command = compiler_with_flags(
         device, unit->code, device->is_gcc ? C_FLAGS GCC_FLAGS : C_FLAGS CLANG_FLAGS);
-    command_add(&command, "%s%s", device->is_gcc ? GCC_REMARKS : CLANG_REMARKS, workshop->remarks);
+    yoke_kit_add_word(&command, "%s" REMARKS_PATH, device->is_gcc ? GCC_REMARKS : CLANG_REMARKS,
+                      workshop->folder);
     command.folder = workshop->folder;
-    command_add_words(&command, purpose_flags(device, unit->code));
-    command_add_words(&command, LINK_FLAGS " -o");
-    command_add(&command, "%s", workshop->library);
-    const yoke_status status = run(command, source, NULL, error);
+    yoke_kit_add_words(&command, purpose_flags(device, unit->code));
+    yoke_kit_add_words(&command, YOKE_LINK_FLAGS "-o");
+    yoke_kit_add_word(&command, "%s", workshop->output);
+    const yoke_status status = yoke_kit_run(command, source, NULL, error);
     if (status != YOKE_OK)
-        return status == YOKE_INVALID ? explain_failure(unit, error) : status;
+        return status == YOKE_INVALID ? yoke_kit_explain_log(unit, error) : status;
     return strstr(error->message, "-Wvla") ? check_variable_extents(device, unit, error) : YOKE_OK;
 }
 
-static yoke_status write_binary(const struct workshop *workshop, const yoke_device *device,
+static yoke_status write_binary(const yoke_workshop *workshop, const yoke_device *device,
                                 const yoke_unit *unit, const char *source, FILE *binary,
                                 yoke_error *error)
 {
-    const int file = open(workshop->library, O_RDONLY | O_CLOEXEC);
-    const bool has_output = file >= 0 && lseek(file, 0, SEEK_END) > 0;
-    if (has_output) {
-        char *remarks = yoke_kit_read_file(workshop->remarks);
-        copy_file(file, binary);
-        scalar_write_reason(device, unit, remarks_read(remarks, source, device->is_gcc), file,
-                            binary);
-        free(remarks);
-    }
+    char path[sizeof workshop->output];
+    YOKE_TRY(yoke_kit_take_output(workshop, binary, error));
+    snprintf(path, sizeof path, REMARKS_PATH, workshop->folder);
+    char *remarks = yoke_kit_read_file(path);
+    const int file = open(workshop->output, O_RDONLY | O_CLOEXEC);
+    scalar_write_reason(device, unit, remarks_read(remarks, source, device->is_gcc), file, binary);
     if (file >= 0)
         close(file);
-    return has_output
-               ? YOKE_OK
-               : YOKE_FAIL(error, YOKE_FAILED, "the compiler '%s' wrote nothing", device->compiler);
+    free(remarks);
+    return YOKE_OK;
 }
 
 yoke_status cpu_compile(yoke_device *device, const yoke_unit *unit, const char *source,
                         FILE *binary, yoke_error *error)
 {
-    struct workshop workshop;
-    YOKE_TRY(workshop_open(&workshop, error));
+    yoke_workshop workshop;
+    YOKE_TRY(yoke_kit_open_workshop(&workshop, error));
     yoke_status status = compile_to(&workshop, device, unit, source, error);
     if (status == YOKE_OK)
         status = write_binary(&workshop, device, unit, source, binary, error);
-    workshop_close(&workshop);
+    yoke_kit_close_workshop(&workshop);
     return status;
 }

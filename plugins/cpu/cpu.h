@@ -3,6 +3,7 @@
 #define PLUGINS_CPU_CPU_H
 
 #include "yoke_kit.h"
+#include "yoke_toolchain.h"
 
 enum {
     CACHE_LINE = 64,
@@ -74,22 +75,15 @@ struct reduction {
     int64_t offset; /* in a worker's totals */
 };
 
-struct compiled_loop {
-    loop_function *run;
-    int first_arg;
-    int64_t row_step;
-    int64_t column_bytes; /* that a stencil wants cached for each (j, k), or 0 */
-};
-
 struct yoke_kernel {
-    void *library;
-    int file;
-    char path[48]; /* of that file, for any process */
+    yoke_library library;
+    loop_function *run;
     bool keeps_denormals;
     bool is_correctly_rounded; /* a watched kernel that calls nothing whose rounding is a library's
                                   choice */
     int arg_count, reduction_count;
-    struct compiled_loop *loops;
+    int64_t row_step;
+    int64_t column_bytes; /* that a stencil wants cached for each (j, k), or 0 */
     struct reduction *reductions;
     bool *may_stream;           /* by argument */
     int64_t total_count;        /* of one worker */

@@ -1,4 +1,4 @@
-/* A unit's source: the prelude, the user's code, then a function for each loop. */
+/* A unit's source: the prelude, the user's code, then the loop's function. */
 #include "plugins/cpu/exact.h"
 #include "plugins/cpu/watched.h"
 
@@ -12,25 +12,6 @@ static int64_t component_pitch(const yoke_space *space)
     return cpu_pitch(&(yoke_array){space, YOKE_DOUBLE, 2}).component;
 }
 
-/* Declared before the user's code, so that a mismatch is an error at the user's own line. */
-static void emit_prototypes(FILE *out, const yoke_unit *unit)
-{
-    yoke_kit_line(out, ARGS_PLACE);
-    for (int i = 0; i < unit->loop_count; i++) {
-        fputs("static ", out);
-        yoke_kit_prototype(out, unit->loops[i]);
-        fprintf(out, " __asm__(\"" KERNEL_SYMBOL "\");\n", unit->loops[i]->kernel);
-    }
-}
-
-static void emit_users_code(FILE *out, const yoke_unit *unit)
-{
-    yoke_kit_declarations(out, unit->code);
-    emit_prototypes(out, unit);
-    yoke_kit_sources(out, unit->code);
-    yoke_kit_line(out, GENERATED_PLACE);
-}
-
 static void emit_fast(FILE *out, const yoke_unit *unit)
 {
     fputs(moves_text, out);
@@ -38,26 +19,27 @@ static void emit_fast(FILE *out, const yoke_unit *unit)
     fputs(batches_text, out);
     emit_exact_prelude(out, unit);
     yoke_kit_stencil_macros(out, unit, component_pitch);
-    emit_users_code(out, unit);
+    yoke_kit_c_code(out, unit);
     /* Clang expands the user's macros in its pragmas. */
     fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n#undef "
           "full\n",
           out);
-    for (int i = 0; i < unit->loop_count; i++)
-        emit_loop(out, unit->loops[i], i);
+    if (unit->loop_count)
+        emit_loop(out, unit->loops[0]);
 }
 
 static void emit_watched(FILE *out, const yoke_unit *unit)
 {
     emit_watched_prelude(out, unit);
-    emit_users_code(out, unit);
-    for (int i = 0; i < unit->loop_count; i++)
-        emit_watched_call(out, unit->loops[i], i);
+    yoke_kit_c_code(out, unit);
+    if (unit->loop_count)
+        emit_watched_call(out, unit->loops[0]);
 }
 
 void emit_unit(FILE *out, const yoke_unit *unit)
 {
     yoke_kit_line(out, PRELUDE_PLACE);
+    yoke_kit_c_prelude(out);
     fputs(prelude_text, out);
     (unit->code->numerics & YOKE_WATCHED ? emit_watched : emit_fast)(out, unit);
 }

@@ -205,7 +205,7 @@ static yoke_finding finding_of(const struct run *run, const struct watcher *watc
 {
     const yoke_kernel *kernel = run->launch->work->kernel;
     const struct sighting *seen = &watcher->first;
-    const char *const *function = dlsym(kernel->library, FUNCTION_SYMBOL);
+    const char *const *function = dlsym(kernel->library.handle, FUNCTION_SYMBOL);
     const struct places places =
         seen->places.count ? seen->places : (struct places){{*function + 1}, 1};
     yoke_finding finding = {.flaw = seen->flaw,
@@ -251,7 +251,7 @@ yoke_status cpu_inspect(yoke_device *device, const yoke_launch *launch, yoke_ins
 {
     const yoke_kernel *kernel = launch->work->kernel;
     const yoke_schedule *schedule = launch->work->schedule;
-    struct yoke_hooks *hooks = dlsym(kernel->library, HOOKS_SYMBOL);
+    struct yoke_hooks *hooks = dlsym(kernel->library.handle, HOOKS_SYMBOL);
     if (!hooks)
         return YOKE_FAIL(error, YOKE_FAILED, "the compiled kernel lacks " HOOKS_SYMBOL);
     struct inspection_job whole = {{schedule, run_phase, kernel->keeps_denormals, NULL},

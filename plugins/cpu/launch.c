@@ -29,7 +29,7 @@ static void run_phase(const struct job *job, int phase, int worker)
         run_begin_worker(run, worker);
     for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
          task++)
-        run_box(run, worker, task->loop, &task->box);
+        run_box(run, worker, &task->box);
     if (phase == schedule->phases - 1)
         run_end_worker(run, worker);
 }

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "plugins/cpu/process.h"
 #include "yoke_stream.h"
 
 /* The plugin's own places have names in angle brackets, and an unknown one has question marks. */
@@ -28,14 +27,13 @@ yoke_text lines_describe(const yoke_device *device, const yoke_kernel *kernel, c
     FILE *out = yoke_stream_open(&lines, &size);
     if (!out)
         return (yoke_text){""};
-    struct command command = {.time_limit = device->compile_timeout};
-    command_add_words(&command, "addr2line --basenames -e");
-    command_add(&command, "%s", kernel->path);
+    yoke_command command = {.time_limit = device->compile_timeout};
+    yoke_kit_add_words(&command, "addr2line --basenames -e");
+    yoke_kit_add_word(&command, "%s", kernel->library.path);
     for (int i = 0; i < places->count; i++)
-        command_add(&command, "%tx", (const char *)places->items[i] - 1 - image);
+        yoke_kit_add_word(&command, "%tx", (const char *)places->items[i] - 1 - image);
     yoke_error ignored;
-    command_run(&command, "", out, &ignored);
-    command_free(&command);
+    yoke_kit_run(command, "", out, &ignored);
     const yoke_text text = fclose(out) == 0 ? join_users_lines(lines) : (yoke_text){""};
     free(lines);
     return text;

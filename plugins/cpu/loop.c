@@ -127,12 +127,11 @@ static void emit_global_copies(struct generator *generator)
 }
 
 /* Two functions, because compilers trust `restrict` only on parameters. */
-void emit_loop(FILE *out, const yoke_signature *loop, int number)
+void emit_loop(FILE *out, const yoke_signature *loop)
 {
     struct generator generator = {.writer = {.out = out, .most_unrolled = 4 * FEW_VALUES},
                                   .loop = loop};
-    fprintf(out, "\nYOKE_BODY void yoke_body_%d(const long *restrict yoke_box, int yoke_reach",
-            number);
+    fputs("\nYOKE_BODY void yoke_body(const long *restrict yoke_box, int yoke_reach", out);
     emit_pointers(out, loop, true);
     fputs(")\n", out);
     line(&generator, "{");
@@ -143,12 +142,11 @@ void emit_loop(FILE *out, const yoke_signature *loop, int number)
     if (lists_terms(loop))
         emit_adding_of_lists(&generator);
     line(&generator, "}");
-    fprintf(out,
-            "\nYOKE_EXPORT void " LOOP_SYMBOL
-            "(void *const *yoke_pointers, const long *yoke_box, int yoke_reach)\n{\n",
-            number);
+    fputs("\nYOKE_EXPORT void " LOOP_SYMBOL
+          "(void *const *yoke_pointers, const long *yoke_box, int yoke_reach)\n{\n",
+          out);
     fputs("    yoke_reach = yoke_heeded_reach(yoke_reach);\n", out);
-    fprintf(out, "    yoke_body_%d(yoke_box, yoke_reach", number);
+    fputs("    yoke_body(yoke_box, yoke_reach", out);
     emit_pointers(out, loop, false);
     fputs(");\n    yoke_finish_stores(yoke_reach);\n}\n", out);
 }

@@ -1,30 +1,13 @@
-/* The start of every kernel that the CPU plugin compiles. It is built into the plugin as text. */
-#include <float.h>
-#include <math.h>
-#include <stdint.h>
-
-#ifndef M_PI
-#define M_PI 3.14159265358979323846
-#endif
-
-/* ISO C leaves these names free, but compilers write calls to them. */
-#define sincos yoke_users_sincos
-#define sincosf yoke_users_sincosf
-#define exp10 yoke_users_exp10
-#define exp10f yoke_users_exp10f
-
-#define YOKE_INLINE static inline __attribute__((__always_inline__, __unused__))
+/* What every kernel of the CPU plugin has after the kit's prelude. It is built in as text. */
 #define YOKE_BODY static __attribute__((__flatten__, __noinline__))
 #define YOKE_ONE_BY_ONE _Pragma("GCC unroll 1")
 
 /* Given a count, clang would unroll a function's loop before inlining tells it the length. */
 #ifdef __clang__
 #define YOKE_UNROLLED _Pragma("clang loop unroll(full)")
-#define YOKE_EXPORT __attribute__((__visibility__("default")))
 #define YOKE_LANE_BY_LANE _Pragma("clang loop vectorize(enable) unroll(disable)")
 #else
 #define YOKE_UNROLLED _Pragma("GCC unroll 32")
-#define YOKE_EXPORT __attribute__((__visibility__("default"), __externally_visible__))
 #define YOKE_LANE_BY_LANE _Pragma("GCC unroll 1")
 #endif
 
@@ -33,16 +16,6 @@
 __attribute__((__error__("AT takes one offset for each axis of the loop's grid")))
 #endif
 long yoke_at_needs_one_offset_per_axis(void);
-
-/* The variable is known only to the optimiser. So this is an error in code that runs, and a plain
- * constant in a table that some other grid's kernel uses. */
-#ifdef __OPTIMIZE__
-static int yoke_never_changed;
-#define YOKE_WRONG_AT \
-    (__builtin_constant_p(yoke_never_changed) ? yoke_at_needs_one_offset_per_axis() : 0L)
-#else
-#define YOKE_WRONG_AT ((long)yoke_at_needs_one_offset_per_axis)
-#endif
 
 /* Hides where a pointer came from. Otherwise each point of a stencil gets a pointer of its own, and
  * they don't fit in the registers. That hides its `restrict` too, so gcc is told that nothing

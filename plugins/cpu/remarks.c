@@ -4,7 +4,7 @@
 
 #include "plugins/cpu/emit.h"
 
-#define GENERATED_START "#line 1 \"" GENERATED_PLACE "\"\n"
+#define GENERATED_START "#line 1 \"" YOKE_GENERATED_PLACE "\"\n"
 
 /* The prelude's macro that stands before each loop over lanes. */
 #define LANES_MARK "YOKE_LANE_BY_LANE"
@@ -68,7 +68,7 @@ static void note(struct reading *reading, long line, enum fate fate)
 static void read_gcc(struct reading *reading, char *text)
 {
     for (const char *remark; (remark = strsep(&text, "\n"));) {
-        const char *number = after(remark, GENERATED_PLACE ":");
+        const char *number = after(remark, YOKE_GENERATED_PLACE ":");
         const long line = number                             ? strtol(number, NULL, 10)
                           : after(remark, PRELUDE_PLACE ":") ? IN_PRELUDE
                                                              : IN_KERNEL;
@@ -83,7 +83,7 @@ static void read_gcc(struct reading *reading, char *text)
 
 static long clang_line(const char *place)
 {
-    const char *number = after(place, "{ File: '" GENERATED_PLACE "', Line: ");
+    const char *number = after(place, "{ File: '" YOKE_GENERATED_PLACE "', Line: ");
     return number                                          ? strtol(number, NULL, 10)
            : after(place, "{ File: '" PRELUDE_PLACE "', ") ? IN_PRELUDE
                                                            : IN_KERNEL;
@@ -108,7 +108,7 @@ static void read_clang(struct reading *reading, char *text)
             is_of_branches = strstr(value, "Switch") || strstr(value, "CFG");
         } else if (after(key, "DebugLoc:")) {
             line = clang_line(value);
-        } else if (after(key, "Function:") && after(value, "yoke_body_")) {
+        } else if (after(key, "Function:") && after(value, "yoke_body")) {
             note(reading, line, fate);
             reading->remarks.blames_branches |= is_of_branches && line != IN_PRELUDE;
         }

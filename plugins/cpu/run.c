@@ -47,27 +47,26 @@ void run_begin_worker(const struct run *run, int worker)
 
 /* A 3-D stencil runs in equal blocks of rows, so that the planes it reads again are still in cache.
  */
-static int64_t rows_per_block(const struct run *run, const struct compiled_loop *loop,
-                              const yoke_box *box)
+static int64_t rows_per_block(const struct run *run, const yoke_box *box)
 {
-    if (!loop->column_bytes)
+    const int64_t column_bytes = run->launch->work->kernel->column_bytes;
+    if (!column_bytes)
         return box->count[1];
-    const int64_t fitting = run->device->block_bytes / (loop->column_bytes * box->count[2]);
+    const int64_t fitting = run->device->block_bytes / (column_bytes * box->count[2]);
     const int64_t blocks =
         (box->count[1] - 1) / (fitting < FEWEST_ROWS ? FEWEST_ROWS : fitting) + 1;
     return (box->count[1] - 1) / blocks + 1;
 }
 
-void run_box(const struct run *run, int worker, int loop, const yoke_box *box)
+void run_box(const struct run *run, int worker, const yoke_box *box)
 {
-    const struct compiled_loop *compiled = &run->launch->work->kernel->loops[loop];
-    const int64_t rows = rows_per_block(run, compiled, box);
+    const yoke_kernel *kernel = run->launch->work->kernel;
+    const int64_t rows = rows_per_block(run, box);
     yoke_box block = *box;
     for (int64_t left = block.count[1]; left > 0;
-         left -= rows, block.start[1] += rows * compiled->row_step) {
+         left -= rows, block.start[1] += rows * kernel->row_step) {
         block.count[1] = left < rows ? left : rows;
-        compiled->run(pointers_of(run, worker) + POINTERS * compiled->first_arg, &block,
-                      run->reach);
+        kernel->run(pointers_of(run, worker), &block, run->reach);
     }
 }
 

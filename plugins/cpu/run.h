@@ -24,7 +24,7 @@ enum reach run_reach(const yoke_device *device, double bytes);
 union total *run_totals(const struct run *run, int worker);
 
 void run_begin_worker(const struct run *run, int worker);
-void run_box(const struct run *run, int worker, int loop, const yoke_box *box);
+void run_box(const struct run *run, int worker, const yoke_box *box);
 void run_end_worker(const struct run *run, int worker);
 
 /* Once all workers have ended. */

@@ -223,7 +223,7 @@ static bool runs_to_its_end(struct watcher *watcher, const yoke_kernel *kernel)
     watcher->overrun_extent = 0;
     if (setjmp(watcher->escape))
         return false;
-    kernel->loops->run(watcher->pointers, NULL, IN_CORE);
+    kernel->run(watcher->pointers, NULL, IN_CORE);
     return true;
 }
 

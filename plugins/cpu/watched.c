@@ -27,14 +27,14 @@ void emit_watched_prelude(FILE *out, const yoke_unit *unit)
         out);
 }
 
-void emit_watched_call(FILE *out, const yoke_signature *loop, int number)
+void emit_watched_call(FILE *out, const yoke_signature *loop)
 {
     fprintf(out, "YOKE_EXPORT const void *const " FUNCTION_SYMBOL " = (const void *)%s;\n",
             loop->kernel);
     fprintf(out,
             "YOKE_EXPORT YOKE_UNWATCHED void " LOOP_SYMBOL
             "(void *const *yoke_args, const long *yoke_box, int yoke_reach)\n{\n    %s(",
-            number, loop->kernel);
+            loop->kernel);
     for (int i = 0; i < loop->arg_count; i++)
         fprintf(out, "%syoke_args[%d]", i ? ", " : "", i);
     fputs(");\n}\n", out);

@@ -10,8 +10,7 @@
 /* A pointer to the user's function. */
 #define FUNCTION_SYMBOL "yoke_function"
 
-/* A watched unit has one loop, or none. */
 void emit_watched_prelude(FILE *out, const yoke_unit *unit);
-void emit_watched_call(FILE *out, const yoke_signature *loop, int number);
+void emit_watched_call(FILE *out, const yoke_signature *loop);
 
 #endif

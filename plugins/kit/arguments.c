@@ -72,10 +72,10 @@ void yoke_kit_index(yoke_writer *writer, const yoke_signature *loop, int number,
 
 static const yoke_space *stencil_space(const yoke_unit *unit)
 {
-    for (int i = 0; i < unit->loop_count; i++)
-        for (int a = 0; a < unit->loops[i]->arg_count; a++)
-            if (unit->loops[i]->args[a]->access == YOKE_STENCIL)
-                return unit->loops[i]->args[a]->data->space;
+    const yoke_signature *loop = unit->loop_count ? unit->loops[0] : NULL;
+    for (int i = 0; loop && i < loop->arg_count; i++)
+        if (loop->args[i]->access == YOKE_STENCIL)
+            return loop->args[i]->data->space;
     return NULL;
 }
 
@@ -100,5 +100,8 @@ void yoke_kit_stencil_macros(FILE *out, const yoke_unit *unit,
             fprintf(out, "(%c) * %" PRId64 "L%s", 'i' + axis, space->stride[axis],
                     axis < 2 ? " + " : ")\n");
     }
-    fprintf(out, "#define COMP(c) ((c) * %" PRId64 "L)\n", space ? component_pitch(space) : 0);
+    fprintf(out, "#define COMP(c) ((c) * %" PRId64 "L)\n",
+            !space            ? 0
+            : component_pitch ? component_pitch(space)
+                              : space->span);
 }

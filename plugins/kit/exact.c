@@ -4,10 +4,10 @@ YOKE_EMBED(exact_text, "plugins/kit/exact_text.h");
 
 bool yoke_kit_has_exact(const yoke_unit *unit)
 {
-    for (int i = 0; i < unit->loop_count; i++)
-        for (int a = 0; a < unit->loops[i]->arg_count; a++)
-            if (unit->loops[i]->args[a]->is_exact)
-                return true;
+    const yoke_signature *loop = unit->loop_count ? unit->loops[0] : NULL;
+    for (int i = 0; loop && i < loop->arg_count; i++)
+        if (loop->args[i]->is_exact)
+            return true;
     return false;
 }
 

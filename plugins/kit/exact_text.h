@@ -1,6 +1,10 @@
 /* Adds a term to an exact sum. A mantissa falls into three words at most. It is built into the kit
  * as text, and is valid in C and in the GPUs' C++. */
-YOKE_INLINE void yoke_exact_add(long *words, double term)
+#ifndef YOKE_WORD
+#define YOKE_WORD long
+#endif
+
+YOKE_INLINE void yoke_exact_add(YOKE_WORD *words, double term)
 {
     const unsigned long bits = YOKE_BITS_OF(term), fraction = bits & ((1UL << 52) - 1);
     const int exponent = (int)(bits >> 52 & 0x7ff), is_negative = (int)(bits >> 63);

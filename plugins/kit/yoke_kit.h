@@ -1,4 +1,5 @@
-/* Helpers for plugins that generate C, or a language near it. Link libyoke-kit.a. */
+/* Helpers for plugins that generate C, or a language near it. Link libyoke-kit.a. Its other
+ * headers are yoke_toolchain.h, yoke_dialect.h and yoke_layout.h. */
 #ifndef YOKE_KIT_H
 #define YOKE_KIT_H
 
@@ -14,6 +15,8 @@ extern "C" {
 #define YOKE_EMBED(name, path)                                                              \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
     extern const char(name)[] __attribute__((visibility("hidden")))
+
+/* Text */
 
 /* A short piece of text, passed by value. */
 typedef struct yoke_text {
@@ -32,6 +35,8 @@ typedef struct yoke_writer {
 __attribute__((format(printf, 2, 3))) void yoke_kit_write(yoke_writer *writer, const char *format,
                                                           ...);
 
+/* The user's code */
+
 /* The user's type aliases and constants, as declarations. */
 void yoke_kit_declarations(FILE *out, const yoke_code *code);
 
@@ -45,13 +50,41 @@ char *yoke_kit_read_file(const char *path);
 /* The contents of every header that the sources may reach, for `identify`. */
 yoke_status yoke_kit_headers(FILE *out, const yoke_code *code, yoke_error *error);
 
-/* Defines AT and COMP, for a layout that keeps each of a grid's components together. An AT with the
- * wrong number of offsets becomes YOKE_WRONG_AT, which the plugin defines. */
+/* Defines AT and COMP, for a layout that keeps each of a grid's components together. They lie
+ * `component_pitch` values apart, or the span if that is NULL. An AT with the wrong number of
+ * offsets becomes YOKE_WRONG_AT, which the plugin or yoke_kit_c_prelude defines. */
 void yoke_kit_stencil_macros(FILE *out, const yoke_unit *unit,
                              int64_t (*component_pitch)(const yoke_space *space));
 
 /* Makes the compiler's messages call what follows by this name. */
 void yoke_kit_line(FILE *out, const char *name);
+
+/* Such names, for the declaration that a loop's args call for and for the code after the user's. */
+#define YOKE_ARGS_PLACE "<the loop's args>"
+#define YOKE_GENERATED_PLACE "<generated>"
+
+/* A whole kernel in plain C, for the host's compiler */
+
+/* Comes first: the headers that a kernel may use, YOKE_INLINE, YOKE_EXPORT for a function that the
+ * plugin will call, YOKE_WRONG_AT, and what yoke_kit_exact needs. */
+void yoke_kit_c_prelude(FILE *out);
+
+/* The user's declarations and sources, with the kernel held to the type that its loop calls for.
+ * What follows may meet the user's macros, so its names must all begin with yoke_ or YOKE_. */
+void yoke_kit_c_code(FILE *out, const yoke_unit *unit);
+
+/* Defines `struct yoke_binding` as the plugin's header does, and for any loop on one thread:
+ *
+ *     struct yoke_totals totals;
+ *     yoke_begin(&totals);
+ *     yoke_element(bindings, &totals, i, j, k);    for each element, by its coordinates
+ *     yoke_finish(bindings, &totals);
+ *
+ * The plugin has defined `struct yoke_buffer`, and the lvalue YOKE_VALUE(type, buffer, position,
+ * component). A stencil points into its buffer, so AT and COMP must agree with that. */
+void yoke_kit_c_element(FILE *out, const yoke_unit *unit);
+
+/* The parts of a wrapper of the plugin's own */
 
 /* The type in which the kernel takes an argument, such as "const double (*)[4]". */
 void yoke_kit_parameter(FILE *out, const yoke_arg *arg);
@@ -85,7 +118,8 @@ static inline bool yoke_kit_is_total(const yoke_arg *arg)
 bool yoke_kit_has_exact(const yoke_unit *unit);
 
 /* Defines yoke_exact_add(long *words, double term). The plugin has defined YOKE_INLINE,
- * YOKE_BITS_OF(a double) and YOKE_ADD_TO_WORD(address, value). */
+ * YOKE_BITS_OF(a double) and YOKE_ADD_TO_WORD(address, value). It may define YOKE_WORD, as a
+ * long in some address space. */
 void yoke_kit_exact(FILE *out);
 
 /* Each yields YOKE_INVALID. One sets the message, and the other adds the prototype to it. */

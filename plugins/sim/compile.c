@@ -22,15 +22,13 @@ yoke_status sim_compile(yoke_device *device, const yoke_unit *unit, const char *
 yoke_status sim_load(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
                      yoke_kernel **loaded, yoke_error *error)
 {
-    size_t args = 0;
-    for (int i = 0; i < unit->loop_count; i++)
-        args += unit->loops[i]->arg_count;
-    yoke_kernel *kernel = calloc(1, sizeof *kernel + args * sizeof *kernel->writes);
+    const yoke_signature *loop = unit->loops[0];
+    yoke_kernel *kernel = calloc(1, sizeof *kernel + loop->arg_count * sizeof *kernel->writes);
     if (!kernel)
         return YOKE_OUT_OF_MEMORY(error);
-    for (int i = 0; i < unit->loop_count; i++)
-        for (int a = 0; a < unit->loops[i]->arg_count; a++)
-            kernel->writes[kernel->arg_count++] = unit->loops[i]->args[a]->mode != YOKE_READ;
+    kernel->arg_count = loop->arg_count;
+    for (int i = 0; i < loop->arg_count; i++)
+        kernel->writes[i] = loop->args[i]->mode != YOKE_READ;
     const yoke_status status =
         device->cpu->load(device->host, unit, binary, size, &kernel->real, error);
     if (status == YOKE_OK)

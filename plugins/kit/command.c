@@ -1,19 +1,18 @@
-#include "plugins/cpu/process.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <math.h>
-#include <omp.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "plugins/kit/internal.h"
+#include "yoke_toolchain.h"
 
 /* Seconds to wait for a program that has been killed. One that is stuck on a disk may linger. */
 #define GRACE 1.0
@@ -23,7 +22,7 @@ enum {
     LOG_LIMIT = 4000
 };
 
-void command_add(struct command *command, const char *format, ...)
+void yoke_kit_add_word(yoke_command *command, const char *format, ...)
 {
     char **words = realloc(command->words, (command->count + 2) * sizeof *words);
     va_list values;
@@ -31,48 +30,25 @@ void command_add(struct command *command, const char *format, ...)
     if (words && vasprintf(&words[command->count], format, values) >= 0)
         words[++command->count] = NULL;
     else
-        command->has_failed = 1;
+        command->has_failed = true;
     va_end(values);
     command->words = words ? words : command->words;
 }
 
-void command_add_words(struct command *command, const char *text)
+void yoke_kit_add_words(yoke_command *command, const char *text)
 {
     while (*(text += strspn(text, " \t\n"))) {
         const int length = (int)strcspn(text, " \t\n");
-        command_add(command, "%.*s", length, text);
+        yoke_kit_add_word(command, "%.*s", length, text);
         text += length;
     }
 }
 
-void command_free(struct command *command)
+void yoke_kit_discard(yoke_command command)
 {
-    for (int i = 0; i < command->count; i++)
-        free(command->words[i]);
-    free(command->words);
-}
-
-int memory_file(const char *name, const void *bytes, size_t size)
-{
-    const int file = memfd_create(name, MFD_CLOEXEC);
-    /* Only the write after a short one tells the cause. */
-    for (size_t done = 0; file >= 0 && done < size;) {
-        const ssize_t written = pwrite(file, (const char *)bytes + done, size - done, (off_t)done);
-        if (written < 0) {
-            close(file);
-            return -1;
-        }
-        done += written;
-    }
-    return file;
-}
-
-void copy_file(int file, FILE *out)
-{
-    char buffer[1 << 14];
-    ssize_t got;
-    for (off_t offset = 0; (got = pread(file, buffer, sizeof buffer, offset)) > 0; offset += got)
-        fwrite(buffer, 1, got, out);
+    for (int i = 0; i < command.count; i++)
+        free(command.words[i]);
+    free(command.words);
 }
 
 /* This process's variables, with `own` in place of the one of that name. The caller frees it. */
@@ -94,7 +70,7 @@ static char **environment_with(char *own)
 
 /* A process group of its own lets it be ended together with its children. A batch system that asks
  * all of a job's processes to stop must not fail the run by ending this one. */
-static int spawn_in_group(const struct command *command, const posix_spawn_file_actions_t *actions,
+static int spawn_in_group(const yoke_command *command, const posix_spawn_file_actions_t *actions,
                           char *const *variables, pid_t *child)
 {
     posix_spawnattr_t attributes;
@@ -114,7 +90,7 @@ static int spawn_in_group(const struct command *command, const posix_spawn_file_
     return failure;
 }
 
-static int spawn_with(const struct command *command, const posix_spawn_file_actions_t *actions,
+static int spawn_with(const yoke_command *command, const posix_spawn_file_actions_t *actions,
                       pid_t *child)
 {
     if (!command->folder)
@@ -127,7 +103,7 @@ static int spawn_with(const struct command *command, const posix_spawn_file_acti
     return failure;
 }
 
-static int spawn(const struct command *command, const int streams[STREAMS], pid_t *child)
+static int spawn(const yoke_command *command, const int streams[STREAMS], pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     int failure = posix_spawn_file_actions_init(&actions);
@@ -158,6 +134,13 @@ static void read_log(int file, yoke_error *error)
     munmap((void *)log, size);
 }
 
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
 /* The child is left to be reaped, so that its number stays its own. */
 static bool has_ended(pid_t child)
 {
@@ -184,8 +167,8 @@ static bool take_output(struct output output)
 /* It polls, since a library may not handle SIGCHLD. */
 static bool ends_within(pid_t child, double limit, struct output output)
 {
-    const double start = omp_get_wtime();
-    for (double waited = 0; !has_ended(child); waited = omp_get_wtime() - start) {
+    const double start = now();
+    for (double waited = 0; !has_ended(child); waited = now() - start) {
         if (waited > limit)
             return false;
         const double pause = fmin(fmax(waited / 50, 3e-4), 0.05);
@@ -193,7 +176,7 @@ static bool ends_within(pid_t child, double limit, struct output output)
                   &(struct timespec){.tv_nsec = (long)(1e9 * pause)}, NULL) > 0)
             take_output(output);
     }
-    while (take_output(output) && omp_get_wtime() - start <= limit + GRACE)
+    while (take_output(output) && now() - start <= limit + GRACE)
         continue;
     return true;
 }
@@ -205,7 +188,7 @@ static void end_group(pid_t child)
         waitpid(child, NULL, 0);
 }
 
-static yoke_status run(const struct command *command, const int streams[STREAMS],
+static yoke_status run(const yoke_command *command, const int streams[STREAMS],
                        struct output output, yoke_error *error)
 {
     const char *program = command->words[0];
@@ -215,12 +198,13 @@ static yoke_status run(const struct command *command, const int streams[STREAMS]
     if (failure)
         return YOKE_FAIL(error, failure == ENOMEM ? YOKE_NO_MEMORY : YOKE_FAILED,
                          "cannot start '%s': %s", program, strerror(failure));
-    if (!ends_within(child, command->time_limit, output)) {
+    if (!ends_within(child, command->time_limit > 0 ? command->time_limit : INFINITY, output)) {
         end_group(child);
-        return YOKE_FAIL(error, YOKE_FAILED,
-                         "'%s' was ended, since it had not finished after %g s; the device's "
-                         "'compile_timeout' gives it longer",
-                         program, command->time_limit);
+        yoke_error_set(error, "'%s' was ended, since it had not finished after %g s", program,
+                       command->time_limit);
+        if (command->limit_key)
+            yoke_error_append(error, "; the device's '%s' gives it longer", command->limit_key);
+        return YOKE_FAILED;
     }
     const pid_t ended = waitpid(child, &outcome, 0);
     read_log(streams[STDERR_FILENO], error);
@@ -239,15 +223,17 @@ static yoke_status run(const struct command *command, const int streams[STREAMS]
 
 /* The input and the log are files in memory, which never fill up. The output can be long, and would
  * count against a limit on the size of files, so it is a pipe. */
-yoke_status command_run(const struct command *command, const char *input, FILE *out,
-                        yoke_error *error)
+static yoke_status run_with_files(const yoke_command *command, const char *input, FILE *out,
+                                  yoke_error *error)
 {
     if (command->has_failed)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory on the host");
+    if (command->count == 0)
+        return YOKE_FAIL(error, YOKE_FAILED, "there is no program to start");
     int ends[2] = {-1, -1};
     const bool has_pipe = pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
-    const int files[] = {memory_file("input", input, strlen(input)), ends[1],
-                         memory_file("log", "", 0), ends[0]};
+    const int files[] = {yoke_kit_memory_file("input", input, strlen(input)), ends[1],
+                         yoke_kit_memory_file("log", "", 0), ends[0]};
     const yoke_status status = has_pipe && files[STDIN_FILENO] >= 0 && files[STDERR_FILENO] >= 0
                                    ? run(command, files, (struct output){ends[0], out}, error)
                                    : YOKE_FAIL(error, YOKE_FAILED, "cannot start '%s': %s",
@@ -255,5 +241,12 @@ yoke_status command_run(const struct command *command, const char *input, FILE *
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)
         if (files[i] >= 0)
             close(files[i]);
+    return status;
+}
+
+yoke_status yoke_kit_run(yoke_command command, const char *input, FILE *out, yoke_error *error)
+{
+    const yoke_status status = run_with_files(&command, input, out, error);
+    yoke_kit_discard(command);
     return status;
 }

@@ -1,0 +1,15 @@
+# A backend with a memory of its own, in one short file.
+
+PKG_CONFIG ?= pkg-config
+CFLAGS     ?= -O2 -g -Wall -Wextra
+
+# Yoke loads no plugin that others could replace, and a umask of 002 would let your group do that.
+toy.so: toy.c
+	$(CC) -std=c11 -shared -fPIC -fvisibility=hidden $(CFLAGS) $(LDFLAGS) -o $@ toy.c \
+	    $$($(PKG_CONFIG) --cflags --libs yoke-plugin)
+	chmod go-w $@
+	test -k . || chmod go-w .
+
+.PHONY: clean
+clean:
+	rm -f toy.so

@@ -1,0 +1,24 @@
+/* Source for the host's C compiler. */
+#include "plugins/kit/internal.h"
+#include "yoke_kit.h"
+
+YOKE_EMBED(c_text, "plugins/kit/c_text.h");
+
+void yoke_kit_c_prelude(FILE *out)
+{
+    fputs(c_text, out);
+}
+
+/* The kernel is declared first, so that a mismatch is an error at the user's own line. */
+void yoke_kit_c_code(FILE *out, const yoke_unit *unit)
+{
+    yoke_kit_declarations(out, unit->code);
+    yoke_kit_line(out, YOKE_ARGS_PLACE);
+    if (unit->loop_count) {
+        fputs("static ", out);
+        yoke_kit_prototype(out, unit->loops[0]);
+        fprintf(out, " __asm__(\"" KERNEL_SYMBOL "\");\n", unit->loops[0]->kernel);
+    }
+    yoke_kit_sources(out, unit->code);
+    yoke_kit_line(out, YOKE_GENERATED_PLACE);
+}
