@@ -2,7 +2,8 @@
  *
  * The table and the structs that are passed by pointer only ever grow at their end. Structs that
  * stand in arrays are frozen. A slot that fails returns a status and fills `error`; it never
- * prints or exits. Nothing that a slot is given outlives the call, unless the slot says so. */
+ * prints, exits, or leaves the floating-point state changed. Nothing that a slot is given outlives
+ * the call, unless the slot says so. */
 #ifndef YOKE_PLUGIN_H
 #define YOKE_PLUGIN_H
 
@@ -105,7 +106,7 @@ typedef struct yoke_device_info {
     const char *identity;
 
     bool has_host_memory; /* moving data between it and the host is no transfer */
-    bool has_own_kernels; /* it is first given a unit of no loops to compile and load */
+    bool has_own_kernels; /* it is first given a unit with no loop to compile and load */
     bool is_simulated;    /* its times are modelled */
     /* It tells the request's observer. Otherwise costs come from the works' `seconds`, and a trace
      * shows how long the slots took to return. */
@@ -144,7 +145,8 @@ typedef struct yoke_array {
 } yoke_array;
 
 /* The positions first + a * stride[0] + b * stride[1] + c * stride[2], in C order of (a, b, c).
- * A stride may be negative. A region is never empty, and may lie beyond a grid's edge. A *run* is
+ * A stride may be negative. A region is never empty, and may lie anywhere in the span. The stride
+ * of an axis whose count is 1 means nothing. A run is
  * the count[2] positions from `first` on: its other counts and stride[2] are 1, and it has no list.
  */
 typedef struct yoke_region {
@@ -155,7 +157,8 @@ typedef struct yoke_region {
     const int64_t *list;
 } yoke_region;
 
-/* The arrays agree in type and dim. The regions agree in counts, and share no position. */
+/* The arrays agree in type and dim, and may be one, or lie in different spaces. The regions agree
+ * in counts, and share no position. */
 typedef struct yoke_copy {
     yoke_buffer *from, *to;
     const yoke_region *source, *target;
@@ -182,7 +185,7 @@ typedef enum yoke_mode {
 typedef enum yoke_access {
     YOKE_DIRECT = 0,  /* the element's own values */
     YOKE_MAPPED = 1,  /* those at the positions in some slots of the map's row */
-    YOKE_STENCIL = 2, /* a pointer for AT and COMP */
+    YOKE_STENCIL = 2, /* a pointer for AT and COMP, to whatever the buffer holds around it */
     YOKE_WEIGHTED =
         3,           /* a weighted sum over the map's row, or spread likewise; zeros are skipped */
     YOKE_GLOBAL = 4, /* the one element of its array */
@@ -258,12 +261,11 @@ typedef struct yoke_code {
     unsigned numerics;
 } yoke_code;
 
-/* What is compiled into one kernel. It has one loop, or none for a device's own kernels. Only a
- * plugin that asks for more will ever get them: loops whose tasks one launch interleaves. */
+/* What is compiled into one kernel. The sources hold the other loops' kernels too, so AT must parse
+ * with any number of offsets. */
 typedef struct yoke_unit {
     const yoke_code *code;
-    int loop_count;
-    const yoke_signature *const *loops;
+    const yoke_signature *loop; /* NULL for a device's own kernels */
 } yoke_unit;
 
 /* Launches */
@@ -275,7 +277,7 @@ typedef struct yoke_box {
 
 typedef struct yoke_task {
     yoke_box box; /* never empty */
-    int loop;     /* in the unit */
+    int loop;     /* in a chain; otherwise 0 */
 } yoke_task;
 
 /* Phases run in turn. In a phase each worker runs its tasks in order, and no two workers change
@@ -303,10 +305,10 @@ typedef struct yoke_work {
 typedef struct yoke_launch {
     const yoke_work *work;        /* it and all but its options outlive the launch and the plan */
     yoke_plan *plan;              /* NULL if the plugin makes none */
-    const yoke_binding *bindings; /* one per argument, loop after loop */
+    const yoke_binding *bindings; /* one per argument */
 } yoke_launch;
 
-/* Launches of one loop each that run interleaved, tile by tile. Between them the tasks cover each
+/* Launches that run interleaved, tile by tile. Between them the tasks cover each
  * launch's elements once, and a task's `loop` is the number of its launch. No launch uses a total
  * of another, but several may reduce into one global: they finish in order, after all tasks. */
 typedef struct yoke_chain {
@@ -345,7 +347,7 @@ typedef struct yoke_finding {
 /* A launch that holds each element to what the loop declares. No total is exact. */
 typedef struct yoke_inspection yoke_inspection;
 struct yoke_inspection {
-    const yoke_signature *loop; /* the unit's only one */
+    const yoke_signature *loop; /* the unit's */
     /* The user's number for the element at these coordinates. Any thread may ask. */
     int64_t (*number_of)(const yoke_inspection *inspection, const int64_t at[3]);
     bool wants_finite; /* otherwise YOKE_FLAW_NOT_FINITE is no flaw */
@@ -399,11 +401,13 @@ typedef struct yoke_plugin {
     /* Writes the unit's source. The same unit gives the same text. */
     yoke_status (*emit)(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error);
     /* Takes what `compile` wrote, perhaps in another process. Units whose sources are equal may
-     * share the kernel, if their arguments differ in no more than `is_widened`. */
+     * share the kernel, if their arguments differ in no more than `is_widened`. Bytes that are no
+     * binary are a failure. */
     yoke_status (*load)(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
                         yoke_kernel **kernel, yoke_error *error);
     void (*unload)(yoke_device *device, yoke_kernel *kernel);
-    /* Finishes reductions too: a global gets the loop's total, even if there is no task. */
+    /* Changes only what its tasks' elements write. It finishes reductions too: a global gets the
+     * loop's total, even if there is no task. */
     yoke_status (*launch)(yoke_device *device, const yoke_launch *launch, yoke_error *error);
 
     /* The rest is optional. Devices: */
@@ -416,8 +420,8 @@ typedef struct yoke_plugin {
      * plugins that have given it a device, and ends with NULL. Plugins without this slot are asked
      * first. It needs `probe`. Default: all that `probe` counts. */
     yoke_status (*discover)(const char *const *served, int *count, yoke_error *error);
-    /* A wrong option is YOKE_INVALID, and a missing device YOKE_FAILED. Give both slots or neither.
-     * Default: the device is NULL. */
+    /* A wrong option is YOKE_INVALID, and a missing device or index YOKE_FAILED. Give both slots or
+     * neither. Default: the device is NULL. */
     yoke_status (*open)(const yoke_request *request, yoke_device **device, yoke_error *error);
     void (*close)(yoke_device *device);
     /* The answer lives as long as the device, and does not change. Default: all zeros. */
@@ -434,8 +438,8 @@ typedef struct yoke_plugin {
     bool takes_any_region;
     /* The regions have any strides, and no list. Default: the values are packed and unpacked. */
     yoke_status (*copy)(yoke_device *device, yoke_copy *copy, yoke_error *error);
-    /* Gives each position the values of one element. The region has any strides, and no list.
-     * Default: they are all unpacked. */
+    /* Gives each position the values of one element, which are taken on return. The region has any
+     * strides, and no list. Default: they are all unpacked. */
     yoke_status (*fill)(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                         const void *element, yoke_error *error);
 
@@ -449,8 +453,10 @@ typedef struct yoke_plugin {
      * called before `compile` is. Default: nothing is cached on disk. */
     yoke_status (*identify)(yoke_device *device, const yoke_code *code, FILE *out,
                             yoke_error *error);
-    /* The only slot that several threads call at once. A fault in the code is YOKE_INVALID.
-     * Default: `load` gets the source, with a NUL after its `size`, and nothing is cached on disk.
+    /* The only slot that several threads call at once. A fault in the code is YOKE_INVALID, here or
+     * in `load`: a kernel that is missing, or at its file and line one that does not compile or
+     * fit. Default: `load` gets the source, with a NUL after its `size`, and nothing is cached on
+     * disk.
      */
     yoke_status (*compile)(yoke_device *device, const yoke_unit *unit, const char *source,
                            FILE *binary, yoke_error *error);

@@ -6,7 +6,7 @@
 struct kernel_order fusion_order(const struct fused_loop *fused, const yoke_code *code)
 {
     return (struct kernel_order){.name = fused->loop.name,
-                                 .unit = {&fused->code, 1, &fused->signature},
+                                 .unit = {&fused->code, &fused->loop.signature},
                                  .users_code = code,
                                  .may_be_declined = true};
 }

@@ -52,7 +52,6 @@ static yoke_status sign(struct examination *examination, yoke_error *error)
     }
     examination->signature = loop->signature;
     examination->signature.args = list;
-    examination->signatures = &examination->signature;
     return ARENA_ALLOCATE(&examination->arena, examination->bindings, loop->arg_count, error);
 }
 
@@ -68,7 +67,7 @@ static yoke_status order_kernel(struct dispatcher *dispatcher, const yoke_code *
     *order = dispatcher_order(dispatcher, code, false);
     examination->code = *order->unit.code;
     examination->code.numerics = code->numerics;
-    order->unit = (yoke_unit){&examination->code, 1, &examination->signatures};
+    order->unit = (yoke_unit){&examination->code, &examination->signature};
     return sign(examination, error);
 }
 
@@ -252,7 +251,7 @@ static yoke_status provide_ordinary(struct examination *examination)
     yoke_engine *engine = examination->dispatcher->step.engine;
     const yoke_code users = code_view(&engine->model);
     struct kernel_order order = dispatcher_order(examination->dispatcher, &users, false);
-    order.unit.loops = &examination->signatures;
+    order.unit.loop = &examination->signature;
     YOKE_TRY(obtain(engine, &order, 1));
     return plan(examination, order.kernel, &examination->ordinary);
 }

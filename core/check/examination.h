@@ -16,7 +16,6 @@ struct examination {
     struct dispatcher *dispatcher;
     int64_t layout;
     yoke_signature signature;
-    const yoke_signature *signatures; /* as a list of one */
     yoke_code code;
     yoke_schedule schedule;
     struct sitting watched, ordinary; /* the latter has no kernel until it is needed */

@@ -111,9 +111,8 @@ int64_t device_available(const struct device *device)
 
 yoke_status device_accept(const struct device *device, const yoke_unit *unit, yoke_error *error)
 {
-    return device->table->accept && unit->loop_count > 0
-               ? device->table->accept(device->handle, unit, error)
-               : YOKE_OK;
+    return device->table->accept && unit->loop ? device->table->accept(device->handle, unit, error)
+                                               : YOKE_OK;
 }
 
 yoke_status device_launch_timed(const struct device *device, const yoke_launch *launch,

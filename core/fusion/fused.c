@@ -73,8 +73,7 @@ yoke_status fused_make(const struct group *group, const yoke_code *code, struct 
     const char *text;
     for (int i = 0; i < group->count; i++)
         count += group->loops[i]->arg_count;
-    *fused = (struct fused_loop){.loop = {.over = first->over, .signature = first->signature},
-                                 .signature = &fused->loop.signature};
+    *fused = (struct fused_loop){.loop = {.over = first->over, .signature = first->signature}};
     YOKE_TRY(ARENA_ALLOCATE(arena, fused->loop.args, count, error));
     YOKE_TRY(ARENA_ALLOCATE(arena, fused->origins, count, error));
     YOKE_TRY(ARENA_ALLOCATE(arena, served_by, count, error));

@@ -8,7 +8,6 @@
 /* It holds for one layout, and must not move. */
 struct fused_loop {
     struct loop loop; /* named as in "advance+keep" */
-    const yoke_signature *signature;
     struct origin {
         int member, arg;
     } * origins; /* the first use of each argument */

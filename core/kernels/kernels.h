@@ -25,7 +25,7 @@ struct kernels {
 };
 
 struct kernel_order {
-    const char *name; /* for messages: the loop's, or the plugin's if the unit has no loops */
+    const char *name; /* for messages: the loop's, or the plugin's if the unit has none */
     yoke_unit unit;
     yoke_kernel *kernel;
     /* All orders of a call share the unit's code or, if the core has added a source to it, this. */
@@ -36,7 +36,7 @@ struct kernel_order {
 
 static inline const char *order_kind(const struct kernel_order *order)
 {
-    return order->unit.loop_count ? "loop" : "plugin";
+    return order->unit.loop ? "loop" : "plugin";
 }
 
 /* Sets each order's kernel, which lives as long as `kernels`. Compiles in parallel. */

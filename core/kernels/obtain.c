@@ -166,8 +166,8 @@ static yoke_status look_up(const struct batch *batch, struct cache_key identity)
         if (job->state == JOB_DECLINED)
             continue;
         job->key = cache_key_extend(identity, job->source.bytes, job->source.size);
-        for (int i = 0; i < job->order->unit.loop_count; i++)
-            job->key = extend_by_signature(job->key, job->order->unit.loops[i]);
+        if (job->order->unit.loop)
+            job->key = extend_by_signature(job->key, job->order->unit.loop);
         if (!find_loaded(batch, job->key) && leader_of(batch, job) == job)
             ask_cache(batch, job);
     }

@@ -29,8 +29,6 @@ yoke_status dispatcher_init(struct dispatcher *dispatcher, const struct loop *lo
 {
     yoke_engine *engine = dispatcher->step.engine;
     dispatcher->loop = *loop;
-    dispatcher->signatures[false] = &dispatcher->loop.signature;
-    dispatcher->signatures[true] = &dispatcher->loop.split_signature;
     dispatcher->layout = -1;
     return ARENA_ALLOCATE(&engine->model.arena, dispatcher->bindings, loop->arg_count,
                           &engine->error);

@@ -18,7 +18,6 @@ struct site {
 struct dispatcher {
     yoke_step step;
     struct loop loop;
-    const yoke_signature *signatures[2]; /* the loop's and its splits', each as a list of one */
     yoke_binding *bindings;
     struct posting *postings;              /* by device number */
     struct launch (*launches)[PART_LIMIT]; /* of the whole loop, likewise */
@@ -78,10 +77,10 @@ static inline struct kernel_order dispatcher_order(const struct dispatcher *disp
                                                    const yoke_code *code, bool is_split)
 {
     const struct loop *loop = &dispatcher->loop;
-    return (struct kernel_order){
-        .name = loop->name,
-        .unit = {loop->own_code ? loop->own_code : code, 1, &dispatcher->signatures[is_split]},
-        .users_code = loop->serves ? code : NULL};
+    return (struct kernel_order){.name = loop->name,
+                                 .unit = {loop->own_code ? loop->own_code : code,
+                                          is_split ? &loop->split_signature : &loop->signature},
+                                 .users_code = loop->serves ? code : NULL};
 }
 
 static inline struct dispatcher *dispatcher_of(struct loop *loop)

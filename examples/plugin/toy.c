@@ -64,7 +64,7 @@ static yoke_status unpack(yoke_device *device, yoke_buffer *buffer, const yoke_r
 /* How a kernel sees the start of a buffer, and a task. */
 static const char layout[] =
     "struct yoke_buffer { void *yoke_values; long yoke_span; };\n"
-    "struct yoke_task { long yoke_start[3], yoke_count[3]; int yoke_link; };\n"
+    "struct yoke_task { long yoke_start[3], yoke_count[3]; int yoke_loop; };\n"
     "#define YOKE_VALUE(T, b, at, c) ((T *)(b)->yoke_values)[(c) * (b)->yoke_span + (at)]\n";
 
 /* One thread takes the tasks in turn, so no two increments can meet. */
@@ -87,7 +87,7 @@ typedef void run_function(const yoke_binding *bindings, const yoke_task *tasks, 
 static yoke_status emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
 {
     (void)device, (void)error;
-    const int64_t *step = unit->loops[0]->step;
+    const int64_t *step = unit->loop->step;
     yoke_kit_c_prelude(out);
     fputs(layout, out);
     yoke_kit_stencil_macros(out, unit, NULL); /* AT and COMP, with components a span apart */

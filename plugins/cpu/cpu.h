@@ -13,7 +13,8 @@ enum {
 struct yoke_device {
     yoke_device_info info; /* a worker is a thread */
     char description[256];
-    char *compiler, *flags, *arch;
+    char *compiler; /* NULL for the usual one */
+    char *flags, *arch;
     double compile_timeout;
     bool uses_huge_pages, streams_stores, prefetches, jams_rows;
     int batch_bits;                  /* 0 for no batches, or TARGETS_BITS */

@@ -145,12 +145,6 @@ static yoke_status check_batch_bits(const yoke_option *option, yoke_error *error
                      "batch_bits must be 128, 256 or 512, or 0 for no batches, not %" PRId64, bits);
 }
 
-static const char *default_compiler(void)
-{
-    const char *chosen = getenv("CC");
-    return chosen && *chosen ? chosen : "cc";
-}
-
 /* OpenMP ends the process if it can't start one. Stacks may take a quarter of the addresses. */
 static double threads_with_stacks(void)
 {
@@ -195,12 +189,13 @@ yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_err
     device->info.latency = LAUNCH_LATENCY;
     measure_caches(device);
     read_switches(device, options);
-    device->compiler = copy_option(options[COMPILER], default_compiler());
+    device->compiler = options[COMPILER] ? strdup(options[COMPILER]->text) : NULL;
     device->flags = copy_option(options[FLAGS], "");
     device->arch = request->arch ? strdup(request->arch) : copy_option(options[ARCH], "native");
     device->compile_timeout = timeout;
     device->running_links = aligned_alloc(CACHE_LINE, threads * sizeof *device->running_links);
-    if (!device->compiler || !device->flags || !device->arch || !device->running_links) {
+    if ((options[COMPILER] && !device->compiler) || !device->flags || !device->arch ||
+        !device->running_links) {
         cpu_close(device);
         return YOKE_OUT_OF_MEMORY(error);
     }

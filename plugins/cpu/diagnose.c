@@ -31,14 +31,14 @@ void emit_signature_check(FILE *out, const yoke_unit *unit)
     yoke_kit_declarations(out, unit->code);
     yoke_kit_sources(out, unit->code);
     yoke_kit_line(out, YOKE_ARGS_PLACE);
-    yoke_signature wanted = *unit->loops[0];
+    yoke_signature wanted = *unit->loop;
     wanted.kernel = "yoke_wanted";
     fputs("void yoke_check() { typedef ", out);
     yoke_kit_prototype(out, &wanted);
     fprintf(out, ";\nstatic_assert(__is_same(decltype(%s), yoke_wanted), \"" MISFIT "\");\n",
-            unit->loops[0]->kernel);
+            unit->loop->kernel);
     /* The call fails too, and that error points at the user's line. */
-    emit_null_call(out, unit->loops[0]);
+    emit_null_call(out, unit->loop);
     fputs("}\n", out);
 }
 

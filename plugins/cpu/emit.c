@@ -24,16 +24,16 @@ static void emit_fast(FILE *out, const yoke_unit *unit)
     fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n#undef "
           "full\n",
           out);
-    if (unit->loop_count)
-        emit_loop(out, unit->loops[0]);
+    if (unit->loop)
+        emit_loop(out, unit->loop);
 }
 
 static void emit_watched(FILE *out, const yoke_unit *unit)
 {
     emit_watched_prelude(out, unit);
     yoke_kit_c_code(out, unit);
-    if (unit->loop_count)
-        emit_watched_call(out, unit->loops[0]);
+    if (unit->loop)
+        emit_watched_call(out, unit->loop);
 }
 
 void emit_unit(FILE *out, const yoke_unit *unit)

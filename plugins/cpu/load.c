@@ -89,7 +89,7 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
     kernel->run = (loop_function *)kernel->library.entry;
     status = check_processor(device, kernel, error);
     if (status == YOKE_OK)
-        status = read_signature(kernel, unit->loops[0], error);
+        status = read_signature(kernel, unit->loop, error);
     if (status != YOKE_OK) {
         cpu_unload(device, kernel);
         return status;

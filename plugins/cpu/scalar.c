@@ -61,8 +61,8 @@ void scalar_write_reason(const yoke_device *device, const yoke_unit *unit, struc
                          int file, FILE *binary)
 {
     fputc('\0', binary);
-    if (unit->loop_count == 1 && !(unit->code->numerics & (YOKE_DEBUG | YOKE_WATCHED)))
-        fputs(find_reason(device, unit->loops[0], remarks, file).text, binary);
+    if (unit->loop && !(unit->code->numerics & (YOKE_DEBUG | YOKE_WATCHED)))
+        fputs(find_reason(device, unit->loop, remarks, file).text, binary);
 }
 
 yoke_text scalar_read_reason(const char *binary, size_t size)

@@ -10,8 +10,7 @@ YOKE_EMBED(watch_text, "plugins/cpu/prelude_watch.h");
 /* AT has its steps even in a loop with no stencil, so that using it there shows. */
 void emit_watched_prelude(FILE *out, const yoke_unit *unit)
 {
-    const struct lattice lattice =
-        lattice_of(unit->loop_count ? unit->loops[0] : &(yoke_signature){0});
+    const struct lattice lattice = lattice_of(unit->loop ? unit->loop : &(yoke_signature){0});
     fputs(hooks_text, out);
     fputs(watch_text, out);
     fprintf(out,

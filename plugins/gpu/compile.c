@@ -75,7 +75,7 @@ static void keep_users_place(yoke_error *log)
 static yoke_status explain_misfit(const yoke_device *device, const yoke_unit *unit,
                                   yoke_error *error)
 {
-    const yoke_signature *loop = unit->loops[0];
+    const yoke_signature *loop = unit->loop;
     char *source = NULL;
     size_t size;
     FILE *out = yoke_stream_open(&source, &size);
@@ -105,11 +105,11 @@ yoke_status gpu_compile(yoke_device *device, const yoke_unit *unit, const char *
     const yoke_status status = program_compile(device, unit->code, source, binary, error);
     if (status != YOKE_INVALID)
         return status;
-    if (unit->loop_count && first_error_has(error->message, ABSENT))
-        return yoke_kit_explain_missing(unit->code, unit->loops[0]->kernel, error);
-    if (unit->loop_count && first_error_has(error->message, MISFIT))
+    if (unit->loop && first_error_has(error->message, ABSENT))
+        return yoke_kit_explain_missing(unit->code, unit->loop->kernel, error);
+    if (unit->loop && first_error_has(error->message, MISFIT))
         return explain_misfit(device, unit, error);
-    if (*device->flags && unit->loop_count == 0)
+    if (*device->flags && !unit->loop)
         yoke_error_prefix(error, "with the device's 'flags'");
     const yoke_error log = *error;
     const int length = (int)strlen(log.message);

@@ -64,7 +64,7 @@ yoke_status emit_users_code(FILE *out, const yoke_unit *unit, yoke_error *error)
     yoke_kit_stencil_macros(out, unit, yoke_layout_pitch);
     fputs("namespace yoke_c {\nnamespace {\n", out);
     /* This is what the kernel's name finds if the user's code lacks it. */
-    fprintf(out, "void %s(yoke_nothing);\n", name_in_cpp(unit->loops[0]->kernel).text);
+    fprintf(out, "void %s(yoke_nothing);\n", name_in_cpp(unit->loop->kernel).text);
     fputs("namespace yoke_user {\n", out);
     emit_renames(out, true);
     fputs("#undef __cplusplus\n", out);
@@ -86,17 +86,17 @@ static void emit_checks(FILE *out, const yoke_signature *loop)
 
 yoke_status gpu_emit(yoke_device *device, const yoke_unit *unit, FILE *out, yoke_error *error)
 {
-    if (unit->loop_count == 0) {
+    if (!unit->loop) {
         fprintf(out, "%s%s%s", threads_text, view_text, move_text);
         return YOKE_OK;
     }
     YOKE_TRY(emit_users_code(out, unit, error));
-    emit_checks(out, unit->loops[0]);
+    emit_checks(out, unit->loop);
     emit_renames(out, false);
     /* The vendors' own macros and pragmas spell these out. */
     fputs("#undef unroll\n#undef global\n#undef device\n}\n}\n", out);
     fprintf(out, "#define YOKE_GROUPS_ATOMICS %d\n", device->groups_atomics);
-    emit_loop(out, unit->loops[0]);
+    emit_loop(out, unit->loop);
     fputs("}\n", out);
     return YOKE_OK;
 }

@@ -44,8 +44,8 @@ yoke_status gpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
         yoke_error_append(error, "; the 'arch' is %s, and the device is %s", device->arch.text,
                           device->facts.arch.text);
     if (status == YOKE_OK)
-        status = unit->loop_count ? find_loop(device, unit->loops[0], kernel, error)
-                                  : find_movers(device, kernel, error);
+        status = unit->loop ? find_loop(device, unit->loop, kernel, error)
+                            : find_movers(device, kernel, error);
     if (status == YOKE_OK)
         *loaded = kernel;
     else

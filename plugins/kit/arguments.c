@@ -72,7 +72,7 @@ void yoke_kit_index(yoke_writer *writer, const yoke_signature *loop, int number,
 
 static const yoke_space *stencil_space(const yoke_unit *unit)
 {
-    const yoke_signature *loop = unit->loop_count ? unit->loops[0] : NULL;
+    const yoke_signature *loop = unit->loop;
     for (int i = 0; loop && i < loop->arg_count; i++)
         if (loop->args[i]->access == YOKE_STENCIL)
             return loop->args[i]->data->space;

@@ -14,10 +14,10 @@ void yoke_kit_c_code(FILE *out, const yoke_unit *unit)
 {
     yoke_kit_declarations(out, unit->code);
     yoke_kit_line(out, YOKE_ARGS_PLACE);
-    if (unit->loop_count) {
+    if (unit->loop) {
         fputs("static ", out);
-        yoke_kit_prototype(out, unit->loops[0]);
-        fprintf(out, " __asm__(\"" KERNEL_SYMBOL "\");\n", unit->loops[0]->kernel);
+        yoke_kit_prototype(out, unit->loop);
+        fprintf(out, " __asm__(\"" KERNEL_SYMBOL "\");\n", unit->loop->kernel);
     }
     yoke_kit_sources(out, unit->code);
     yoke_kit_line(out, YOKE_GENERATED_PLACE);

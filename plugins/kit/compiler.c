@@ -67,7 +67,7 @@ yoke_status yoke_kit_explain_log(const yoke_unit *unit, yoke_error *error)
 {
     YOKE_TRY(yoke_kit_blame_machine(error));
     const yoke_error log = *error;
-    const yoke_signature *loop = unit->loop_count ? unit->loops[0] : NULL;
+    const yoke_signature *loop = unit->loop;
     if (loop && calls_undefined(log.message, yoke_kit_text(KERNEL_SYMBOL, loop->kernel).text))
         return yoke_kit_explain_missing(unit->code, loop->kernel, error);
     yoke_error_set(error, "the kernel does not compile:\n%s", log.message);

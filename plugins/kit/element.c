@@ -189,8 +189,8 @@ void yoke_kit_c_element(FILE *out, const yoke_unit *unit)
     yoke_writer writer = {.out = out};
     if (yoke_kit_has_exact(unit))
         yoke_kit_exact(out);
-    write_types(&writer, unit->loops[0]);
-    write_begin(&writer, unit->loops[0]);
-    write_element(&writer, unit->loops[0]);
-    write_finish(&writer, unit->loops[0]);
+    write_types(&writer, unit->loop);
+    write_begin(&writer, unit->loop);
+    write_element(&writer, unit->loop);
+    write_finish(&writer, unit->loop);
 }

@@ -4,7 +4,7 @@ YOKE_EMBED(exact_text, "plugins/kit/exact_text.h");
 
 bool yoke_kit_has_exact(const yoke_unit *unit)
 {
-    const yoke_signature *loop = unit->loop_count ? unit->loops[0] : NULL;
+    const yoke_signature *loop = unit->loop;
     for (int i = 0; loop && i < loop->arg_count; i++)
         if (loop->args[i]->is_exact)
             return true;

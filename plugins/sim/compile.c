@@ -22,7 +22,7 @@ yoke_status sim_compile(yoke_device *device, const yoke_unit *unit, const char *
 yoke_status sim_load(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
                      yoke_kernel **loaded, yoke_error *error)
 {
-    const yoke_signature *loop = unit->loops[0];
+    const yoke_signature *loop = unit->loop;
     yoke_kernel *kernel = calloc(1, sizeof *kernel + loop->arg_count * sizeof *kernel->writes);
     if (!kernel)
         return YOKE_OUT_OF_MEMORY(error);
