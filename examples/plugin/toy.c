@@ -89,6 +89,7 @@ static yoke_status emit(yoke_device *device, const yoke_unit *unit, FILE *out, y
     (void)device, (void)error;
     const int64_t *step = unit->loop->step;
     yoke_kit_c_prelude(out);
+    yoke_kit_c_exact(out, unit); /* for the sums of a reproducible run */
     fputs(layout, out);
     yoke_kit_stencil_macros(out, unit, NULL); /* AT and COMP, with components a span apart */
     yoke_kit_c_code(out, unit);               /* the user's constants and kernels */

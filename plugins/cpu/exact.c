@@ -6,6 +6,9 @@ void emit_exact_prelude(FILE *out, const yoke_unit *unit)
 {
     if (!yoke_kit_has_exact(unit))
         return;
+    fputs("#define YOKE_BITS_OF(x) ((union { double value; unsigned long bits; }){x}).bits\n"
+          "#define YOKE_ADD_TO_WORD(word, digit) (*(word) += (digit))\n",
+          out);
     yoke_kit_exact(out);
     fputs(lists_text, out);
 }

@@ -9,6 +9,16 @@ void yoke_kit_c_prelude(FILE *out)
     fputs(c_text, out);
 }
 
+void yoke_kit_c_exact(FILE *out, const yoke_unit *unit)
+{
+    if (!yoke_kit_has_exact(unit))
+        return;
+    fputs("#define YOKE_BITS_OF(x) ((union { double value; unsigned long bits; }){x}).bits\n"
+          "#define YOKE_ADD_TO_WORD(word, digit) (*(word) += (digit))\n",
+          out);
+    yoke_kit_exact(out);
+}
+
 /* The kernel is declared first, so that a mismatch is an error at the user's own line. */
 void yoke_kit_c_code(FILE *out, const yoke_unit *unit)
 {

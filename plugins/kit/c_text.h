@@ -21,15 +21,6 @@
 #define YOKE_EXPORT __attribute__((__visibility__("default"), __externally_visible__))
 #endif
 
-/* For exact sums. */
-#define YOKE_BITS_OF(x)          \
-    ((union {                    \
-        double yoke_real;        \
-        unsigned long yoke_bits; \
-    }){x})                       \
-        .yoke_bits
-#define YOKE_ADD_TO_WORD(word, digit) (*(word) += (digit))
-
 /* It is defined nowhere, so the linker names it. */
 long yoke_at_needs_one_offset_per_axis(void);
 

@@ -187,8 +187,6 @@ static void write_finish(yoke_writer *writer, const yoke_signature *loop)
 void yoke_kit_c_element(FILE *out, const yoke_unit *unit)
 {
     yoke_writer writer = {.out = out};
-    if (yoke_kit_has_exact(unit))
-        yoke_kit_exact(out);
     write_types(&writer, unit->loop);
     write_begin(&writer, unit->loop);
     write_element(&writer, unit->loop);

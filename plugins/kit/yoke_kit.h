@@ -66,8 +66,12 @@ void yoke_kit_line(FILE *out, const char *name);
 /* A whole kernel in plain C, for the host's compiler */
 
 /* Comes first: the headers that a kernel may use, YOKE_INLINE, YOKE_EXPORT for a function that the
- * plugin will call, YOKE_WRONG_AT, and what yoke_kit_exact needs. */
+ * plugin will call, and YOKE_WRONG_AT. */
 void yoke_kit_c_prelude(FILE *out);
+
+/* Comes next in a plugin that is reproducible: yoke_kit_exact for one thread, if the unit needs it.
+ */
+void yoke_kit_c_exact(FILE *out, const yoke_unit *unit);
 
 /* The user's declarations and sources, with the kernel held to the type that its loop calls for.
  * What follows may meet the user's macros, so its names must all begin with yoke_ or YOKE_. */
