@@ -13,6 +13,6 @@ AS_A_READER = PATH="$(DOCS_PREFIX)/bin:$$PATH" \
     env -u MAKEFLAGS -u MAKELEVEL $(PYTHON) -B
 
 test-docs: all $(KIT) test-needs ## run the manual's examples, and check its links (PAGES=docs/api.md for some)
-	@rm -rf "$(DOCS_PREFIX)"; $(MAKE) install PREFIX="$(DOCS_PREFIX)" DESTDIR= >/dev/null
+	@$(MAKE) install PREFIX="$(DOCS_PREFIX)" DESTDIR= >/dev/null
 	@$(AS_A_READER) tests/docs/test_follow.py --quiet
 	@$(AS_A_READER) tests/docs/follow.py $(PAGES)
