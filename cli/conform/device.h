@@ -1,0 +1,48 @@
+/* Opening and closing the plugin's devices as the core does, with its defaults. */
+#ifndef CLI_CONFORM_DEVICE_H
+#define CLI_CONFORM_DEVICE_H
+
+#include "cli/conform/call.h"
+
+enum {
+    MOST_TIMINGS = 64
+};
+
+struct device {
+    yoke_observer observer;
+    yoke_timing timings[MOST_TIMINGS]; /* the first that it has told */
+    int timing_count;
+    double clock;
+    yoke_device *handle;
+    const yoke_device_info *answer; /* of `describe` */
+    yoke_device_info info;          /* a copy, with zeros for what it lacks */
+    const char *texts;              /* a copy of those in it */
+    bool has_work;                  /* it has been given a buffer, so it may be asked to wait */
+    struct kernel *kernels;
+};
+
+/* With the user's options and index. */
+yoke_request device_request(struct trial *trial);
+
+/* The user's options for `plan`, or for `open` if the loop is NULL. */
+const yoke_option *const *device_options(struct trial *trial, const char *loop);
+int device_key_count(const struct trial *trial);
+
+/* On success it is the trial's device. An observer that is not NULL stands for the device's own. */
+yoke_status device_open(struct trial *trial, yoke_request request);
+
+/* The same, but it must succeed, and the device gets its own kernels. */
+void device_start(struct trial *trial, yoke_request request);
+
+/* Tidies, unloads and closes. `next` becomes the trial's device. */
+void device_stop(struct trial *trial, struct device *next);
+
+/* That it is as it was when the device was opened. */
+void device_check_description(struct trial *trial);
+
+void device_wait(struct trial *trial);
+
+/* Waits, and frees all that the rule has made so far. */
+void device_tidy(struct trial *trial);
+
+#endif
