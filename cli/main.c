@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/compare/compare.h"
+#include "cli/conform/conform.h"
 #include "cli/crash.h"
 #include "cli/devices.h"
 #include "cli/new.h"
@@ -110,6 +111,8 @@ static yoke_status obey(const struct session *session)
     case COMMAND_CONVERT:
         return checked(session, yoke_convert_mesh(session->engine, session->options->files[0],
                                                   session->options->files[1]));
+    case COMMAND_CONFORM:
+        return conform(session);
     case COMMAND_NEW:
         return session->rank == 0 ? start_from_example(session) : YOKE_OK;
     case COMMAND_DEVICES:
