@@ -146,6 +146,24 @@ static void fields_have_sums_extremes_products_and_norms(void **state)
     yoke_close(engine);
 }
 
+static void a_norm_is_right_where_its_square_is_out_of_range(void **state)
+{
+    (void)state;
+    static const double scales[] = {0x1p700, 0x1p1015, 0x1p-700, 0x1p-515, 0};
+    yoke_engine *engine = engine_with(2, NULL);
+    OK(yoke_configure(engine, "reassociate=true"));
+    OK(yoke_add_set(engine, "nodes", 49));
+    add_field(engine, "a", "nodes", YOKE_DOUBLE, 2, NULL);
+    yoke_field *a = field_named(engine, "a");
+    for (int i = 0; i < LENGTH(scales); i++) {
+        double norm;
+        OK(yoke_fill(a, YOKE_DOUBLE, 2, (double[]){3 * scales[i], -4 * scales[i]}));
+        OK(yoke_norm(a, &norm));
+        assert_true(norm == 35 * scales[i]);
+    }
+    yoke_close(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +171,7 @@ int main(void)
         cmocka_unit_test(grids_and_points_come_in_parts),
         cmocka_unit_test(one_ranks_wrong_part_is_refused_on_all_and_the_engine_goes_on),
         cmocka_unit_test(fields_have_sums_extremes_products_and_norms),
+        cmocka_unit_test(a_norm_is_right_where_its_square_is_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,8 @@
 
 static const char *word_for(const struct measure *measure)
 {
-    return measure->other              ? "dot"
+    return measure->exponent           ? "norm"
+           : measure->other            ? "dot"
            : measure->mode == YOKE_MIN ? "min"
            : measure->mode == YOKE_MAX ? "max"
                                        : "sum";
@@ -20,7 +21,14 @@ static yoke_status write_code(const struct measure *measure, const yoke_code **c
     struct model *model = measure->field->model;
     const yoke_array *array = &measure->field->store->array;
     const char *type = yoke_type_name(array->type), *text;
-    if (measure->other)
+    /* Not a product with the factor, which reordered arithmetic could square first. */
+    if (measure->exponent)
+        YOKE_TRY(arena_format(&model->arena, &text, model->error,
+                              "void measure(const double *a, const double *b, double *total)\n{\n"
+                              "    for (int c = 0; c < %d; c++)\n"
+                              "        *total += ldexp(a[c], %d) * ldexp(b[c], %d);\n}\n",
+                              array->dim, measure->exponent, measure->exponent));
+    else if (measure->other)
         YOKE_TRY(arena_format(
             &model->arena, &text, model->error,
             "void measure(const %s *a, const %s *b, double *total)\n{\n"
@@ -85,18 +93,24 @@ static yoke_status check_fields(const yoke_field *field, const yoke_field *other
     return YOKE_OK;
 }
 
-yoke_status measure_run(yoke_mode mode, yoke_field *field, yoke_field *other, yoke_field **result)
+static bool are_alike(const struct measure *a, const struct measure *b)
 {
-    yoke_engine *engine = field->model->engine;
+    return a->mode == b->mode && a->field == b->field && a->other == b->other &&
+           a->exponent == b->exponent;
+}
+
+yoke_status measure_run(struct measure wanted, yoke_field **result)
+{
+    yoke_engine *engine = wanted.field->model->engine;
     struct measure *measure = engine->measures;
-    while (measure &&
-           !(measure->mode == mode && measure->field == field && measure->other == other))
+    while (measure && !are_alike(measure, &wanted))
         measure = measure->next;
     if (!measure) {
-        YOKE_TRY(check_fields(field, other));
+        YOKE_TRY(check_fields(wanted.field, wanted.other));
         YOKE_TRY(engine_start(engine));
         YOKE_TRY(ARENA_ALLOCATE(&engine->model.arena, measure, 1, &engine->error));
-        *measure = (struct measure){mode, field, other, .next = engine->measures};
+        *measure = wanted;
+        measure->next = engine->measures;
         YOKE_TRY(declare(measure));
         engine->measures = measure;
     }

@@ -8,12 +8,15 @@
 struct measure {
     yoke_mode mode;            /* sum, min or max */
     yoke_field *field, *other; /* with another, it is the sum of all their values' products */
+    int exponent;              /* those values are first multiplied by 2 to this power */
+
     yoke_step *loop;
     yoke_field *result; /* a global */
     struct measure *next;
 };
 
-/* Collective. Declares the loop, unless an earlier call has, and queues it. */
-yoke_status measure_run(yoke_mode mode, yoke_field *field, yoke_field *other, yoke_field **result);
+/* Collective. Declares the loop, unless an earlier call has, and queues it. Of `wanted` it takes
+ * what comes before `loop`. */
+yoke_status measure_run(struct measure wanted, yoke_field **result);
 
 #endif
