@@ -175,6 +175,32 @@ static void the_least_recently_used_entry_goes_first(void **state)
     check_run("constants.k=2", "x=12\n", COMPILED);
 }
 
+static void a_loop_that_is_compiled_with_a_measure_has_its_headers_in_the_key(void **state)
+{
+    (void)state;
+    for (int deep = 10; deep <= 20; deep += 10) {
+        yoke_field *u;
+        yoke_step *both, *steps[2];
+        write_text("a/b/second.h", text("#define DEEP %d\n", deep));
+        yoke_engine *engine =
+            engine_with(1, "#include \"a/first.h\"\n"
+                           "void look(const double *u, double *x) { *x = u[AT(1)] + DEEP; }\n");
+        OK(yoke_add_grid(engine, "line", 1, &(int64_t){1}, NULL, NULL, NULL));
+        OK(yoke_add_field(engine, "u", "line", YOKE_DOUBLE, 1, &u));
+        add_global(engine, "x", YOKE_DOUBLE, 1, 0);
+        OK(yoke_sum(u, YOKE_DOUBLE, 1, &(double){0}));
+        OK(yoke_find_loop(engine, "sum-of-u", &steps[0]));
+        /* Its stencil has the grid laid out anew, so both need kernels. */
+        OK(yoke_add_loop(engine, "look", "line", NULL, "read u[star 1], sum x", &steps[1]));
+        OK(yoke_add_sequence(engine, &both));
+        OK(yoke_append(both, steps[0], 1));
+        OK(yoke_append(both, steps[1], 1));
+        OK(yoke_run(both));
+        assert_near(read_number(engine, "x"), deep, 0);
+        yoke_close(engine);
+    }
+}
+
 #define CACHE_TEST(test) cmocka_unit_test_setup_teardown(test, write_case, scratch_leave)
 
 int main(void)
@@ -188,6 +214,7 @@ int main(void)
         CACHE_TEST(a_filled_cache_serves_without_writing_anywhere),
         CACHE_TEST(an_unwritable_cache_stops_only_the_compile_command),
         CACHE_TEST(the_least_recently_used_entry_goes_first),
+        CACHE_TEST(a_loop_that_is_compiled_with_a_measure_has_its_headers_in_the_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -180,6 +180,28 @@ static void the_engines_own_loops_stay_apart_from_the_users(void **state)
     yoke_close(engine);
 }
 
+static void loops_are_not_fused_across_an_edit_of_a_header(void **state)
+{
+    (void)state;
+    char warnings[WARNINGS_SIZE] = "";
+    yoke_step *loops[2];
+    write_text("step.h", "#define STEP 1\n");
+    yoke_engine *engine = open_engine(
+        "always", "#include \"step.h\"\nvoid add(const double *a, double *sum) { *sum = STEP; }\n"
+                  "void clear(double *b) { *b = 0; }\n");
+    keep_warnings(engine, warnings);
+    OK(yoke_add_loop(engine, "clear", "line", NULL, "write b", &loops[0]));
+    OK(yoke_add_loop(engine, "add", "line", NULL, "read a, sum sum", &loops[1]));
+    OK(yoke_prepare(loops[0]));
+    OK(yoke_prepare(loops[1]));
+    write_text("step.h", "#define STEP 2\n");
+    OK(yoke_run(loops[0]));
+    OK(yoke_run(loops[1]));
+    assert_near(read_number(engine, "sum"), SIZE, 0);
+    assert_contains(warnings, "a header or the compiler has changed since 'clear' was compiled");
+    yoke_close(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +211,7 @@ int main(void)
         cmocka_unit_test(separate_runs_are_fused_once_they_have_done_enough_work),
         cmocka_unit_test(a_group_that_does_not_compile_runs_unfused_with_a_warning),
         cmocka_unit_test(the_engines_own_loops_stay_apart_from_the_users),
+        SCRATCH_TEST(loops_are_not_fused_across_an_edit_of_a_header),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,6 +48,21 @@ static bool spoils_vector_code(const struct fusion *fusion, const struct device 
            !device_why_scalar(device, fusion->members[0]->work.kernel);
 }
 
+/* Compiling reads the headers anew, and a fused kernel must do what its members' own do. */
+static yoke_status check_unedited(const struct fusion *fusion, yoke_engine *engine)
+{
+    for (int i = 0; i < fusion->launch.member_count; i++) {
+        const struct posting *member = fusion->members[i]->posting;
+        const struct identity *then = &member->identity;
+        const struct identity *now = &engine->kernels.identities[member->device->number];
+        if (then->count == now->count && memcmp(&then->key, &now->key, sizeof now->key) != 0)
+            return YOKE_FAIL(&engine->error, YOKE_FAILED,
+                             "a header or the compiler has changed since '%s' was compiled",
+                             member->report.name);
+    }
+    return YOKE_OK;
+}
+
 static yoke_status provide(struct fusion *const *fusions, int64_t count,
                            struct kernel_order *orders)
 {
@@ -66,6 +81,7 @@ static yoke_status provide(struct fusion *const *fusions, int64_t count,
                       orders[i].name, first->device->name, orders[i].refusal);
             continue;
         }
+        YOKE_TRY(check_unedited(fusion, engine));
         fusion->launch.work.kernel = orders[i].kernel;
         if (engine->chains->options.fusion != ALWAYS && spoils_vector_code(fusion, first->device))
             continue;

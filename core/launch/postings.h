@@ -9,6 +9,7 @@ struct posting {
     yoke_engine *engine;
     struct device *device;
     yoke_kernel *kernel, *split_kernel; /* NULL until they are needed */
+    struct identity identity;           /* of the code, when `kernel` was obtained */
     struct cost cost;
     bool is_awaited; /* the loop has moved here, perhaps only to be measured */
     yoke_loop_report report;
@@ -21,7 +22,8 @@ struct posting {
 /* One for each device, with the costs that earlier runs have left. */
 yoke_status postings_create(yoke_engine *engine, const struct loop *loop, struct posting **created);
 
-/* Takes the kernel for whole launches or for split ones. Mostly it serves both. */
+/* Takes a kernel that has just been obtained, for whole launches or for split ones. Mostly it
+ * serves both. */
 void posting_take_kernel(struct posting *posting, const struct loop *loop, yoke_kernel *kernel,
                          bool is_split);
 

@@ -108,6 +108,9 @@ static yoke_status obtain_on(yoke_engine *engine, int device, devices_wanted *wa
     for (int64_t i = 0; i < count; i++)
         if (lacks_kernel(loops[i], device, wanted)) {
             orders[ordered] = dispatcher_order(loops[i], &code, is_split(loops[i]));
+            /* The first order speaks for all, and a measure's code has none of the headers. */
+            if (count > 1)
+                orders[ordered].users_code = &code;
             orders[ordered++].may_be_declined = true;
         }
     if (ordered == 0)
