@@ -214,6 +214,23 @@ static void a_swapped_temporary_folder_is_not_read(void **state)
     assert_int_equal(rmdir("open/moved"), 0);
 }
 
+static void the_cpu_plugin_that_sim_loads_is_judged_too(void **state)
+{
+    (void)state;
+    static const char sim[] = "devices.cpu.plugin=own/sim.so";
+    assert_prints(run_program(WORDS("install", "-D", "-t", "own", BUILD_FOLDER "/lib/yoke/cpu.so",
+                                    BUILD_FOLDER "/lib/yoke/sim.so")),
+                  "");
+    check_library(sim, NULL);
+    chmod("own/cpu.so", 0757);
+    check_library(sim, "/own/cpu.so, where others could plant code");
+    chmod("own/cpu.so", 0775);
+    check_library(sim, "/own/cpu.so, where others could plant code");
+    assert_int_equal(unlink("own/cpu.so"), 0);
+    assert_int_equal(symlink(BUILD_FOLDER "/lib/yoke/cpu.so", "own/cpu.so"), 0);
+    check_library(sim, "/own/cpu.so, where others could plant code");
+}
+
 #define TRUST_TEST(test) cmocka_unit_test_setup_teardown(test, write_case, scratch_leave)
 
 int main(void)
@@ -225,6 +242,7 @@ int main(void)
         TRUST_TEST(plugins_and_policies_are_judged_with_their_folders_and_links),
         TRUST_TEST(only_a_users_own_group_may_write),
         TRUST_TEST(a_swapped_temporary_folder_is_not_read),
+        TRUST_TEST(the_cpu_plugin_that_sim_loads_is_judged_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

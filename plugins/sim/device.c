@@ -1,5 +1,4 @@
 #include <dlfcn.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -37,26 +36,10 @@ yoke_status sim_probe(int *count, yoke_error *error)
                      "its devices are simulated, and exist only in a machine file");
 }
 
-static yoke_status load_cpu_plugin(yoke_device *device, yoke_error *error)
-{
-    Dl_info self = {0};
-    char path[PATH_MAX];
-    dladdr(sim_keys, &self);
-    const char *slash = strrchr(self.dli_fname, '/');
-    snprintf(path, sizeof path, "%.*scpu.so", slash ? (int)(slash + 1 - self.dli_fname) : 0,
-             self.dli_fname);
-    device->library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    void *entry = device->library ? dlsym(device->library, "yoke_plugin_entry") : NULL;
-    if (!entry)
-        return YOKE_FAIL(error, YOKE_FAILED, "it needs the cpu plugin beside it: %s", dlerror());
-    device->cpu = ((const yoke_plugin *(*)(void))entry)();
-    return YOKE_OK;
-}
-
 static yoke_status open_host(yoke_device *device, yoke_request request, yoke_error *error)
 {
     const yoke_option *options[KEY_LIMIT] = {0};
-    YOKE_TRY(load_cpu_plugin(device, error));
+    YOKE_TRY(sim_find_cpu(device, error));
     for (int own = CPU_KEYS; sim_keys[own].name; own++)
         for (int key = 0; key < KEY_LIMIT && device->cpu->keys[key].name; key++)
             if (strcmp(device->cpu->keys[key].name, sim_keys[own].name) == 0)

@@ -57,6 +57,9 @@ yoke_status sim_open(const yoke_request *request, yoke_device **opened, yoke_err
 void sim_close(yoke_device *device);
 const yoke_device_info *sim_describe(yoke_device *device);
 
+/* Loads the CPU plugin that lies beside this one. */
+yoke_status sim_find_cpu(yoke_device *device, yoke_error *error);
+
 /* When a resource can start on work whose data is there at `ready`. */
 double sim_start(const yoke_device *device, const struct resource *resource, double ready);
 
