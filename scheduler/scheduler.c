@@ -63,8 +63,6 @@ static bool overrides_own_policy(const yoke_setting *name)
 static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting *schedule,
                                  yoke_error *error)
 {
-    /* Another built-in policy's keys may stay, so that a later file can change the policy alone. */
-    static const char *const keys[] = {"policy", "rules", "seed", "splitting", NULL};
     const yoke_setting *name;
     scheduler->view.schedule = schedule;
     scheduler->policy = yoke_setting_member(schedule, "rules") ? rules_policy : auto_policy;
@@ -75,7 +73,7 @@ static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting
         return status;
     }
     return schedule && !overrides_own_policy(name)
-               ? setting_check_keys(schedule, keys,
+               ? setting_check_keys(schedule, setting_own_keys("schedule"),
                                     scheduler->library ? scheduler->policy.keys : NULL, error)
                : YOKE_OK;
 }
@@ -83,11 +81,9 @@ static yoke_status read_schedule(struct scheduler *scheduler, const yoke_setting
 static yoke_status read_costs(struct scheduler *scheduler, const yoke_setting *cache,
                               yoke_error *error)
 {
-    const yoke_setting *load, *save;
-    YOKE_TRY(setting_optional(cache, "load_costs", YOKE_SETTING_BOOL, &load, error));
-    YOKE_TRY(setting_optional(cache, "save_costs", YOKE_SETTING_BOOL, &save, error));
-    scheduler->loads_costs = !load || load->integer;
-    scheduler->saves_costs = !save || save->integer;
+    scheduler->loads_costs = scheduler->saves_costs = true;
+    YOKE_TRY(setting_switch(cache, "load_costs", &scheduler->loads_costs, error));
+    YOKE_TRY(setting_switch(cache, "save_costs", &scheduler->saves_costs, error));
     cache_init(&scheduler->cache, "cost");
     return YOKE_OK;
 }

@@ -33,10 +33,8 @@ static yoke_status read_tiles(const yoke_setting *group, struct chain_options *o
 yoke_status chain_options_read(const yoke_setting *group, struct chain_options *options,
                                yoke_error *error)
 {
-    static const char *const keys[] = {"fusion", "tiling", "tile_depth", "tile_size", NULL};
     *options = (struct chain_options){0};
-    if (group)
-        YOKE_TRY(yoke_setting_check_keys(group, keys, error));
+    YOKE_TRY(setting_check_own_keys(group, error));
     YOKE_TRY(read_eagerness(yoke_setting_member(group, "fusion"), &options->fusion, error));
     YOKE_TRY(read_eagerness(yoke_setting_member(group, "tiling"), &options->tiling, error));
     return read_tiles(group, options, error);

@@ -1,14 +1,5 @@
 #include "core/check/options.h"
 
-static yoke_status read_switch(const yoke_setting *group, const char *key, bool *is_on,
-                               yoke_error *error)
-{
-    const yoke_setting *setting;
-    YOKE_TRY(setting_optional(group, key, YOKE_SETTING_BOOL, &setting, error));
-    *is_on = setting ? setting->integer : *is_on;
-    return YOKE_OK;
-}
-
 static yoke_status read_tolerance(const yoke_setting *setting, double *tolerance, yoke_error *error)
 {
     if (!setting)
@@ -22,10 +13,8 @@ static yoke_status read_tolerance(const yoke_setting *setting, double *tolerance
 yoke_status check_options_read(const yoke_setting *root, struct check_options *options,
                                yoke_error *error)
 {
-    static const char *const keys[] = {"finite", "compare", "tolerance", "float_tolerance", NULL};
     const yoke_setting *group = yoke_setting_member(root, "checks");
-    if (group)
-        YOKE_TRY(yoke_setting_check_keys(group, keys, error));
+    YOKE_TRY(setting_check_own_keys(group, error));
     const yoke_setting *tolerance = yoke_setting_member(group, "tolerance"),
                        *float_tolerance = yoke_setting_member(group, "float_tolerance");
     *options = (struct check_options){.wants_finite = true,
@@ -33,10 +22,10 @@ yoke_status check_options_read(const yoke_setting *root, struct check_options *o
                                       .tolerance = USUAL_TOLERANCE,
                                       .float_tolerance = USUAL_FLOAT_TOLERANCE,
                                       .has_own_tolerance = tolerance || float_tolerance};
-    YOKE_TRY(read_switch(root, "check", &options->checks, error));
-    YOKE_TRY(read_switch(root, "debug", &options->debugs, error));
-    YOKE_TRY(read_switch(group, "finite", &options->wants_finite, error));
-    YOKE_TRY(read_switch(group, "compare", &options->compares, error));
+    YOKE_TRY(setting_switch(root, "check", &options->checks, error));
+    YOKE_TRY(setting_switch(root, "debug", &options->debugs, error));
+    YOKE_TRY(setting_switch(group, "finite", &options->wants_finite, error));
+    YOKE_TRY(setting_switch(group, "compare", &options->compares, error));
     YOKE_TRY(read_tolerance(tolerance, &options->tolerance, error));
     return read_tolerance(float_tolerance, &options->float_tolerance, error);
 }

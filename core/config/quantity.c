@@ -23,9 +23,7 @@ static const struct unit time_units[] = {
 /* The value of the constant that a text names, or else the setting itself. */
 static const yoke_setting *follow_name(const yoke_setting *setting)
 {
-    const yoke_setting *root = setting;
-    while (root->parent)
-        root = root->parent;
+    const yoke_setting *root = setting_root(setting);
     const yoke_setting *named =
         setting->text ? yoke_setting_member(yoke_setting_member(root, "constants"), setting->text)
                       : NULL;

@@ -1,4 +1,3 @@
-#include "core/base/names.h"
 #include "core/config/settings.h"
 
 const yoke_setting *yoke_setting_member(const yoke_setting *group, const char *name)
@@ -43,40 +42,18 @@ yoke_status yoke_setting_check_kind(const yoke_setting *setting, yoke_setting_ki
     return SETTING_FAIL(setting, error, "expected %s, not %s", words[kind], words[setting->kind]);
 }
 
-static bool offer(const char *const *keys, struct suggestion *suggestion)
-{
-    for (; keys && *keys; keys++) {
-        if (strcmp(*keys, suggestion->wanted) == 0)
-            return true;
-        suggestion_consider(suggestion, *keys);
-    }
-    return false;
-}
-
-yoke_status setting_check_keys(const yoke_setting *group, const char *const *keys,
-                               const char *const *more, yoke_error *error)
-{
-    YOKE_TRY(yoke_setting_check_kind(group, YOKE_SETTING_GROUP, error));
-    for (const yoke_setting *member = group->first; member; member = member->next) {
-        struct suggestion suggestion = {.wanted = member->name};
-        if (offer(more, &suggestion) || offer(keys, &suggestion))
-            continue;
-        suggestion_report(&suggestion, "key", error);
-        yoke_setting_blame(member, error);
-        return YOKE_INVALID;
-    }
-    return YOKE_OK;
-}
-
-yoke_status yoke_setting_check_keys(const yoke_setting *group, const char *const *keys,
-                                    yoke_error *error)
-{
-    return setting_check_keys(group, keys, NULL, error);
-}
-
 yoke_status setting_optional(const yoke_setting *group, const char *name, yoke_setting_kind kind,
                              const yoke_setting **member, yoke_error *error)
 {
     *member = yoke_setting_member(group, name);
     return *member ? yoke_setting_check_kind(*member, kind, error) : YOKE_OK;
+}
+
+yoke_status setting_switch(const yoke_setting *group, const char *name, bool *value,
+                           yoke_error *error)
+{
+    const yoke_setting *member;
+    YOKE_TRY(setting_optional(group, name, YOKE_SETTING_BOOL, &member, error));
+    *value = member ? member->integer : *value;
+    return YOKE_OK;
 }

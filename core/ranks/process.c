@@ -67,16 +67,13 @@ static yoke_status read_weight(const yoke_setting *setting, double *weight, yoke
 yoke_status mpi_settings_read(const yoke_setting *group, struct mpi_settings *settings,
                               yoke_error *error)
 {
-    static const char *const keys[] = {"initialize", "thread_level", "finalize", "weight", NULL};
-    const yoke_setting *finalize;
     *settings = (struct mpi_settings){.thread_level = FUNNELED, .finalizes = true};
     if (!group)
         return YOKE_OK;
-    YOKE_TRY(yoke_setting_check_keys(group, keys, error));
+    YOKE_TRY(setting_check_own_keys(group, error));
     YOKE_TRY(read_initialize(yoke_setting_member(group, "initialize"), settings, error));
     YOKE_TRY(read_level(group, settings, error));
-    YOKE_TRY(setting_optional(group, "finalize", YOKE_SETTING_BOOL, &finalize, error));
-    settings->finalizes = !finalize || finalize->integer;
+    YOKE_TRY(setting_switch(group, "finalize", &settings->finalizes, error));
     return read_weight(yoke_setting_member(group, "weight"), &settings->weight, error);
 }
 

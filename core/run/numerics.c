@@ -17,9 +17,9 @@ static yoke_status read_denormals(const yoke_setting *root, unsigned *numerics, 
 static yoke_status read_switch(const yoke_setting *root, const char *key, unsigned bits,
                                unsigned *numerics, yoke_error *error)
 {
-    const yoke_setting *setting;
-    YOKE_TRY(setting_optional(root, key, YOKE_SETTING_BOOL, &setting, error));
-    *numerics |= setting && setting->integer ? bits : 0;
+    bool is_on = false;
+    YOKE_TRY(setting_switch(root, key, &is_on, error));
+    *numerics |= is_on ? bits : 0;
     return YOKE_OK;
 }
 

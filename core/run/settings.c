@@ -5,35 +5,52 @@
 #include "core/run/cluster.h"
 #include "core/run/numerics.h"
 
+/* The first plugin whose devices take the key, or NULL. */
+static const char *plugin_with_key(struct plugins *plugins, const char *name)
+{
+    yoke_error ignored;
+    if (plugins_look(plugins, &ignored) != YOKE_OK)
+        return NULL;
+    for (int64_t i = 0; i < plugins->found.count; i++) {
+        struct plugin *plugin = plugins->found.items[i];
+        if (plugin_load(plugin, &ignored) != YOKE_OK)
+            continue;
+        for (const yoke_key *key = plugin->table.keys; key && key->name; key++)
+            if (strcmp(key->name, name) == 0)
+                return plugin->name;
+    }
+    return NULL;
+}
+
 yoke_status engine_claim_settings(yoke_engine *engine, const char *const *keys)
 {
-    static const char *const own_keys[] = {"devices",     "denormals",    "cache",  "schedule",
-                                           "copies",      "reproducible", "mpi",    "optimise",
-                                           "reassociate", "check",        "checks", "debug",
-                                           NULL};
-    YOKE_TRY(setting_check_keys(&engine->settings.root, own_keys, keys, &engine->error));
+    const yoke_setting *root = &engine->settings.root;
+    const yoke_setting *stray = setting_stray(root, setting_own_keys(""), keys);
+    const char *plugin = stray ? plugin_with_key(&engine->machine.plugins, stray->name) : NULL;
+    if (plugin && !setting_home(stray))
+        return SETTING_FAIL(stray, &engine->error,
+                            "unknown key '%s'; did you mean 'devices.%s.%s'?", stray->name, plugin,
+                            stray->name);
+    YOKE_TRY(setting_check_keys(root, setting_own_keys(""), keys, &engine->error));
     engine->has_claimed_settings = true;
     return YOKE_OK;
 }
 
 static yoke_status read_cache(yoke_engine *engine)
 {
-    static const char *const keys[] = {"limit", "load_costs", "save_costs", NULL};
     const yoke_setting *cache = yoke_setting_member(&engine->settings.root, "cache");
-    if (cache)
-        YOKE_TRY(yoke_setting_check_keys(cache, keys, &engine->error));
+    YOKE_TRY(setting_check_own_keys(cache, &engine->error));
     const yoke_setting *limit = yoke_setting_member(cache, "limit");
     return limit ? setting_bytes(limit, &engine->kernels.cache.limit, &engine->error) : YOKE_OK;
 }
 
 static yoke_status read_copies(yoke_engine *engine)
 {
-    static const char *const keys[] = {"implicit_kernels", NULL};
-    const yoke_setting *copies = yoke_setting_member(&engine->settings.root, "copies"), *allowed;
-    if (copies)
-        YOKE_TRY(yoke_setting_check_keys(copies, keys, &engine->error));
-    YOKE_TRY(setting_optional(copies, *keys, YOKE_SETTING_BOOL, &allowed, &engine->error));
-    engine->avoids_copy_kernels = allowed && !allowed->integer;
+    const yoke_setting *copies = yoke_setting_member(&engine->settings.root, "copies");
+    bool are_allowed = true;
+    YOKE_TRY(setting_check_own_keys(copies, &engine->error));
+    YOKE_TRY(setting_switch(copies, "implicit_kernels", &are_allowed, &engine->error));
+    engine->avoids_copy_kernels = !are_allowed;
     return YOKE_OK;
 }
 
