@@ -30,6 +30,7 @@ yoke_status yoke_find_loop(yoke_engine *engine, const char *name, yoke_step **lo
 {
     REQUIRE(engine, name && loop);
     struct loop *found;
+    YOKE_TRY(check_whole_loop(name, &engine->error));
     YOKE_TRY(FIND(&engine->loops, name, found, &engine->error));
     *loop = &dispatcher_of(found)->step;
     return YOKE_OK;

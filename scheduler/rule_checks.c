@@ -101,12 +101,24 @@ static bool is_hidden(const yoke_machine *view, const yoke_setting *rule,
     return matches_any && strcmp(first_text(rule, "loops")->text, "*") != 0;
 }
 
+static void check_pattern(const yoke_setting *pattern, const struct registry *loops,
+                          const struct warnings *warnings)
+{
+    yoke_error warning;
+    if (check_whole_loop(pattern->text, &warning) == YOKE_OK) {
+        pattern_check(pattern, pattern->text, loops, warnings);
+        return;
+    }
+    yoke_setting_blame(pattern, &warning);
+    warn_user(warnings, "%s", warning.message);
+}
+
 void rules_check_names(const yoke_machine *view, const struct registry *loops,
                        const struct warnings *warnings)
 {
     for (const yoke_setting *rule = first_rule(view); rule; rule = rule->next) {
         for (const yoke_setting *text = first_text(rule, "loops"); text; text = next_text(text))
-            pattern_check(text, text->text, loops, warnings);
+            check_pattern(text, loops, warnings);
         if (!is_hidden(view, rule, loops))
             continue;
         yoke_error warning = {"earlier rules take all the loops that this one matches"};

@@ -117,6 +117,8 @@ static void a_pattern_that_matches_no_loop_gets_one_warning(void **state)
     assert_contains(strstr(warnings, "machine.cfg:3: "),
                     "'flus' matches no loop; did you mean 'flux'?");
     assert_contains(strstr(warnings, "machine.cfg:4: "), "'far*' matches no loop");
+    devices_of("rules = ({ loops = \"flux:res\"; on = \"a\"; });", "w");
+    assert_contains(warnings, "'flux:res' would be a part of 'flux'");
 }
 
 static void a_rule_that_earlier_ones_hide_gets_a_warning(void **state)

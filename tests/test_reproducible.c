@@ -285,6 +285,7 @@ ON_EACH_MACHINE(increments_are_added_as_a_serial_loop_would)
     assert_field("a", *expected.a);
     assert_field("b", expected.b);
     assert_field("n", expected.n);
+    REFUSED(yoke_find_loop(engine, "flux:a", &repeat), "'flux:a' would be a part of 'flux'");
 }
 
 /* The manual's order for a crowded target: its contributions in groups, and then the groups. */

@@ -115,3 +115,14 @@ size_t name_length(const char *text)
     return isdigit((unsigned char)*text) || *text == '-' ? 0
                                                          : strspn(text, IDENTIFIER_CHARACTERS "-");
 }
+
+yoke_status check_whole_loop(const char *name, yoke_error *error)
+{
+    const size_t length = name_length(name);
+    if (length == 0 || name[length] != ':')
+        return YOKE_OK;
+    return YOKE_FAIL(error, YOKE_INVALID,
+                     "'%.300s' would be a part of '%.*s' in a reproducible run, and parts go with "
+                     "their loop; name the loop",
+                     name, (int)(length < NAME_LIMIT ? length : NAME_LIMIT), name);
+}

@@ -49,4 +49,7 @@ bool is_identifier(const char *name);
 /* The length of the name that starts the text: an identifier that may also hold '-'. */
 size_t name_length(const char *text);
 
+/* Refuses a name such as "flux:res", by which reports show a part of the loop "flux". */
+yoke_status check_whole_loop(const char *name, yoke_error *error);
+
 #endif
