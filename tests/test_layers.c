@@ -65,7 +65,7 @@ static void each_fault_is_named_with_its_place(void **state)
         {"core/high/a.c", "\nfind(\"fast\");", "core/high/a.c:2: the library may not name a back"},
         {"core/high/a.c", "slow_launch();", "may not name a backend, as slow_launch does"},
         {"core/high/high.h", "#include \"more.h\"", "a cycle: "},
-        {"core/new/a.c", "", "core/new/a.c: its folder has no row"},
+        {"core/new/a.c", "", "core/new: this folder has no row"},
     };
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         const struct outcome outcome = check_with(faults[i].path, faults[i].text);

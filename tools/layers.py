@@ -116,7 +116,7 @@ def check_tree() -> Iterator[str]:
     yield from (f"{PAGE}: there is no {name}" for name in layers if not any(Path().glob(name)))
     for file, code in codes.items():
         if not layer_of(file, layers):
-            yield f"{file}: its folder has no row"
+            yield f"{file.parent}: this folder has no row"
         yield from check_includes(file, code, layers)
         if file.parts[0] in LIBRARY:
             yield from check_names(file, code, backends)
@@ -124,6 +124,6 @@ def check_tree() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    faults = list(check_tree())
+    faults = dict.fromkeys(check_tree())
     if faults:
         sys.exit("\n".join([*faults, f"The rules are under 'Layers' in {PAGE}."]))
