@@ -1,5 +1,6 @@
 /* How much memory the system, a container or a batch job will really let us touch. */
 #include <limits.h>
+#include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -66,12 +67,19 @@ static int64_t left_in_control_groups(void)
     return left;
 }
 
-static int64_t left_in_address_space(void)
+double cpu_address_limit(void)
 {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur > INT64_MAX)
-        return INT64_MAX;
-    return (int64_t)limit.rlim_cur - 1024 * read_number("/proc/self", "status", "VmSize:", 0);
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur <= INT64_MAX ? (double)limit.rlim_cur
+                                                                            : INFINITY;
+}
+
+static int64_t left_in_address_space(void)
+{
+    const double limit = cpu_address_limit();
+    return limit < 0x1p63
+               ? (int64_t)limit - 1024 * read_number("/proc/self", "status", "VmSize:", 0)
+               : INT64_MAX;
 }
 
 static int64_t ask_system(void)

@@ -1,8 +1,6 @@
-/* Mesh loops run in batches: gather into [component][lane] buffers, one loop over the lanes that
- * the compiler vectorises, then a scatter. */
-#include <inttypes.h>
+#include "plugins/cpu/batches.h"
 
-#include "plugins/cpu/element.h"
+#include <inttypes.h>
 
 enum {
     MOST_BATCHED = 128, /* values of one element */
@@ -21,11 +19,6 @@ static bool is_batched(const yoke_arg *arg)
 {
     return arg->access == YOKE_MAPPED ||
            (arg->access == YOKE_DIRECT && cpu_pitch(arg->data).position > 1);
-}
-
-static bool is_weighted(const yoke_arg *arg)
-{
-    return arg->access == YOKE_WEIGHTED;
 }
 
 static bool is_gathered(const yoke_arg *arg)

@@ -34,8 +34,7 @@ int cpu_running_link(yoke_device *device)
 static void run_phase(const struct job *job, int phase, int worker)
 {
     const struct chain_job *chain = (const struct chain_job *)job;
-    const yoke_schedule *schedule = job->schedule;
-    const int64_t *first = schedule->first + phase * schedule->workers + worker;
+    const yoke_task *end = job_tasks(job, phase, worker + 1);
     union total *clocks = clocks_of(chain, worker);
     for (int i = 0; i < chain->count && phase == 0; i++) {
         run_begin_worker(&chain->runs[i], worker);
@@ -43,15 +42,14 @@ static void run_phase(const struct job *job, int phase, int worker)
     }
     volatile int *link = own_link(chain->runs->device);
     double before = omp_get_wtime();
-    for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
-         task++) {
+    for (const yoke_task *task = job_tasks(job, phase, worker); task < end; task++) {
         *link = task->loop;
         run_box(&chain->runs[task->loop], worker, &task->box);
         const double now = omp_get_wtime();
         clocks[task->loop].real += now - before;
         before = now;
     }
-    for (int i = 0; i < chain->count && phase == schedule->phases - 1; i++)
+    for (int i = 0; i < chain->count && phase == job->schedule->phases - 1; i++)
         run_end_worker(&chain->runs[i], worker);
 }
 

@@ -18,4 +18,7 @@ static inline bool is_streamed(const yoke_arg *arg)
 /* Whether chunks begin on cache lines, which costs a few lone elements at the start of a row. */
 bool has_aligned_chunks(const yoke_signature *loop);
 
+/* Takes a row on from `yoke_n`, to its end. */
+void emit_chunks(struct generator *generator);
+
 #endif

@@ -108,6 +108,9 @@ void cpu_close(yoke_device *device);
 const yoke_device_info *cpu_describe(yoke_device *device);
 extern const yoke_key cpu_keys[];
 
+/* The bytes of addresses that `ulimit -v` allows, or INFINITY. */
+double cpu_address_limit(void);
+
 struct pitch cpu_pitch(const yoke_array *array);
 int64_t cpu_available(yoke_device *device);
 yoke_status cpu_allocate(yoke_device *device, const yoke_array *array, yoke_buffer **allocated,

@@ -3,7 +3,6 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -145,14 +144,6 @@ static yoke_status check_batch_bits(const yoke_option *option, yoke_error *error
                      "batch_bits must be 128, 256 or 512, or 0 for no batches, not %" PRId64, bits);
 }
 
-/* OpenMP ends the process if it can't start one. Stacks may take a quarter of the addresses. */
-static double threads_with_stacks(void)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) == 0 ? (double)limit.rlim_cur / 4 / USUAL_STACK_SIZE
-                                             : INFINITY;
-}
-
 /* OpenMP counts the processors in the affinity mask, unless OMP_NUM_THREADS says otherwise. */
 static int default_threads(double core_share)
 {
@@ -160,7 +151,8 @@ static int default_threads(double core_share)
     if (chosen && *chosen)
         return omp_get_max_threads();
     const double share = omp_get_max_threads() * (core_share > 0 ? core_share : 1) + 1e-6;
-    return (int)fmax(1, fmin(share, threads_with_stacks()));
+    /* OpenMP ends the process if it can't start one. Stacks may take a quarter of the addresses. */
+    return (int)fmax(1, fmin(share, cpu_address_limit() / 4 / USUAL_STACK_SIZE));
 }
 
 yoke_status cpu_open(const yoke_request *request, yoke_device **opened, yoke_error *error)

@@ -44,12 +44,6 @@ void emit_lanes(struct generator *generator);
 /* Only its first line, for a caller that writes the rest. */
 void open_lanes(struct generator *generator);
 
-/* Each of these takes a row on from `yoke_n`. Batches leave a remainder. */
-void emit_batches(struct generator *generator);
-void emit_chunks(struct generator *generator);
-
-bool gains_from_batches(const yoke_signature *loop);
-
 static inline bool any_arg(const yoke_signature *loop, bool (*is_such)(const yoke_arg *arg))
 {
     for (int i = 0; i < loop->arg_count; i++)
@@ -61,6 +55,11 @@ static inline bool any_arg(const yoke_signature *loop, bool (*is_such)(const yok
 static inline bool is_stencil(const yoke_arg *arg)
 {
     return arg->access == YOKE_STENCIL;
+}
+
+static inline bool is_weighted(const yoke_arg *arg)
+{
+    return arg->access == YOKE_WEIGHTED;
 }
 
 static inline bool is_narrow(const yoke_arg *arg)

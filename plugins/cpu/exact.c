@@ -4,13 +4,9 @@ YOKE_EMBED(lists_text, "plugins/cpu/prelude_exact.h");
 
 void emit_exact_prelude(FILE *out, const yoke_unit *unit)
 {
-    if (!yoke_kit_has_exact(unit))
-        return;
-    fputs("#define YOKE_BITS_OF(x) ((union { double value; unsigned long bits; }){x}).bits\n"
-          "#define YOKE_ADD_TO_WORD(word, digit) (*(word) += (digit))\n",
-          out);
-    yoke_kit_exact(out);
-    fputs(lists_text, out);
+    yoke_kit_c_exact(out, unit);
+    if (yoke_kit_has_exact(unit))
+        fputs(lists_text, out);
 }
 
 static bool is_exact(const yoke_arg *arg)

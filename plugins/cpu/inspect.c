@@ -4,7 +4,6 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <xxhash.h>
 
 #include "plugins/cpu/float_state.h"
@@ -45,19 +44,17 @@ static void run_phase(const struct job *job, int phase, int worker)
 {
     const struct inspection_job *whole = (const struct inspection_job *)job;
     const struct run *run = &whole->run;
-    const yoke_schedule *schedule = job->schedule;
-    const int64_t *first = schedule->first + phase * schedule->workers + worker;
+    const yoke_task *end = job_tasks(job, phase, worker + 1);
     const double jitter = whole->watch.watchers->inspection->jitter;
     const int usual_rounding = fegetround();
     if (jitter != 0)
         fesetround(jitter > 0 ? FE_UPWARD : FE_DOWNWARD);
     if (phase == 0)
         run_begin_worker(run, worker);
-    for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
-         task++)
+    for (const yoke_task *task = job_tasks(job, phase, worker); task < end; task++)
         visit_box(&whole->watch.watchers[omp_get_thread_num()], run->launch->work->kernel,
                   &task->box, run_totals(run, worker));
-    if (phase == schedule->phases - 1)
+    if (phase == job->schedule->phases - 1)
         run_end_worker(run, worker);
     if (jitter != 0)
         fesetround(usual_rounding);
@@ -86,13 +83,6 @@ static bool map_zones(yoke_device *device, double least, double wanted)
     return false;
 }
 
-/* Under a limit, most are left for the data. */
-static double spare_addresses(void)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) == 0 ? (double)limit.rlim_cur / 16 : INFINITY;
-}
-
 /* Gives the logarithm of a zone's size. */
 static yoke_status provide_zones(yoke_device *device, const struct lattice *lattice, int count,
                                  int *bits, yoke_error *error)
@@ -101,7 +91,8 @@ static yoke_status provide_zones(yoke_device *device, const struct lattice *latt
                              ? (lattice->radius + 1.0) * (double)lattice->axis[lattice->first_axis]
                              : (double)lattice->axis[2];
     const double least = exp2(ceil(log2(2 * (reach * sizeof(double) + count * STAGGER)))) * count;
-    const double wanted = fmax(least, fmin(ldexp(count, WIDE_ZONE_BITS), spare_addresses()));
+    const double spare = cpu_address_limit() / 16; /* most are left for the data */
+    const double wanted = fmax(least, fmin(ldexp(count, WIDE_ZONE_BITS), spare));
     if (wanted > device->zones_wanted || least > (double)device->zones_size) {
         if (!map_zones(device, least, wanted))
             return YOKE_FAIL(error, YOKE_NO_MEMORY,

@@ -1,6 +1,8 @@
 #include "plugins/cpu/lattice.h"
 
-#include <sys/resource.h>
+#include <math.h>
+
+#include "plugins/cpu/cpu.h"
 
 enum {
     SHORTEST_STEP = 97
@@ -15,10 +17,7 @@ struct spares {
 /* A stencil's zone must span its steps, so those are shorter where addresses are limited. */
 static struct spares choose_spares(void)
 {
-    struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY
-               ? (struct spares){2, 4, 40}
-               : (struct spares){12, 20, 500};
+    return isfinite(cpu_address_limit()) ? (struct spares){2, 4, 40} : (struct spares){12, 20, 500};
 }
 
 static int axes_of(const yoke_signature *loop)

@@ -23,21 +23,19 @@ struct lone_job {
 static void run_phase(const struct job *job, int phase, int worker)
 {
     const struct run *run = &((const struct lone_job *)job)->run;
-    const yoke_schedule *schedule = job->schedule;
-    const int64_t *first = schedule->first + phase * schedule->workers + worker;
+    const yoke_task *end = job_tasks(job, phase, worker + 1);
     if (phase == 0)
         run_begin_worker(run, worker);
-    for (const yoke_task *task = schedule->tasks + first[0]; task < schedule->tasks + first[1];
-         task++)
+    for (const yoke_task *task = job_tasks(job, phase, worker); task < end; task++)
         run_box(run, worker, &task->box);
-    if (phase == schedule->phases - 1)
+    if (phase == job->schedule->phases - 1)
         run_end_worker(run, worker);
 }
 
 static double count_elements(const yoke_schedule *schedule)
 {
     int64_t elements = 0;
-    for (int64_t task = 0; task < schedule->first[schedule->phases * schedule->workers]; task++)
+    for (int64_t task = 0; task < yoke_task_count(schedule); task++)
         elements += yoke_volume(schedule->tasks[task].box.count);
     return (double)elements;
 }

@@ -1,6 +1,8 @@
 /* The function that runs a box of a loop. */
 #include <inttypes.h>
 
+#include "plugins/cpu/batches.h"
+#include "plugins/cpu/chunks.h"
 #include "plugins/cpu/exact.h"
 #include "plugins/cpu/jam.h"
 

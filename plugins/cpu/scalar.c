@@ -1,12 +1,7 @@
 #include "plugins/cpu/scalar.h"
 
-#include "plugins/cpu/element.h"
+#include "plugins/cpu/batches.h"
 #include "plugins/cpu/imports.h"
-
-static bool is_at_points(const yoke_arg *arg)
-{
-    return arg->access == YOKE_WEIGHTED;
-}
 
 static bool is_mapped(const yoke_arg *arg)
 {
@@ -16,7 +11,7 @@ static bool is_mapped(const yoke_arg *arg)
 /* Such a loop is not meant to vectorise. */
 static bool is_beside_the_point(const yoke_signature *loop)
 {
-    return !loop->space || loop->space->is_single || any_arg(loop, is_at_points);
+    return !loop->space || loop->space->is_single || any_arg(loop, is_weighted);
 }
 
 /* NULL if the generator has given the compiler a fair chance. */

@@ -14,6 +14,12 @@ struct job {
     atomic_int *claims; /* for each worker, how many of its phases have been taken up */
 };
 
+/* The first task of a worker in a phase. Those of the next worker follow its last. */
+static inline const yoke_task *job_tasks(const struct job *job, int phase, int worker)
+{
+    return job->schedule->tasks + job->schedule->first[phase * job->schedule->workers + worker];
+}
+
 /* Gives the job its claims, and returns `size` bytes for its own use, which start a cache line and
  * last until the next call. NULL if there is no memory. */
 void *job_provide_scratch(yoke_device *device, struct job *job, size_t size);
