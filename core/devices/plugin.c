@@ -194,20 +194,26 @@ yoke_status plugin_load(struct plugin *plugin, yoke_error *error)
     return status;
 }
 
-yoke_status plugins_get(struct plugins *plugins, const char *name, struct plugin **plugin,
-                        yoke_error *error)
+yoke_status plugins_find(struct plugins *plugins, const char *name, struct plugin **plugin,
+                         yoke_error *error)
 {
     if (plugin_is_path(name)) {
         YOKE_TRY(arena_copy(&plugins->arena, name, &name, error));
         YOKE_TRY(add(plugins, &plugins->given, name, name, error));
         *plugin = registry_lookup(&plugins->given, name);
-        return plugin_load(*plugin, error);
+        return YOKE_OK;
     }
     YOKE_TRY(plugins_look(plugins, error));
-    if (FIND(&plugins->found, name, *plugin, error) != YOKE_OK) {
-        yoke_error_append(error, " (`yoke devices` lists them, and YOKE_PLUGIN_PATH adds folders)");
-        return YOKE_INVALID;
-    }
+    if (FIND(&plugins->found, name, *plugin, error) == YOKE_OK)
+        return YOKE_OK;
+    yoke_error_append(error, " (`yoke devices` lists them, and YOKE_PLUGIN_PATH adds folders)");
+    return YOKE_INVALID;
+}
+
+yoke_status plugins_get(struct plugins *plugins, const char *name, struct plugin **plugin,
+                        yoke_error *error)
+{
+    YOKE_TRY(plugins_find(plugins, name, plugin, error));
     return plugin_load(*plugin, error);
 }
 

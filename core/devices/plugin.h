@@ -24,7 +24,11 @@ struct plugins {
 /* Looks in YOKE_PLUGIN_PATH's folders, then in the one beside the library. */
 yoke_status plugins_look(struct plugins *plugins, yoke_error *error);
 
-/* Loads a plugin by its name or its path. */
+/* By its name or its path. It is not loaded. */
+yoke_status plugins_find(struct plugins *plugins, const char *name, struct plugin **plugin,
+                         yoke_error *error);
+
+/* Finds it, and loads it. */
 yoke_status plugins_get(struct plugins *plugins, const char *name, struct plugin **plugin,
                         yoke_error *error);
 
