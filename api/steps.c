@@ -6,6 +6,7 @@
 #include "core/run/loop_step.h"
 #include "core/run/offline.h"
 #include "core/run/prepare.h"
+#include "core/run/runner.h"
 #include "core/run/sequence.h"
 
 /* Hands a step over only if it was made. */

@@ -127,11 +127,5 @@ yoke_status results_take_trial(struct results *results)
 
 int64_t result_position(const struct result *result, int64_t value)
 {
-    const yoke_region *region = &result->region;
-    const int64_t n = value / result->arg->data->array.dim;
-    if (region->list)
-        return region->list[n];
-    const int64_t row = n / region->count[2];
-    return region->first + row / region->count[1] * region->stride[0] +
-           row % region->count[1] * region->stride[1] + n % region->count[2] * region->stride[2];
+    return region_position(&result->region, value / result->arg->data->array.dim);
 }

@@ -74,3 +74,12 @@ yoke_status area_region(struct areas *areas, const struct area *area, const stru
     *region = area == AREA_ALL ? yoke_space_region(&set->space) : area->region;
     return YOKE_OK;
 }
+
+int64_t region_position(const yoke_region *region, int64_t n)
+{
+    if (region->list)
+        return region->list[n];
+    const int64_t *count = region->count, *stride = region->stride, row = n / count[2];
+    return region->first + row / count[1] * stride[0] + row % count[1] * stride[1] +
+           n % count[2] * stride[2];
+}

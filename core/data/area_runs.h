@@ -16,4 +16,7 @@ bool area_next_run(const struct area *area, const struct set *set, struct run *r
 yoke_status area_region(struct areas *areas, const struct area *area, const struct set *set,
                         yoke_region *region);
 
+/* The nth of its positions, from 0. */
+int64_t region_position(const yoke_region *region, int64_t n);
+
 #endif

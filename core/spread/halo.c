@@ -158,20 +158,12 @@ yoke_status halo_find(struct memory *memory, const struct need *need, struct hal
     return YOKE_OK;
 }
 
-static int64_t nth_position(const yoke_region *region, int64_t n)
-{
-    const int64_t *count = region->count, *stride = region->stride, row = n / count[2];
-    return region->list ? region->list[n]
-                        : region->first + row / count[1] * stride[0] + row % count[1] * stride[1] +
-                              n % count[2];
-}
-
 static int64_t slot_of(const yoke_region *all, int64_t position)
 {
     int64_t low = 0, high = yoke_volume(all->count) - 1;
     while (low < high) {
         const int64_t middle = low + (high - low) / 2;
-        if (nth_position(all, middle) < position)
+        if (region_position(all, middle) < position)
             low = middle + 1;
         else
             high = middle;
@@ -190,7 +182,7 @@ yoke_status halo_provide_return(struct memory *memory, struct halo *halo)
     for (int64_t i = 0; i < halo->owned.count; i++) {
         const yoke_region *region = &halo->owned.segments[i].region;
         for (int64_t n = 0; n < yoke_volume(region->count); n++)
-            *slot++ = slot_of(&halo->owned.all, nth_position(region, n));
+            *slot++ = slot_of(&halo->owned.all, region_position(region, n));
     }
     return YOKE_OK;
 }

@@ -5,7 +5,7 @@
 #include "core/launch/dispatcher.h"
 #include "core/run/lifecycle.h"
 #include "core/run/loop_step.h"
-#include "core/run/sequence.h"
+#include "core/run/runner.h"
 
 static const char *word_for(const struct measure *measure)
 {

@@ -5,7 +5,7 @@
 
 #include "core/checkpoint/checkpoint.h"
 #include "core/run/lifecycle.h"
-#include "core/run/sequence.h"
+#include "core/run/runner.h"
 #include "core/run/stop.h"
 #include "core/steps/file_name.h"
 
