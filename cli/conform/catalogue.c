@@ -9,12 +9,11 @@ const struct loop plain_loop = {
 
 const struct loop direct_loop = {
     "direct",
-    PROBES(DIRECT(READ, DOUBLE, 3), DIRECT(READ, FLOAT, 2), DIRECT(READ, INT, 1),
-           DIRECT(READ, LONG, 5), DIRECT(WRITE, DOUBLE, 1), DIRECT(WRITE, FLOAT, 4),
-           DIRECT(WRITE, INT, 3), DIRECT(UPDATE, DOUBLE, 2), DIRECT(UPDATE, LONG, 1),
-           DIRECT(INC, FLOAT, 3), DIRECT(INC, LONG, 1), DIRECT(INC, LONG, 1, .is_twin = true),
-           DIRECT(MIN, DOUBLE, 2), DIRECT(MIN, INT, 1), DIRECT(MAX, FLOAT, 1), DIRECT(MAX, LONG, 2),
-           GLOBAL(READ, DOUBLE, 3), GLOBAL(READ, LONG, 1), INDEX, INDEX_WITH_CORNER)};
+    PROBES(DIRECT(READ, DOUBLE, 3), DIRECT(READ, FLOAT, 1), DIRECT(READ, INT, 2),
+           DIRECT(READ, LONG, 1), DIRECT(WRITE, FLOAT, 2), DIRECT(UPDATE, DOUBLE, 2),
+           DIRECT(INC, FLOAT, 2), DIRECT(INC, LONG, 1), DIRECT(INC, LONG, 1, .is_twin = true),
+           DIRECT(MIN, DOUBLE, 1), DIRECT(MIN, INT, 1), DIRECT(MAX, FLOAT, 1), DIRECT(MAX, LONG, 1),
+           GLOBAL(READ, DOUBLE, 2), INDEX, INDEX_WITH_CORNER)};
 
 const struct loop totals_loop = {
     "totals",
@@ -28,21 +27,20 @@ const struct loop totals_loop = {
 
 const struct loop gather_loop = {
     "gather",
-    PROBES(MAPPED(READ, DOUBLE, 2, TRIPLES), MAPPED(READ, FLOAT, 1, QUADS),
-           MAPPED(READ, LONG, 3, SINGLES), MAPPED(READ, INT, 2, PAIRS),
-           MAPPED(READ, FLOAT, 2, CORNERS), MAPPED(READ, DOUBLE, 2, QUADS, .slot = 3),
-           MAPPED(READ, DOUBLE, 2, SINGLES, .is_twin = true), MAPPED(WRITE, DOUBLE, 3, PAIRS),
-           MAPPED(UPDATE, INT, 1, TRIPLES), MAPPED(WRITE, INT, 2, TRIPLES, .slot = 3))};
+    PROBES(MAPPED(READ, DOUBLE, 2, TRIPLES), MAPPED(READ, FLOAT, 1, PAIRS),
+           MAPPED(READ, INT, 2, CORNERS, .slot = 3), MAPPED(READ, LONG, 1, QUADS, .slot = 4),
+           MAPPED(READ, LONG, 1, SINGLES, .is_twin = true), MAPPED(WRITE, LONG, 2, SINGLES),
+           MAPPED(UPDATE, INT, 1, PAIRS))};
 
 const struct loop scatter_loop = {
-    "scatter",
-    PROBES(MAPPED(INC, DOUBLE, 2, TRIPLES), MAPPED(INC, FLOAT, 2, CORNERS),
-           MAPPED(INC, INT, 1, QUADS), MAPPED(INC, LONG, 2, SINGLES), MAPPED(MIN, DOUBLE, 1, PAIRS),
-           MAPPED(MIN, FLOAT, 2, PAIRS), MAPPED(MIN, INT, 1, SINGLES), MAPPED(MIN, LONG, 1, PAIRS),
-           MAPPED(MAX, DOUBLE, 2, SINGLES), MAPPED(MAX, FLOAT, 1, TRIPLES),
-           MAPPED(MAX, INT, 1, PAIRS), MAPPED(MAX, LONG, 1, SINGLES),
-           MAPPED(INC, DOUBLE, 1, TRIPLES, .slot = 2),
-           MAPPED(INC, DOUBLE, 1, PAIRS, .is_twin = true))};
+    "scatter", PROBES(MAPPED(INC, DOUBLE, 2, PAIRS), MAPPED(INC, FLOAT, 1, TRIPLES),
+                      MAPPED(INC, INT, 2, SINGLES), MAPPED(INC, LONG, 1, SINGLES),
+                      MAPPED(MIN, DOUBLE, 1, PAIRS), MAPPED(MIN, FLOAT, 1, SINGLES),
+                      MAPPED(MIN, INT, 1, SINGLES), MAPPED(MIN, LONG, 1, SINGLES),
+                      MAPPED(MAX, DOUBLE, 1, SINGLES), MAPPED(MAX, FLOAT, 1, PAIRS),
+                      MAPPED(MAX, INT, 1, SINGLES), MAPPED(MAX, LONG, 1, SINGLES),
+                      MAPPED(INC, DOUBLE, 2, CORNERS, .slot = 2), MAPPED(INC, DOUBLE, 1, SINGLES),
+                      MAPPED(INC, DOUBLE, 1, TRIPLES, .slot = 3, .is_twin = true))};
 
 const struct loop slice_loop = {"slice",
                                 PROBES(DIRECT(UPDATE, FLOAT, 2), DIRECT(READ, INT, 3),

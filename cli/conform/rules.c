@@ -3,8 +3,9 @@
 const struct rule *rule_at(int number)
 {
     static const struct rule *const lists[] = {
-        table_rules,    device_rules, move_rules,  memory_rules, code_rules,    loop_rules,
-        language_rules, order_rules,  extra_rules, engine_rules, lifetime_rules};
+        table_rules,   device_rules,   move_rules,    memory_rules, code_rules,
+        loop_rules,    language_rules, order_rules,   extra_rules,  chain_rules,
+        inspect_rules, engine_rules,   lifetime_rules};
     for (int i = 0; i < COUNT(lists); i++)
         for (const struct rule *rule = lists[i]; rule->id; rule++)
             if (number-- == 0)

@@ -13,7 +13,8 @@ struct rule {
 
 /* Each list ends with a NULL id. */
 extern const struct rule table_rules[], device_rules[], memory_rules[], move_rules[], code_rules[],
-    loop_rules[], language_rules[], order_rules[], extra_rules[], lifetime_rules[], engine_rules[];
+    loop_rules[], language_rules[], order_rules[], extra_rules[], chain_rules[], inspect_rules[],
+    lifetime_rules[], engine_rules[];
 
 /* Past the last is NULL. */
 const struct rule *rule_at(int number);

@@ -55,7 +55,8 @@ static void check_formula(struct trial *trial, const struct formula *formula, do
 }
 
 /* Checks the formulas that belong to the rule at hand. */
-static void try_sheet(struct trial *trial, const struct sheet *sheet, double tolerance)
+static void try_sheet(struct trial *trial, const struct sheet *sheet, double tolerance,
+                      int rounding)
 {
     struct probe probes[] = {
         DIRECT(READ, DOUBLE, INPUTS), DIRECT(READ, FLOAT, INPUTS), DIRECT(WRITE, DOUBLE, 1), {0}};
@@ -70,7 +71,9 @@ static void try_sheet(struct trial *trial, const struct sheet *sheet, double tol
                 in[1], in[2], in[3], in[4], in[5]);
     give_inputs(trial, run->data[0], in);
     give_inputs(trial, run->data[1], in);
+    fesetround(rounding);
     run_launch(trial, run);
+    fesetround(FE_TONEAREST);
     const double *came = (const void *)mirror_fetch(trial, run->data[2])->values;
     for (int i = 0; i < ELEMENTS * probes[2].dim; i++)
         check_formula(trial, &sheet->formulas[i % probes[2].dim], came[i], tolerance);
@@ -140,7 +143,7 @@ static void try_dialect(struct trial *trial, double tolerance)
         {3, 4, 1, -2.5, NAN, INFINITY},
         dialect_formulas};
     file_write_text(trial, "tools.h", "static double twice(double x) { return 2 * x; }\n");
-    try_sheet(trial, &sheet, tolerance);
+    try_sheet(trial, &sheet, tolerance, FE_TONEAREST);
 }
 
 static void dialect(struct trial *trial)
@@ -163,11 +166,11 @@ static void pointers(struct trial *trial)
         NULL,
         {1, 2, 3},
         formulas};
-    try_sheet(trial, &sheet, 0);
+    try_sheet(trial, &sheet, 0, FE_TONEAREST);
 }
 
 /* Denormals are made and used in the kernel, since a conversion could flush them too. */
-static void loose_numerics(struct trial *trial)
+static void try_loose(struct trial *trial, int rounding)
 {
     static const struct formula formulas[] = {
         {"numerics.denormals", "(double)(f[0] * f[1]) * 1073741824", 0x1p-100},
@@ -176,18 +179,31 @@ static void loose_numerics(struct trial *trial)
         {"numerics.finite", "!!isnan(d[4]) + !!isnan(f[4]) + (d[4] != d[4])", 3},
         {"numerics.finite", "!!isinf(d[5]) + !isfinite(f[5]) + (d[5] > 1e308)", 3},
         {"numerics.finite", "fmin(d[4], 2.0)", 2},
+        {"numerics.nearest", "d[0] + d[1]", 0x1p-10},
+        {"numerics.nearest", "f[0] + f[1]", 0x1p-10},
         {0}};
     static const struct sheet sheet = {
         {"loose", .numerics = YOKE_KEEP_DENORMALS | YOKE_REASSOCIATE},
         NULL,
         {0x1p-120, 0x1p-10, 0x1p-140, 0x1p-1020, NAN, INFINITY},
         formulas};
-    try_sheet(trial, &sheet, 0);
+    try_sheet(trial, &sheet, 0, rounding);
+}
+
+static void loose_numerics(struct trial *trial)
+{
+    try_loose(trial, FE_TONEAREST);
+}
+
+static void nearest(struct trial *trial)
+{
+    trial->setting = "the caller rounds upwards";
+    try_loose(trial, FE_UPWARD);
 }
 
 /* The product of the first two is 1 - 2^-60, and of the next two 1 - 2^-26, unless it is rounded.
  */
-static void rounding(struct trial *trial)
+static void reproducible(struct trial *trial)
 {
     static const struct formula formulas[] = {
         {"numerics.rounding", "d[0] * d[1] - 1", 0},
@@ -204,7 +220,7 @@ static void rounding(struct trial *trial)
         {1 + 0x1p-30, 1 - 0x1p-30, 1 + 0x1p-13, 1 - 0x1p-13, 3, 5},
         formulas};
     if (OFFERS(trial, is_reproducible))
-        try_sheet(trial, &sheet, 0);
+        try_sheet(trial, &sheet, 0, FE_TONEAREST);
 }
 
 static void exact_sums(struct trial *trial)
@@ -252,7 +268,9 @@ const struct rule language_rules[] = {
      "With YOKE_REASSOCIATE, NaNs and infinities still count."},
     {"numerics.caller", callers_state, "launch.plain",
      "No slot changes the caller's floating-point state."},
-    {"numerics.rounding", rounding, "direct.read",
+    {"numerics.nearest", nearest, "direct.read",
+     "Kernels round to nearest, whatever the caller does."},
+    {"numerics.rounding", reproducible, "direct.read",
      "With YOKE_REPRODUCIBLE each +, -, *, / and sqrt is rounded by itself, as IEEE 754 says."},
     {"numerics.exact", exact_sums, "total.sum",
      "An exact total's words hold the sum of its terms with no rounding, and count those that are "
