@@ -1,4 +1,4 @@
-TESTS    ?= $(filter-out double,$(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)))
+TESTS    ?= $(filter-out double $(EXCEPT),$(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)))
 MACHINE  ?=
 TEST_CACHE ?= $(BUILD)/cache
 MPIRUN   ?= mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet \
@@ -67,7 +67,7 @@ $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(TEST_CACHE))" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
     GOMP_SPINCOUNT=2000 tests/run $(1) $(filter-out $(ONLY_ON_RANKS),$(filter $(BUILD)/tests/%,$^))
 
-test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some)
+test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some, EXCEPT= for all but some)
 	$(call RUN_TESTS,$(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS))))
 
 test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%) $(BUILD)/tests/reproducible
