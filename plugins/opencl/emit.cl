@@ -1,0 +1,50 @@
+/* What a loop's source starts with. YOKE_GENERIC is defined where it is built in a language whose
+ * plain pointers may point into any memory. */
+
+/* Warnings would crowd an error out of the log. */
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+#pragma clang diagnostic error "-Wundefined-internal"
+
+#if YOKE_HAS_DOUBLES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#else
+#pragma clang diagnostic error "-Wliteral-range"
+#endif
+#if YOKE_HAS_LONG_ATOMICS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#if YOKE_IS_REPRODUCIBLE
+#pragma OPENCL FP_CONTRACT OFF
+#elif YOKE_REASSOCIATES && __clang_major__ >= 12
+#pragma clang fp reassociate(on)
+#endif
+
+#define YOKE_INLINE static inline
+#define YOKE_UNROLLED _Pragma("unroll")
+
+/* A function that the loop does not call then costs nothing, and needs nothing. */
+#define YOKE_BEGIN_USERS_CODE \
+    _Pragma("clang attribute push(__attribute__((internal_linkage)), apply_to = function)")
+#define YOKE_END_USERS_CODE _Pragma("clang attribute pop")
+
+/* Where tables lie, and what a parameter that is written as an array points into. */
+#ifdef YOKE_GENERIC
+#define YOKE_TABLE __global const
+#define YOKE_ARRAY __generic
+#else
+#define YOKE_TABLE __constant
+#define YOKE_ARRAY
+#endif
+
+#if YOKE_IS_FLAT
+#define YOKE_PLAIN(T, pointer) ((const T *)(size_t)(pointer))
+#else
+#define YOKE_PLAIN(T, pointer) (pointer)
+#endif
+
+/* An error in code that runs, and a plain constant in a table that another grid's kernel uses.
+ * Outside functions, __func__ is empty. */
+long yoke_at_needs_one_offset_per_axis(void);
+#define YOKE_WRONG_AT (sizeof __func__ > 1 ? yoke_at_needs_one_offset_per_axis() : 0L)
+#define YOKE_TABLE_AT(...) (__builtin_constant_p(AT(__VA_ARGS__)) ? AT(__VA_ARGS__) : 0L)
