@@ -6,12 +6,10 @@
 yoke_status yoke_load_plugin(yoke_engine *engine, const char *name, const char **path,
                              yoke_entry_point **entry)
 {
-    struct plugin *plugin = NULL;
+    struct plugin *plugin;
     void *library, *symbol;
     REQUIRE(engine, name && path && entry);
-    const yoke_status status = plugins_get(&engine->machine.plugins, name, &plugin, &engine->error);
-    if (!plugin)
-        return status;
+    YOKE_TRY(plugins_find(&engine->machine.plugins, name, &plugin, &engine->error));
     YOKE_TRY(library_open(plugin->path, "plugin", &library, &symbol, &engine->error));
     *path = plugin->path;
     *entry = (yoke_entry_point *)symbol;

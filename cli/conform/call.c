@@ -61,7 +61,7 @@ static void judge_conduct(struct trial *trial, struct conduct *conduct)
     }
     fflush(stdout);
     fflush(stderr);
-    if (board_take_printed(STDOUT_FILENO, printed, sizeof printed))
+    if (board_take_printed(STDOUT_FILENO, printed, sizeof printed) && !trial->tolerates_printing)
         blemish(trial, &conduct->has_printed, "silence, since a slot never prints",
                 say(trial, "`%s` printed \"%s\"", conduct->slot, printed));
 }

@@ -56,7 +56,7 @@ static void chaining(struct trial *trial)
     for (int i = 0; i < LINKS; i++)
         if (!(runs[i] = run_prepare(trial, loops[i], (struct scene){.size = SIZE})))
             return;
-    runs[1]->data[1] = runs[0]->data[0];
+    runs[1]->data[PLAIN_GIFT] = runs[0]->data[PLAIN_FIELD];
     trial_scene(trial, "a chain in two phases: 'plain', 'plain' on its result, and 'totals'");
     run_chain(trial, runs, LINKS);
     for (int i = 0; i < LINKS; i++) {

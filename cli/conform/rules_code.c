@@ -138,12 +138,15 @@ static void load_several(struct trial *trial)
     run_once(trial, &plain_loop, usual, ABOUT_UPDATES);
 }
 
+/* A runtime may complain aloud, since the core would never do this. */
 static void load_rubbish(struct trial *trial)
 {
     static char rubbish[1024] = "This is neither a binary nor a source.\n";
     trial_scene(trial, "a line of English for a binary");
+    trial->tolerates_printing = true;
     if (kernel_load(trial, &plain_loop, (struct bytes){rubbish, sizeof rubbish - 1}) == YOKE_OK)
         trial_fail(trial, "a failure", call_outcome(trial, YOKE_OK));
+    trial->tolerates_printing = false;
     run_once(trial, &plain_loop, usual, ABOUT_UPDATES);
 }
 

@@ -81,17 +81,17 @@ static void telling_timings(struct trial *trial)
     }
     struct run *run = run_prepare(trial, &plain_loop, (struct scene){.size = SIZE});
     const yoke_region all[] = {region_run(0, SIZE), region_run(0, SIZE)};
-    const double bytes = (double)mirror_bytes(run->data[0], all);
+    const double bytes = (double)mirror_bytes(run->data[PLAIN_FIELD], all);
     device_wait(trial);
     trial_scene(trial, "an unpack, %d launches, a copy and a pack, and then a wait", LAUNCHES);
     device->timing_count = 0;
     device->observer.wants_all = true;
-    mirror_upload(trial, run->data[0]);
+    mirror_upload(trial, run->data[PLAIN_FIELD]);
     for (int i = 0; i < LAUNCHES; i++)
         run_launch(trial, run);
     if (trial->table.copy)
-        mirror_copy(trial, run->data[0], run->data[1], all, false);
-    mirror_fetch(trial, run->data[1]);
+        mirror_copy(trial, run->data[PLAIN_FIELD], run->data[PLAIN_GIFT], all, false);
+    mirror_fetch(trial, run->data[PLAIN_GIFT]);
     device->observer.wants_all = false;
     check_told(trial, "launch", (yoke_timing){YOKE_LAUNCH, &run->work, .bytes = run->work.bytes},
                LAUNCHES);

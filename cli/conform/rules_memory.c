@@ -60,7 +60,8 @@ static void apart(struct trial *trial)
     trial_scene(trial, "%d small buffers, some of which are released and made anew", NEIGHBOURS);
     for (int i = 0; i < NEIGHBOURS; i++)
         mirrors[i] = draw_neighbour(trial, i);
-    device_wait(trial);
+    for (int i = 0; i < NEIGHBOURS; i++)
+        mirror_check(trial, mirrors[i]);
     for (int i = 0; i < NEIGHBOURS; i += 2)
         mirror_release(trial, mirrors[i]);
     for (int i = 0; i < NEIGHBOURS; i += 2)

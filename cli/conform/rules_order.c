@@ -75,12 +75,12 @@ static void moves(struct trial *trial)
     take_steps(trial, mirrors, NULL);
 }
 
-/* The plain loop's first argument is the field that it updates, and its second that field's gift.
- */
 static void launches(struct trial *trial)
 {
     struct run *run = run_prepare(trial, &plain_loop, (struct scene){.size = SIZE});
-    take_steps(trial, (struct mirror *[]){run->data[0], run->data[1], draw_small(trial)}, run);
+    take_steps(
+        trial,
+        (struct mirror *[]){run->data[PLAIN_FIELD], run->data[PLAIN_GIFT], draw_small(trial)}, run);
 }
 
 static void collecting(struct trial *trial)
@@ -92,9 +92,9 @@ static void collecting(struct trial *trial)
     trial_scene(trial, "launches and packs in turn, and then `collect`");
     for (int round = 0; round < BUFFERS; round++) {
         for (int i = 0; i <= round; i++) {
-            const yoke_region region = draw_run(trial, run->data[0]);
+            const yoke_region region = draw_run(trial, run->data[PLAIN_FIELD]);
             run_launch(trial, run);
-            parcels[i] = mirror_pack(trial, run->data[0], &region);
+            parcels[i] = mirror_pack(trial, run->data[PLAIN_FIELD], &region);
         }
         DEMAND(trial, collect, trial->device->handle);
         for (int i = 0; i <= round; i++)
@@ -116,17 +116,19 @@ static void flushing(struct trial *trial)
     run_check(trial, run, ABOUT_UPDATES | ABOUT_INCS);
 }
 
-/* New buffers are likely to get the released ones' memory. */
-static void releasing(struct trial *trial)
+/* New buffers are likely to get the released one's memory. */
+static void release_in_use(struct trial *trial, int arg)
 {
     struct run *run = run_prepare(trial, &plain_loop, (struct scene){.size = SIZE});
-    struct mirror *field = run->data[0], *others[BUFFERS];
+    struct mirror *others[BUFFERS];
     const yoke_region all = region_run(0, SIZE);
-    trial_scene(trial, "a launch and a pack, whose buffers are released at once");
+    device_wait(trial);
+    trial_scene(trial,
+                "a launch and a pack of its result; the buffer that it %s is released at once",
+                arg == PLAIN_FIELD ? "updates" : "reads");
     run_launch(trial, run);
-    const struct parcel *parcel = mirror_pack(trial, field, &all);
-    for (int i = run->form.count - 1; i >= 0; i--)
-        mirror_release(trial, run->data[i]);
+    const struct parcel *parcel = mirror_pack(trial, run->data[PLAIN_FIELD], &all);
+    mirror_release(trial, run->data[arg]);
     for (int i = 0; i < BUFFERS; i++)
         others[i] = draw_small(trial);
     device_wait(trial);
@@ -135,32 +137,39 @@ static void releasing(struct trial *trial)
         mirror_check(trial, others[i]);
 }
 
+static void releasing(struct trial *trial)
+{
+    release_in_use(trial, PLAIN_FIELD);
+    release_in_use(trial, PLAIN_GIFT);
+}
+
+static void swap(struct mirror **one, struct mirror **other)
+{
+    struct mirror *kept = *one;
+    *one = *other;
+    *other = kept;
+}
+
 /* As a simulation does: with buffers that swap, and a counter that changes. */
 static void repeating(struct trial *trial)
 {
     struct run *runs[] = {run_prepare(trial, &plain_loop, (struct scene){.size = USUAL_SIZE}),
                           run_prepare(trial, &plain_loop, (struct scene){.size = USUAL_SIZE}),
                           run_prepare(trial, &plain_loop, (struct scene){77, .cover = COVER_PART})};
-    trial_scene(trial, "three works, %d times in turn; two of them swap all their buffers",
-                REPEATS);
+    trial_scene(trial, "three works, %d times in turn; two of them swap their fields", REPEATS);
     for (int pass = 0; pass < REPEATS; pass++) {
         for (int i = 0; i < COUNT(runs); i++)
             run_launch(trial, runs[i]);
-        for (int i = 0; i < runs[0]->form.count; i++) {
-            struct mirror *mirror = runs[0]->data[i];
-            runs[0]->data[i] = runs[1]->data[i];
-            runs[1]->data[i] = mirror;
-            if (mirror->space.is_single)
-                unpack_anew(trial, mirror, region_run(0, 1));
-        }
+        swap(&runs[0]->data[PLAIN_FIELD], &runs[1]->data[PLAIN_FIELD]);
+        swap(&runs[0]->data[PLAIN_COUNTED], &runs[1]->data[PLAIN_COUNTED]);
+        unpack_anew(trial, runs[0]->data[PLAIN_SCALAR], region_run(0, 1));
         if (pass % (REPEATS / 2) == 0)
-            unpack_anew(trial, runs[0]->data[1], region_run(0, USUAL_SIZE));
+            unpack_anew(trial, runs[0]->data[PLAIN_GIFT], region_run(0, USUAL_SIZE));
     }
     for (int i = 0; i < COUNT(runs); i++)
         run_check(trial, runs[i], ABOUT_ALL);
 }
 
-/* The plain loop's last two arguments are a global and its echo. */
 static void passing_totals(struct trial *trial)
 {
     struct run *totals = run_prepare(trial, &totals_loop, (struct scene){.size = SIZE});
@@ -169,7 +178,7 @@ static void passing_totals(struct trial *trial)
         return;
     for (int i = 0; i < totals->form.count; i++)
         if (totals->form.args[i]->mode == YOKE_SUM && totals->data[i]->type == YOKE_INT)
-            reader->data[reader->form.count - 2] = totals->data[i];
+            reader->data[PLAIN_SCALAR] = totals->data[i];
     trial_scene(trial, "a launch that reads the total of the one before it");
     run_launch(trial, totals);
     run_launch(trial, reader);

@@ -38,7 +38,7 @@ struct trial {
     struct bytes own_binary;  /* of the plugin's own kernels */
     yoke_error error;
     uint64_t seed;
-    bool recalls_loans;
+    bool recalls_loans, tolerates_printing;
     struct chore *chores, *loans;
     fenv_t floats; /* before the call */
     int float_mode;

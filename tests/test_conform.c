@@ -1,0 +1,215 @@
+/* `yoke conform` on plugins that are broken on purpose, and on bad input. */
+#include <dirent.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/conform/faults.h"
+#include "tests/support/command.h"
+#include "tests/table/borrowed.h"
+
+#define BROKEN BUILD_FOLDER "/fixtures/conform/broken.so"
+
+/* So that no slow machine is taken for a hang. */
+#define PATIENT "--time-limit", "10m"
+
+/* The sanitizers would report the faults before the suite could, and they have seen most of its
+ * code after a few rules. */
+static void skip_if_sanitized(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    printf("skipped: broken plugins are tried without the sanitizers\n");
+    skip();
+#endif
+}
+
+static struct outcome conform_with(const char *fault, const char *rules)
+{
+    setenv("BROKEN_FAULT", fault, 1);
+    return RUN_YOKE("conform", BROKEN, "--rules", rules, PATIENT);
+}
+
+static const char *line_of(const char *rule, const char *verdict)
+{
+    return text("%-20s %s", rule, verdict);
+}
+
+static int count_entries(const char *folder)
+{
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, NULL, NULL);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return count - 2;
+}
+
+/* The rules that it needs are tried too, and must hold. */
+static bool is_caught(const struct fault *fault)
+{
+    const struct outcome outcome = conform_with(fault->name, fault->rule);
+    const char *failure = strstr(outcome.out, line_of(fault->rule, "FAILED\n    rule "));
+    if (outcome.status == 1 && failure && strstr(failure, "\n    expected ") &&
+        strstr(failure, "\n    came ") && strstr(failure, fault->evidence ? fault->evidence : "") &&
+        strstr(outcome.err, text("it breaks %s\n", fault->rule)))
+        return true;
+    print_error("'%s' should break %s alone:\n%s%s\n", fault->name, fault->rule, outcome.out,
+                outcome.err);
+    return false;
+}
+
+static void each_fault_is_caught_by_its_rule(void **state)
+{
+    (void)state;
+    int missed = 0;
+    skip_if_sanitized();
+    const struct outcome sound = conform_with("none", "*");
+    assert_contains(sound.out, " 0 failed, 0 declined, 4 left to the core, 0 not tried\n");
+    assert_int_equal(sound.status, 0);
+    for (const struct fault *fault = faults; fault->name; fault++)
+        missed += !is_caught(fault);
+    assert_int_equal(missed, 0);
+}
+
+static void each_rule_has_a_fault(void **state)
+{
+    (void)state;
+    struct outcome listed = RUN_YOKE("conform", "--list");
+    int count = 0;
+    for (char *line = strtok(listed.out, "\n"); line; line = strtok(NULL, "\n"), count++) {
+        const struct fault *fault = faults;
+        assert_int_equal(line[strlen(line) - 1], '.');
+        line[strcspn(line, " ")] = '\0';
+        while (fault->name && strcmp(fault->rule, line) != 0)
+            fault++;
+        if (!fault->name)
+            assert_string_equal(line, "table.exports");
+    }
+    assert_true(count > 100);
+    const struct outcome outcome =
+        RUN_YOKE("conform", BUILD_FOLDER "/fixtures/conform/exporting.so", "--rules", "table");
+    assert_contains(outcome.out, line_of("table.exports", "FAILED"));
+    assert_contains(outcome.out, "the symbol stray\n");
+}
+
+static void the_suite_goes_on_after_a_crash(void **state)
+{
+    (void)state;
+    skip_if_sanitized();
+    const struct outcome outcome = conform_with("pack crashes", "pack.strides,unpack.runs");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.out, line_of("pack.runs", "FAILED"));
+    assert_contains(outcome.out, line_of("pack.strides", "not tried: it needs pack.runs\n"));
+    assert_contains(outcome.out, line_of("unpack.runs", "passed\n"));
+}
+
+/* Other calls may run into so short a limit too, on a slow machine. */
+static void the_suite_goes_on_after_a_hang(void **state)
+{
+    (void)state;
+    skip_if_sanitized();
+    setenv("BROKEN_FAULT", "probe hangs", 1);
+    const struct outcome outcome =
+        RUN_YOKE("conform", BROKEN, "--rules", "device.probe,device.close", "--time-limit", "0.2");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.out, " hung for ");
+    assert_contains(outcome.out, line_of("device.probe", "FAILED"));
+    assert_contains(outcome.out, "\ndevice.close ");
+}
+
+static void printing_is_told_once_and_hides_nothing(void **state)
+{
+    (void)state;
+    const struct outcome outcome = conform_with("open prints", "device.options,move.whole");
+    assert_contains(outcome.out, line_of("device.options", "passed\n"));
+    assert_contains(outcome.out, line_of("move.whole", "passed\n"));
+    assert_contains(outcome.err, "it breaks device.open\n");
+}
+
+static void what_is_declined_or_left_out_has_not_passed(void **state)
+{
+    (void)state;
+    struct outcome outcome = conform_with("declines stencils", "stencil.2d");
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.out, line_of("stencil.2d", "declined: that is beyond this device\n"));
+    assert_contains(outcome.out,
+                    "6 passed, 0 failed, 1 declined, 0 left to the core, 0 not tried\n");
+    assert_contains(outcome.out, "but declines some loops\n");
+    outcome = RUN_YOKE("conform", TOY, "--rules", "copy.strides", PATIENT);
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.out, line_of("copy.strides", "left to the core: there is no `copy`\n"));
+    assert_contains(outcome.out,
+                    "3 passed, 0 failed, 0 declined, 3 left to the core, 0 not tried\n");
+}
+
+static void keys_reach_the_device(void **state)
+{
+    (void)state;
+    static const char *const spellings[] = {"threads=3", "devices.cpu.threads=3"};
+    for (int i = 0; i < LENGTH(spellings); i++)
+        assert_contains(
+            RUN_YOKE("conform", "cpu", "--rules", "device.open", "--set", spellings[i], PATIENT)
+                .out,
+            ", 3 threads\n");
+    const struct outcome outcome = RUN_YOKE("conform", "cpu", "--set", "index=1", PATIENT);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.out, "there is no CPU with index 1");
+    assert_contains(outcome.err, "it breaks device.open\n");
+}
+
+static void bad_input_is_refused(void **state)
+{
+    (void)state;
+    const struct {
+        const char *const *words;
+        const char *message;
+    } cases[] = {
+        {WORDS(YOKE, "conform"), "takes one plugin"},
+        {WORDS(YOKE, "conform", "cpuu"), "'cpu'"},
+        {WORDS(YOKE, "conform", "./absent.so"), "No such file"},
+        {WORDS(YOKE, "conform", "./text.so"), "cannot load ./text.so as a plugin"},
+        {WORDS(YOKE, "conform", BUILD_FOLDER "/fixtures/no_entry.so"), "lacks the symbol"},
+        {WORDS(YOKE, "conform", "cpu", "--rules", "map,nonsense"), "no rule matches 'nonsense'"},
+        {WORDS(YOKE, "conform", "cpu", "--set", "thread=2"), "'threads'"},
+        {WORDS(YOKE, "conform", "cpu", "--set", "threads=0"), "threads must be from 1"},
+        {WORDS(YOKE, "conform", "cpu", "--set", "threads"), "KEY=VALUE"},
+        {WORDS(YOKE, "conform", "cpu", "--set", "index=-1"), "counted from 0"},
+        {WORDS(YOKE, "conform", "cpu", "--time-limit", "0"), "above zero"}};
+    write_text("text.so", "This is no library.\n");
+    for (int i = 0; i < LENGTH(cases); i++) {
+        const struct outcome outcome = run_program(cases[i].words);
+        assert_contains(outcome.err, cases[i].message);
+        assert_int_equal(outcome.status, 2);
+    }
+}
+
+static void an_interrupt_leaves_nothing_behind(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir("tmp", 0700), 0);
+    setenv("BROKEN_FAULT", "probe hangs", 1);
+    const pid_t child =
+        start_program(WORDS("env", "TMPDIR=tmp", YOKE, "conform", BROKEN, PATIENT), "hung");
+    while (count_entries("tmp") == 0)
+        usleep(1000);
+    kill(child, SIGTERM);
+    assert_int_equal(finish_program(child, "hung").status, 128 + SIGTERM);
+    assert_int_equal(count_entries("tmp"), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(each_fault_is_caught_by_its_rule),
+        SCRATCH_TEST(each_rule_has_a_fault),
+        SCRATCH_TEST(the_suite_goes_on_after_a_crash),
+        SCRATCH_TEST(the_suite_goes_on_after_a_hang),
+        SCRATCH_TEST(printing_is_told_once_and_hides_nothing),
+        SCRATCH_TEST(what_is_declined_or_left_out_has_not_passed),
+        SCRATCH_TEST(keys_reach_the_device),
+        SCRATCH_TEST(bad_input_is_refused),
+        SCRATCH_TEST(an_interrupt_leaves_nothing_behind),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
