@@ -125,6 +125,7 @@ static void printing_is_told_once_and_hides_nothing(void **state)
     assert_contains(outcome.out, line_of("device.options", "passed\n"));
     assert_contains(outcome.out, line_of("move.whole", "passed\n"));
     assert_contains(outcome.err, "it breaks device.open\n");
+    assert_int_equal(conform_with("Clang counts its errors aloud", "compile.error").status, 0);
 }
 
 static void what_is_declined_or_left_out_has_not_passed(void **state)

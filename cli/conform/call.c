@@ -1,6 +1,7 @@
 #include "cli/conform/call.h"
 
 #include <float.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 enum {
@@ -49,7 +50,13 @@ static void blemish(struct trial *trial, bool *is_known, const char *expected, c
     trial->result->is_blemish = true;
 }
 
-static void judge_conduct(struct trial *trial, struct conduct *conduct)
+/* A runtime that has Clang inside prints "2 errors generated.", and no plugin can stop that. */
+static bool is_clangs_tally(const char *text)
+{
+    return fnmatch("+([0-9 ]|error?(s)|warning?(s)|and) generated.", text, FNM_EXTMATCH) == 0;
+}
+
+static void judge_conduct(struct trial *trial, struct conduct *conduct, yoke_status status)
 {
     char printed[300];
     if (float_mode() != trial->float_mode) {
@@ -61,7 +68,8 @@ static void judge_conduct(struct trial *trial, struct conduct *conduct)
     }
     fflush(stdout);
     fflush(stderr);
-    if (board_take_printed(STDOUT_FILENO, printed, sizeof printed) && !trial->tolerates_printing)
+    if (board_take_printed(STDOUT_FILENO, printed, sizeof printed) && !trial->tolerates_printing &&
+        !(status != YOKE_OK && is_clangs_tally(printed)))
         blemish(trial, &conduct->has_printed, "silence, since a slot never prints",
                 say(trial, "`%s` printed \"%s\"", conduct->slot, printed));
 }
@@ -70,7 +78,7 @@ yoke_status call_leave(struct trial *trial, yoke_status status)
 {
     trial->board->is_in_slot = false;
     trial->board->steps++;
-    judge_conduct(trial, &trial->board->conduct[trial->board->slot]);
+    judge_conduct(trial, &trial->board->conduct[trial->board->slot], status);
     trial->error.message[sizeof trial->error.message - 1] = '\0';
     if (status != YOKE_OK && !*trial->error.message)
         trial_fail(trial, "a message, since a slot that fails fills `error`",

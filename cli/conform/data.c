@@ -86,14 +86,17 @@ static struct mirror *draw_argument(struct trial *trial, const struct run *run,
     return mirror;
 }
 
-/* All of a space's elements but the first, in a random order. */
-static const int64_t *shuffle(struct trial *trial, const yoke_space *space, int64_t count)
+/* A space's elements from the nth on: that one, the last, and then the rest in a random order. */
+static const int64_t *shuffle(struct trial *trial, const yoke_space *space, int64_t n,
+                              int64_t count)
 {
     int64_t *positions = trial_allocate(trial, count * sizeof *positions);
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t other = trial_random(trial, i + 1);
+    positions[0] = position_of(space, n);
+    positions[1] = position_of(space, n + count - 1);
+    for (int64_t i = 2; i < count; i++) {
+        const int64_t other = 2 + trial_random(trial, i - 1);
         positions[i] = positions[other];
-        positions[other] = position_of(space, i + 1);
+        positions[other] = position_of(space, n + i - 1);
     }
     return positions;
 }
@@ -115,7 +118,8 @@ static int64_t choose_target(struct trial *trial, enum reach reach, int64_t entr
 static struct mirror *draw_map(struct trial *trial, const struct run *run, const yoke_arg *arg)
 {
     const yoke_space *to = arg->data->space;
-    const int64_t count = yoke_volume(to->shape) - 1, *targets = shuffle(trial, to, count);
+    const int64_t reserved = run->scene.has_zero_weights, count = yoke_volume(to->shape) - reserved;
+    const int64_t *targets = shuffle(trial, to, reserved, count);
     const int arity = arg->map->dim;
     struct mirror *map = mirror_create(trial, &run->form.over, arg->map->type, arity);
     for (int64_t i = 0; i < map->space.span * arity; i++)

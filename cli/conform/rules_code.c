@@ -1,5 +1,6 @@
 /* From a unit to a kernel: sources, identities, binaries, and faults in the user's code. */
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <pthread.h>
 
@@ -9,7 +10,8 @@
 #include "cli/conform/run.h"
 
 enum {
-    THREADS = 3
+    THREADS = 3,
+    RELOADS = 20 /* in each of which files must be left open, for that to be a leak */
 };
 
 static const struct scene usual = {.size = USUAL_SIZE};
@@ -136,6 +138,31 @@ static void load_several(struct trial *trial)
     run_once(trial, &plain_loop, usual, ABOUT_UPDATES);
     kernel_unload(trial, kernel_for(trial, &plain_loop));
     run_once(trial, &plain_loop, usual, ABOUT_UPDATES);
+}
+
+static int count_open_files(void)
+{
+    int count = 0;
+    DIR *files = opendir("/proc/self/fd");
+    while (files && readdir(files))
+        count++;
+    if (files)
+        closedir(files);
+    return count;
+}
+
+static void unloading(struct trial *trial)
+{
+    const struct bytes binary = kernel_for(trial, &plain_loop)->binary;
+    trial_scene(trial, "a kernel is loaded and unloaded %d times", RELOADS);
+    for (int i = 0; i < RELOADS; i++) {
+        const int before = count_open_files();
+        call_expect(trial, YOKE_OK, kernel_load(trial, &plain_loop, binary));
+        kernel_unload(trial, kernel_for(trial, &plain_loop));
+        if (count_open_files() <= before)
+            return;
+    }
+    trial_fail(trial, "as many open files as before", "more each time");
 }
 
 /* A runtime may complain aloud, since the core would never do this. */
@@ -300,6 +327,7 @@ const struct rule code_rules[] = {
      "A device builds and launches a loop over a set, whose kernel updates each element's float."},
     {"load.several", load_several, "launch.plain",
      "Each kernel runs its own code, whichever others are loaded or unloaded."},
+    {"load.unload", unloading, "load.several", "`unload` gives back what `load` took."},
     {"load.rubbish", load_rubbish, "launch.plain",
      "`load` fails on bytes that are no binary, and leaves the device usable."},
     {"compile.threads", compile_threads, "load.several", "Several threads call `compile` at once."},

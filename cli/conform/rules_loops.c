@@ -311,6 +311,7 @@ static void large(struct trial *trial)
 {
     run_once(trial, &plain_loop, (struct scene){.size = 4 * LARGE}, ABOUT_UPDATES);
     try_whole(trial, &totals_loop, (struct scene){.size = LARGE});
+    try_whole(trial, &gather_loop, (struct scene){.size = CROWD});
 }
 
 const struct rule loop_rules[] = {

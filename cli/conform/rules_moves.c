@@ -21,7 +21,7 @@ static yoke_space space_for(const struct trial *trial, int i)
 
 static struct mirror *draw_layout(struct trial *trial, int i, int shift)
 {
-    static const int dims[] = {1, 3, 2, 1, 4, 5, 17};
+    static const int dims[] = {1, 3, 2, 1, 4, 5, 35};
     const yoke_space space = space_for(trial, (i + shift) % LAYOUTS);
     trial_scene(trial, "all of %s[%d] on %s", yoke_type_name(i % 4), dims[i % COUNT(dims)],
                 space_words(trial, &space));

@@ -176,6 +176,8 @@ static yoke_status compile(yoke_device *device, const yoke_unit *unit, const cha
     atomic_flag_clear(&is_busy);
     if (status == YOKE_OK)
         return YOKE_OK;
+    if (has_fault("Clang counts its errors aloud"))
+        fputs("1 warning and 2 errors generated.\n", stderr);
     if (has_fault("the compiler's messages are printed"))
         fputs(error->message, stderr);
     if (has_fault("the compiler's messages are lost"))
@@ -211,7 +213,8 @@ static yoke_status load(yoke_device *device, const yoke_unit *unit, const void *
 static void unload(yoke_device *device, yoke_kernel *kernel)
 {
     drain(device);
-    toy()->unload(NULL, kernel->real);
+    if (!has_fault("unload does nothing"))
+        toy()->unload(NULL, kernel->real);
     free(kernel);
 }
 

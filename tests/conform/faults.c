@@ -70,6 +70,7 @@ const struct fault faults[] = {
     {"launch.plain", "declines all", .evidence = "declined"},
     {"launch.plain", "load changes the rounding", .evidence = "`load` changed the rounding"},
     {"load.several", "the first library stands for all", .evidence = NULL},
+    {"load.unload", "unload does nothing", .evidence = "open files"},
     {"load.rubbish", "load ignores errors", .evidence = NULL},
     {"compile.threads", "threads share a file", .evidence = NULL},
     {"compile.error", "a wrong kernel is a failure", .evidence = "YOKE_FAILED"},
