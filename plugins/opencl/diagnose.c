@@ -40,11 +40,13 @@ static bool line_has(const char *line, const char *part)
     return found && found < line + strcspn(line, "\n");
 }
 
-/* PoCL writes "error: " before the place, not after it. */
+/* PoCL writes "error: " before the place, not after it, and adds a macro's own place. */
 static void append_line(yoke_error *error, const char *line)
 {
     const char *at = line + (starts_with(line, ERROR_MARK) ? strlen(ERROR_MARK) : 0);
     for (int left = 1000; *at && *at != '\n' && left > 0; left--) {
+        if (starts_with(at, " <Spelling=") && line_has(at, ">: "))
+            at = strstr(at, ">: ") + 1;
         at += starts_with(at, NAME_PREFIX) ? strlen(NAME_PREFIX) : 0;
         yoke_error_append(error, "%c", *at);
         at += *at != '\0';

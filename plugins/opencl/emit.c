@@ -31,7 +31,15 @@ static void emit_prototype(FILE *out, const yoke_signature *loop)
     fputs(";\n#endif\n", out);
 }
 
-/* The user's code comes as late as it can, so that its macros change little else. */
+/* What follows uses these free names, of which the user may have made macros. */
+static void emit_end_of_users_code(FILE *out)
+{
+    static const char *const names[] = {"start", "count", "share", "bits", "is_listed", "place", "left", "pop"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        fprintf(out, "#undef %s\n", names[i]);
+    fputs("YOKE_END_USERS_CODE\n\n", out);
+}
+
 static yoke_status emit_unit(FILE *out, const yoke_device *device, const yoke_unit *unit,
                              const struct form *form, yoke_error *error)
 {
@@ -50,7 +58,7 @@ static yoke_status emit_unit(FILE *out, const yoke_device *device, const yoke_un
     emit_prototype(out, unit->loop);
     YOKE_TRY(dialect_translate(out, unit->code, &device->facts, error));
     yoke_kit_line(out, "<generated>");
-    fputs("YOKE_END_USERS_CODE\n\n", out);
+    emit_end_of_users_code(out);
     emit_loop(&(struct emitter){{out, 0, FEW_VALUES}, device, unit->loop, form});
     return YOKE_OK;
 }
