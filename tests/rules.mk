@@ -64,7 +64,8 @@ $(BUILD)/fixtures/from_cpp: tests/fixtures/from_cpp.cpp $(LIBRARY) | test-needs
 
 # Any GPU is hidden, so that a case without a machine file runs the same everywhere. Those on ranks
 # take longest, so they are given first.
-RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 YOKE_CACHE_DIR="$(abspath $(TEST_CACHE))" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
+RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 OCL_ICD_VENDORS=pocl.icd \
+    YOKE_CACHE_DIR="$(abspath $(TEST_CACHE))" YOKE_TEST_MACHINE="$(abspath $(MACHINE))" \
     GOMP_SPINCOUNT=2000 tests/run $(1) $(filter-out $(ONLY_ON_RANKS),$(filter $(BUILD)/tests/%,$^))
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some, EXCEPT= for all but some)
