@@ -77,6 +77,13 @@ static void each_write_of_a_converted_mesh_fails(void **state)
     sweep(1, 4, WORDS("disk", "convert", CASES "plate-2.msh", "plate.h5"));
 }
 
+/* HDF5 can't close a file that it has failed to write, and says so at exit. */
+static void writes_fail_from_then_on(void **state)
+{
+    (void)state;
+    sweep(1, 4, WORDS("-l", "disk", "convert", CASES "plate-2.msh", "plate.h5"));
+}
+
 static void assert_fails(struct outcome outcome, const char *message)
 {
     assert_contains(outcome.err, message);
@@ -157,6 +164,7 @@ int main(void)
         SCRATCH_TEST(each_slot_fails_on_one_rank),
         SCRATCH_TEST(each_write_fails),
         SCRATCH_TEST(each_write_of_a_converted_mesh_fails),
+        SCRATCH_TEST(writes_fail_from_then_on),
         SCRATCH_TEST(standard_output_is_full),
         SCRATCH_TEST(standard_output_is_a_closed_pipe),
         SCRATCH_TEST(files_may_not_grow),

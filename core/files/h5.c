@@ -42,9 +42,8 @@ yoke_status h5_open(const char *path, unsigned mode, hid_t *file, yoke_error *er
     H5Pset_file_locking(access, false, true);
 #endif
     /* Through the usual driver we would share the host program's handle, if it has the file open,
-     * and HDF5 refuses that unless both lock alike. */
-    if (mode == H5F_ACC_RDONLY)
-        H5Pset_fapl_stdio(access);
+     * and HDF5 refuses that unless both lock alike. Nor does that driver open a file in memory. */
+    H5Pset_fapl_stdio(access);
     *file = H5Fopen(path, mode, access);
     const yoke_status status = h5_check(*file, error);
     H5Pclose(access);

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
@@ -18,28 +18,21 @@ static yoke_status check(bool has_succeeded, yoke_error *error)
 static int descriptor_of(hid_t file)
 {
     void *handle;
-    return H5Fget_vfd_handle(file, H5P_DEFAULT, &handle) < 0 ? -1 : *(const int *)handle;
+    return H5Fget_vfd_handle(file, H5P_DEFAULT, &handle) < 0 ? -1 : fileno(*(FILE **)handle);
 }
 
-/* HDF5 remembers the file's size and its place in it. */
-static bool take_place(int memory, int real, const void *head, size_t size)
-{
-    struct stat facts;
-    return fstat(real, &facts) == 0 && ftruncate(memory, facts.st_size) == 0 &&
-           file_write_at(memory, head, size, 0) &&
-           lseek(memory, lseek(real, 0, SEEK_CUR), SEEK_SET) >= 0 &&
-           dup3(memory, real, O_CLOEXEC) >= 0;
-}
-
-yoke_status h5_detour(hid_t file, const void *head, size_t size, yoke_error *error)
+yoke_status h5_detour(const void *head, size_t head_size, int64_t size, hid_t *file,
+                      yoke_error *error)
 {
     const int memory = memfd_create("yoke-hdf5", MFD_CLOEXEC);
-    const yoke_status status =
-        check(memory >= 0 && take_place(memory, descriptor_of(file), head, size), error);
-    if (memory >= 0)
-        close(memory);
-    if (status != YOKE_OK)
-        H5Fclose(file);
+    YOKE_TRY(check(memory >= 0, error));
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", memory);
+    yoke_status status =
+        check(ftruncate(memory, size) == 0 && file_write_at(memory, head, head_size, 0), error);
+    if (status == YOKE_OK)
+        status = h5_open(path, H5F_ACC_RDWR, file, error);
+    close(memory);
     return status;
 }
 

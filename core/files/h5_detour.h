@@ -5,8 +5,9 @@
 
 #include "core/files/h5.h"
 
-/* For a file that has just been opened, and is empty beyond `head`. A failure closes it. */
-yoke_status h5_detour(hid_t file, const void *head, size_t size, yoke_error *error);
+/* Opens a file in memory of `size` bytes, which is empty beyond `head`. */
+yoke_status h5_detour(const void *head, size_t head_size, int64_t size, hid_t *file,
+                      yoke_error *error);
 
 /* Closes such a file, and writes it to `path` if `status` is YOKE_OK. */
 yoke_status h5_close(hid_t file, const char *path, yoke_status status, yoke_error *error);

@@ -77,16 +77,13 @@ static bool exceeds_disk(int file, int64_t bytes)
            (double)bytes > (double)disk.f_bfree * (double)disk.f_frsize;
 }
 
-static yoke_status claim_room(const char *path, const char image[METADATA_ROOM], int64_t room,
-                              yoke_error *error)
+static yoke_status claim_room(const char *path, int64_t room, yoke_error *error)
 {
     const int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(errno));
     int failure =
         exceeds_disk(file, room) ? ENOSPC : posix_fallocate(file, 0, METADATA_ROOM + room);
-    if (!failure && !file_write_at(file, image, METADATA_ROOM, 0))
-        failure = errno;
     if (close(file) != 0 && !failure)
         failure = errno;
     return failure ? YOKE_FAIL(error, YOKE_FAILED, "%s", strerror(failure)) : YOKE_OK;
@@ -95,12 +92,10 @@ static yoke_status claim_room(const char *path, const char image[METADATA_ROOM],
 yoke_status h5_create(const char *path, int64_t room, bool has_checksums, hid_t *file,
                       yoke_error *error)
 {
-    /* Not H5Fcreate, which would give the room back as it empties the file. */
     char image[METADATA_ROOM] = {0};
     YOKE_TRY(make_empty_image(path, has_checksums, image, error));
-    YOKE_TRY(claim_room(path, image, room, error));
-    YOKE_TRY(h5_open(path, H5F_ACC_RDWR, file, error));
-    YOKE_TRY(h5_detour(*file, image, METADATA_ROOM, error));
+    YOKE_TRY(claim_room(path, room, error));
+    YOKE_TRY(h5_detour(image, METADATA_ROOM, METADATA_ROOM + room, file, error));
     if (has_checksums)
         H5Fset_libver_bounds(*file, H5F_LIBVER_V110, H5F_LIBVER_V110);
     return YOKE_OK;
