@@ -46,7 +46,7 @@ const struct loop slice_loop = {"slice",
                                 PROBES(DIRECT(UPDATE, FLOAT, 2), DIRECT(READ, INT, 3),
                                        MAPPED(READ, INT, 1, PAIRS), GLOBAL(SUM, LONG, 1), INDEX,
                                        INDEX_WITH_CORNER),
-                                .grid = {3, {9, 14, 23}, 0}, .step = {2, 3, 4}};
+                                .grid = {3, {9, 14, 23}, 1}, .step = {2, 3, 4}};
 
 const struct loop line_loop = {"line", PROBES(STAR(3, FLOAT, 1), BOX(1, INT, 2), INDEX),
                                .grid = {1, {1, 1, 601}, 3}, .step = {1, 1, 2},

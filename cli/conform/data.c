@@ -7,15 +7,21 @@ enum {
     FEW_TARGETS = 13,
     TERMS = 8,       /* that an element may add to one value */
     WEIGHT_BITS = 3, /* weights are eighths */
-    SPARE_BITS = 3,  /* for what a kernel makes of a full value */
+    FINE_WEIGHT_BITS = 28,
+    SPARE_BITS = 3, /* for what a kernel makes of a full value */
     CORNER_BITS = 40
 };
+
+static int weight_bits(const struct run *run)
+{
+    return run->scene.has_fine_weights ? FINE_WEIGHT_BITS : WEIGHT_BITS;
+}
 
 static int bits_for(const struct run *run, yoke_type type)
 {
     const bool is_full = run->scene.gifts >= GIFTS_FULL;
     const int for_terms = ilogb((double)(TERMS * (run->form.over.span + 1))) + 1;
-    return number_precision(type) - (is_full ? SPARE_BITS : for_terms + WEIGHT_BITS);
+    return number_precision(type) - (is_full ? SPARE_BITS : for_terms + weight_bits(run));
 }
 
 static int sign_for(const struct run *run)
@@ -133,10 +139,11 @@ static struct mirror *draw_map(struct trial *trial, const struct run *run, const
 
 static struct mirror *draw_weights(struct trial *trial, const struct run *run, int arity)
 {
+    const int bits = weight_bits(run);
     struct mirror *weights = mirror_create(trial, &run->form.over, YOKE_DOUBLE, arity);
     for (int64_t i = 0; i < weights->space.span * arity; i++)
         if (!run->scene.has_zero_weights || i % arity != arity - 1)
-            weights->values[i] = ldexpl(1 + trial_random(trial, 1 << WEIGHT_BITS), -WEIGHT_BITS);
+            weights->values[i] = ldexpl(1 + trial_random(trial, 1 << bits), -bits);
     mirror_upload(trial, weights);
     return weights;
 }

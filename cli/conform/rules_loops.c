@@ -41,10 +41,8 @@ USUAL(map_inc, scatter_loop, ABOUT_INCS)
 USUAL(grid_steps, slice_loop, ABOUT_READS | ABOUT_UPDATES | ABOUT_SUMS)
 USUAL(grid_index, slice_loop, ABOUT_INDEX)
 USUAL(stencil_line, line_loop, ABOUT_STENCILS | ABOUT_INDEX)
-USUAL(stencil_plane, plane_loop, ABOUT_STENCILS)
+USUAL(stencil_plane, plane_loop, ABOUT_STENCILS | ABOUT_CORNER)
 USUAL(stencil_solid, solid_loop, ABOUT_STENCILS | ABOUT_UPDATES | ABOUT_SUMS)
-USUAL(points_read, points_loop, ABOUT_READS)
-USUAL(points_inc, points_loop, ABOUT_INCS)
 
 /* Values of one sign show an identity of zero, and full ones a detour through another type. */
 static void try_extremes(struct trial *trial, const struct loop *loop)
@@ -94,7 +92,6 @@ static void corner(struct trial *trial)
 {
     run_once(trial, &direct_loop, usual, ABOUT_CORNER);
     run_once(trial, &slice_loop, usual, ABOUT_CORNER);
-    run_once(trial, &plane_loop, usual, ABOUT_CORNER);
 }
 
 static void total_extremes(struct trial *trial)
@@ -213,6 +210,23 @@ static void stencil_halo(struct trial *trial)
         run_once(trial, loops[i], (struct scene){.fills_halos = true}, ABOUT_STENCILS);
 }
 
+static void try_points(struct trial *trial, unsigned topics)
+{
+    run_once(trial, &points_loop, usual, topics);
+    run_once(trial, &points_loop, (struct scene){USUAL_SIZE, .has_fine_weights = true},
+             topics | BUT_FLOATS);
+}
+
+static void points_read(struct trial *trial)
+{
+    try_points(trial, ABOUT_READS);
+}
+
+static void points_inc(struct trial *trial)
+{
+    try_points(trial, ABOUT_INCS);
+}
+
 static void points_repeats(struct trial *trial)
 {
     try_repeats(trial, &points_loop, ABOUT_INCS);
@@ -326,8 +340,6 @@ const struct rule loop_rules[] = {
      "For `min` and `max` a private value starts at the identity, and is combined with the field."},
     {"direct.nan", direct_nan, "direct.extremes", "A NaN wins a field's minimum or maximum."},
     {"global.read", global_read, "direct.read", "Each element reads a global's one element."},
-    {"global.once", once, "launch.plain",
-     "A loop with no space runs once, and takes globals in every mode."},
     {"index.set", set_index, "direct.read", "Over a set, `index` gives the element's position."},
     {"total.sum", total_sum, "launch.plain", "`sum` replaces a global by the launch's total."},
     {"total.inc", total_inc, "launch.plain", "`inc` adds the launch's total to a global, once."},
@@ -346,6 +358,8 @@ const struct rule loop_rules[] = {
      "Totals of floats are made in double precision."},
     {"total.widened", total_widened, "total.sum",
      "A widened total's buffer holds doubles, though its kernel sees floats."},
+    {"global.once", once, "launch.plain",
+     "A loop with no space runs once, and takes globals in every mode."},
     {"map.read", map_read, "launch.plain",
      "A `read` through a map gives the values at its row's positions, as [slot][dim]."},
     {"map.write", map_write, "launch.plain",

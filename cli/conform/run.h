@@ -32,6 +32,7 @@ struct scene {
     double oddity; /* unless 0, the gift of each real type at one element, such as a NaN */
     int64_t odd_element;
     bool fills_halos;
+    bool has_fine_weights; /* with more bits than a float, so that only doubles stay exact */
     bool has_zero_weights; /* in each row's last slot, which leads to an infinity */
 };
 

@@ -158,6 +158,7 @@ const struct fault faults[] = {
     {"stencil.3d", "COMP takes components to lie together", "COMP(2 - 1)",
      "^(#define COMP\\(c\\)).*", "\\1 (c)"},
     {"points.read", "reads are not weighted", NULL, "\\? [^?]* \\* (YOKE_VALUE)", "? \\1"},
+    {"points.read", "weights are floats", NULL, "(\\) != 0 \\? )", "\\1(float)"},
     {"points.inc", "increments are not weighted", NULL, "\\? [^?]* \\* (yoke_arg)", "? \\1"},
     {"points.repeats", "points race", NULL, RACE},
     {"points.zeros", "zero weights are multiplied", "nan", "\\) != 0 \\? ", ") != 2 ? "},
