@@ -58,7 +58,7 @@ static _Noreturn void give_up(struct trial *trial, const char *path)
     trial_refuse(trial, YOKE_FAILED, say(trial, "%s: %s", path, strerror(errno)));
 }
 
-void file_write(struct trial *trial, const char *name, struct bytes content)
+void bytes_save(struct trial *trial, const char *name, struct bytes content)
 {
     const char *path = path_of(trial, name);
     FILE *file = fopen(path, "wbe");
@@ -66,12 +66,12 @@ void file_write(struct trial *trial, const char *name, struct bytes content)
         give_up(trial, path);
 }
 
-void file_write_text(struct trial *trial, const char *name, const char *text)
+void bytes_save_text(struct trial *trial, const char *name, const char *text)
 {
-    file_write(trial, name, (struct bytes){(char *)text, strlen(text)});
+    bytes_save(trial, name, (struct bytes){(char *)text, strlen(text)});
 }
 
-struct bytes file_read(struct trial *trial, const char *name)
+struct bytes bytes_restore(struct trial *trial, const char *name)
 {
     const char *path = path_of(trial, name);
     struct stat facts;

@@ -12,10 +12,10 @@ bool bytes_are_equal(struct bytes a, struct bytes b);
 void bytes_check_equal(struct trial *trial, struct bytes expected, struct bytes came);
 
 /* Files lie in the suite's folder, where sources find their headers. They outlast a worker. */
-void file_write(struct trial *trial, const char *name, struct bytes content);
-void file_write_text(struct trial *trial, const char *name, const char *text);
+void bytes_save(struct trial *trial, const char *name, struct bytes content);
+void bytes_save_text(struct trial *trial, const char *name, const char *text);
 
 /* Has NULL for bytes if there is no such file. */
-struct bytes file_read(struct trial *trial, const char *name);
+struct bytes bytes_restore(struct trial *trial, const char *name);
 
 #endif

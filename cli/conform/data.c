@@ -54,7 +54,7 @@ static void draw_gifts(struct trial *trial, const struct run *run, struct mirror
 static int64_t position_of(const yoke_space *space, int64_t n)
 {
     const yoke_region all = yoke_space_region(space);
-    return region_position(&all, n);
+    return region_nth(&all, n);
 }
 
 static void draw_values(struct trial *trial, const struct run *run, const yoke_arg *arg,

@@ -2,8 +2,8 @@
 #ifndef CLI_CONFORM_KERNEL_H
 #define CLI_CONFORM_KERNEL_H
 
-#include "cli/conform/device.h"
 #include "cli/conform/loop.h"
+#include "cli/conform/tested.h"
 
 struct kernel {
     struct loop loop;

@@ -62,7 +62,7 @@ number *mirror_change(struct mirror *mirror, int64_t position)
 void mirror_redraw(struct trial *trial, struct mirror *mirror, const yoke_region *region, int bits)
 {
     for (int64_t n = 0, count = yoke_volume(region->count); n < count; n++) {
-        number *values = mirror_change(mirror, region_position(region, n));
+        number *values = mirror_change(mirror, region_nth(region, n));
         for (int c = 0; c < mirror->dim; c++)
             values[c] = number_draw(trial, mirror->type, bits, 0);
     }
@@ -78,7 +78,7 @@ void *mirror_gather(struct trial *trial, const struct mirror *mirror, const yoke
 {
     void *packed = into ? into : trial_allocate(trial, mirror_bytes(mirror, region));
     for (int64_t n = 0, count = yoke_volume(region->count); n < count; n++) {
-        const number *values = mirror->values + region_position(region, n) * mirror->dim;
+        const number *values = mirror->values + region_nth(region, n) * mirror->dim;
         for (int c = 0; c < mirror->dim; c++)
             number_store(mirror->type, packed, n * mirror->dim + c, values[c]);
     }
@@ -113,18 +113,19 @@ void mirror_copy(struct trial *trial, const struct mirror *from, struct mirror *
     DEMAND(trial, copy, to->device, lent);
     trial_recall(trial);
     for (int64_t n = 0, count = yoke_volume(regions->count); n < count; n++)
-        memcpy(mirror_change(to, region_position(&regions[1], n)),
-               from->values + region_position(&regions[0], n) * to->dim, to->dim * sizeof(number));
+        memcpy(mirror_change(to, region_nth(&regions[1], n)),
+               from->values + region_nth(&regions[0], n) * to->dim, to->dim * sizeof(number));
 }
 
-void *mirror_fill(struct trial *trial, struct mirror *mirror, const yoke_region *region, int bits)
+void *mirror_fill_anew(struct trial *trial, struct mirror *mirror, const yoke_region *region,
+                       int bits)
 {
     const yoke_region first = region_run(region->first, 1);
     mirror_redraw(trial, mirror, &first, bits);
     void *element = mirror_gather(trial, mirror, &first,
                                   trial_allocate_fenced(trial, mirror_bytes(mirror, &first)));
     for (int64_t n = 1, count = yoke_volume(region->count); n < count; n++)
-        memcpy(mirror_change(mirror, region_position(region, n)),
+        memcpy(mirror_change(mirror, region_nth(region, n)),
                mirror->values + region->first * mirror->dim, mirror->dim * sizeof(number));
     const yoke_region *lent = region_lend(trial, region);
     DEMAND(trial, fill, mirror->device, mirror->buffer, lent, element);
@@ -175,7 +176,7 @@ static _Noreturn void tell_difference(struct trial *trial, const struct parcel *
 {
     const struct mirror *mirror = parcel->mirror;
     const yoke_type type = mirror->type;
-    const int64_t position = region_position(&parcel->region, i / mirror->dim);
+    const int64_t position = region_nth(&parcel->region, i / mirror->dim);
     const int c = (int)(i % mirror->dim);
     const bool is_stray = tells_changes && !mirror->is_changed[position];
     const char *expected = number_words(trial, type, number_load(type, parcel->expected, i));
@@ -224,7 +225,7 @@ struct parcel *mirror_fetch(struct trial *trial, const struct mirror *mirror)
 {
     const yoke_region all = region_run(0, mirror->space.span);
     struct parcel *parcel = mirror_pack(trial, mirror, &all);
-    device_wait(trial);
+    tested_wait(trial);
     return parcel;
 }
 

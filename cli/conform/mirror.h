@@ -2,9 +2,9 @@
 #ifndef CLI_CONFORM_MIRROR_H
 #define CLI_CONFORM_MIRROR_H
 
-#include "cli/conform/device.h"
 #include "cli/conform/number.h"
 #include "cli/conform/space.h"
+#include "cli/conform/tested.h"
 
 struct mirror {
     yoke_space space;
@@ -60,7 +60,8 @@ struct parcel *mirror_pack(struct trial *trial, const struct mirror *mirror,
                            const yoke_region *region);
 
 /* Gives the random element that it passed. */
-void *mirror_fill(struct trial *trial, struct mirror *mirror, const yoke_region *region, int bits);
+void *mirror_fill_anew(struct trial *trial, struct mirror *mirror, const yoke_region *region,
+                       int bits);
 
 /* The values must have arrived. */
 void parcel_check(struct trial *trial, const struct parcel *parcel);

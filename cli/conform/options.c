@@ -21,14 +21,14 @@ void options_try_odd(struct trial *trial, const char *loop,
                                             void *context),
                      void *context)
 {
-    const int count = device_key_count(trial);
+    const int count = tested_key_count(trial);
     for (int i = 0; i < count * COUNT(oddities); i++) {
         const yoke_key *key = &trial->table.keys[i / COUNT(oddities)];
         const struct oddity *oddity = &oddities[i % COUNT(oddities)];
         if (key->kind != oddity->kind || key->is_per_loop != (loop != NULL))
             continue;
         const yoke_option **options =
-            trial_lend(trial, device_options(trial, loop), count * sizeof *options);
+            trial_lend(trial, tested_options(trial, loop), count * sizeof *options);
         options[key - trial->table.keys] = &oddity->option;
         trial_scene(trial, "%s = %s", key->name, oddity->words);
         const yoke_status status = attempt(trial, options, context);

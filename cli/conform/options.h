@@ -2,7 +2,7 @@
 #ifndef CLI_CONFORM_OPTIONS_H
 #define CLI_CONFORM_OPTIONS_H
 
-#include "cli/conform/device.h"
+#include "cli/conform/tested.h"
 
 /* Has `attempt` call a slot with each such value of each key, in place of the user's: the keys for
  * `plan` if there is a loop, and else those for `open`. */

@@ -104,14 +104,14 @@ static void identify_headers(struct trial *trial)
         return;
     loop.preamble = "#include \"outer.h\"\n";
     const struct form *form = kernel_form(trial, &loop);
-    file_write_text(trial, "outer.h", "#include \"inner.h\"\nenum { OUTER = 1 };\n");
-    file_write_text(trial, "inner.h", "enum { INNER = 1 };\n");
+    bytes_save_text(trial, "outer.h", "#include \"inner.h\"\nenum { OUTER = 1 };\n");
+    bytes_save_text(trial, "inner.h", "enum { INNER = 1 };\n");
     for (int i = 0; i < COUNT(changes); i++) {
         trial_scene(trial, "a source includes outer.h, which includes inner.h; %s changes",
                     changes[i][0]);
         const struct bytes identity = kernel_identify(trial, &form->code);
         const struct bytes source = source_of(trial, form);
-        file_write_text(trial, changes[i][0], changes[i][1]);
+        bytes_save_text(trial, changes[i][0], changes[i][1]);
         if (bytes_are_equal(identity, kernel_identify(trial, &form->code)) &&
             bytes_are_equal(source, source_of(trial, form)))
             trial_fail(trial, "another identity", "the same text from `identify` and `emit`");

@@ -30,9 +30,9 @@ static void probing(struct trial *trial)
 
 static void opening(struct trial *trial)
 {
-    const yoke_request request = device_request(trial);
+    const yoke_request request = tested_request(trial);
     trial_scene(trial, "the device with index %d", request.index);
-    device_start(trial, request);
+    tested_start(trial, request);
     const char *description = trial->device->info.description;
     snprintf(trial->board->description, sizeof trial->board->description, "%s",
              description ? description : trial->table.name);
@@ -60,7 +60,7 @@ static void describing(struct trial *trial)
     CHECK_FIGURE(latency);
     CHECK_FIGURE(link_bandwidth);
     CHECK_FIGURE(link_latency);
-    device_check_description(trial);
+    tested_check_description(trial);
 }
 
 static void discovering(struct trial *trial)
@@ -79,13 +79,13 @@ static void discovering(struct trial *trial)
             trial_fail(trial, say(trial, "a count from 0 to %d", all), say(trial, "%d", count));
         if (count == 0)
             continue;
-        yoke_request request = device_request(trial);
-        request.options = trial_allocate(trial, device_key_count(trial) * sizeof *request.options);
+        yoke_request request = tested_request(trial);
+        request.options = trial_allocate(trial, tested_key_count(trial) * sizeof *request.options);
         request.index = count - 1;
         request.is_discovered = true;
         request.served = &served[i];
-        call_expect(trial, YOKE_OK, device_open(trial, request));
-        device_stop(trial, first);
+        call_expect(trial, YOKE_OK, tested_open(trial, request));
+        tested_stop(trial, first);
     }
 }
 
@@ -93,23 +93,23 @@ static void missing(struct trial *trial)
 {
     if (!OFFERS(trial, open) || !OFFERS(trial, probe))
         return;
-    yoke_request request = device_request(trial);
+    yoke_request request = tested_request(trial);
     const int count = count_devices(trial);
     if (count == 0)
         trial_excuse(trial, LEFT_OUT, "`probe` counts no devices");
     for (int beyond = 0; count > 0 && beyond <= FAR_BEYOND; beyond += FAR_BEYOND) {
         request.index = count + beyond;
         trial_scene(trial, "index %d, where `probe` counts %d", request.index, count);
-        call_expect(trial, YOKE_FAILED, device_open(trial, request));
+        call_expect(trial, YOKE_FAILED, tested_open(trial, request));
     }
 }
 
 static yoke_status open_with(struct trial *trial, const yoke_option *const *options, void *first)
 {
-    yoke_request request = device_request(trial);
+    yoke_request request = tested_request(trial);
     request.options = options;
-    YOKE_TRY(device_open(trial, request));
-    device_stop(trial, first);
+    YOKE_TRY(tested_open(trial, request));
+    tested_stop(trial, first);
     return YOKE_OK;
 }
 

@@ -19,7 +19,7 @@ static yoke_status plan_with(struct trial *trial, const yoke_option *const *opti
     yoke_plan *plan = NULL;
     work->options = options;
     YOKE_TRY(ATTEMPT(trial, plan, trial->device->handle, work, &plan));
-    device_wait(trial);
+    tested_wait(trial);
     if (plan)
         WATCHED(trial, forget, trial->table.forget(trial->device->handle, plan));
     return YOKE_OK;
@@ -32,7 +32,7 @@ static void planning(struct trial *trial)
     struct run *run = run_prepare(trial, &plain_loop, (struct scene){.size = USUAL_SIZE});
     options_try_odd(trial, plain_loop.name, plan_with, run);
     trial_scene(trial, "a launch, after other plans for its kernel were made and forgotten");
-    call_expect(trial, YOKE_OK, plan_with(trial, device_options(trial, plain_loop.name), run));
+    call_expect(trial, YOKE_OK, plan_with(trial, tested_options(trial, plain_loop.name), run));
     run_launch(trial, run);
     run_check(trial, run, ABOUT_UPDATES);
 }
@@ -45,7 +45,7 @@ static void timing_launches(struct trial *trial)
     run->seconds = EARLIER;
     for (int i = 0; i < LAUNCHES; i++)
         run_launch(trial, run);
-    device_wait(trial);
+    tested_wait(trial);
     if (!(run->seconds > EARLIER && isfinite(run->seconds)))
         trial_fail(trial, say(trial, "more than the %g seconds that were there", EARLIER),
                    say(trial, "%.17g", run->seconds));
@@ -82,7 +82,7 @@ static void telling_timings(struct trial *trial)
     struct run *run = run_prepare(trial, &plain_loop, (struct scene){.size = SIZE});
     const yoke_region all[] = {region_run(0, SIZE), region_run(0, SIZE)};
     const double bytes = (double)mirror_bytes(run->data[PLAIN_FIELD], all);
-    device_wait(trial);
+    tested_wait(trial);
     trial_scene(trial, "an unpack, %d launches, a copy and a pack, and then a wait", LAUNCHES);
     device->timing_count = 0;
     device->observer.wants_all = true;

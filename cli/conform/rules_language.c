@@ -142,7 +142,7 @@ static void try_dialect(struct trial *trial, double tolerance)
         "1);\n",
         {3, 4, 1, -2.5, NAN, INFINITY},
         dialect_formulas};
-    file_write_text(trial, "tools.h", "static double twice(double x) { return 2 * x; }\n");
+    bytes_save_text(trial, "tools.h", "static double twice(double x) { return 2 * x; }\n");
     try_sheet(trial, &sheet, tolerance, FE_TONEAREST);
 }
 
@@ -248,7 +248,7 @@ static void callers_state(struct trial *trial)
     trial_scene(trial, "a launch while the caller rounds upwards");
     fesetround(FE_UPWARD);
     run_launch(trial, run);
-    device_wait(trial);
+    tested_wait(trial);
     fesetround(FE_TONEAREST);
     run_check(trial, run, ABOUT_UPDATES);
 }

@@ -15,7 +15,7 @@ static bool is_cached(const struct trial *trial)
 static void start_another(struct trial *trial, yoke_request request, const struct loop *loop)
 {
     const struct kernel *kernel = kernel_for(trial, loop);
-    device_start(trial, request);
+    tested_start(trial, request);
     if (kernel && is_cached(trial))
         call_expect(trial, YOKE_OK, kernel_load(trial, loop, kernel->binary));
 }
@@ -23,7 +23,7 @@ static void start_another(struct trial *trial, yoke_request request, const struc
 static void second_device(struct trial *trial)
 {
     struct device *first = trial->device;
-    yoke_request request = device_request(trial);
+    yoke_request request = tested_request(trial);
     request.observer = NULL;
     trial_scene(trial, "the device is opened a second time, with no observer");
     start_another(trial, request, &plain_loop);
@@ -32,9 +32,9 @@ static void second_device(struct trial *trial)
         trial->device = turn % 2 ? second : first;
         run_once(trial, &plain_loop, usual, ABOUT_UPDATES);
     }
-    device_stop(trial, first);
+    tested_stop(trial, first);
     trial_scene(trial, "the first device, after a second was closed");
-    device_check_description(trial);
+    tested_check_description(trial);
     run_once(trial, &plain_loop, usual, ABOUT_UPDATES);
 }
 
@@ -49,7 +49,7 @@ static void move_some(struct trial *trial)
     if (trial->table.copy)
         mirror_copy(trial, one, other, all, false);
     if (trial->table.fill)
-        mirror_fill(trial, one, all, number_precision(YOKE_INT));
+        mirror_fill_anew(trial, one, all, number_precision(YOKE_INT));
     mirror_redraw(trial, one, &some, number_precision(YOKE_INT));
     mirror_unpack(trial, one, &some, mirror_gather(trial, one, &some, NULL));
     const struct parcel *parcel = mirror_pack(trial, other, &some);
@@ -67,7 +67,7 @@ static void lifetimes(struct trial *trial)
     trial->recalls_loans = true;
     trial->setting = scene;
     trial_scene(trial, "a second device, and moves on it");
-    start_another(trial, device_request(trial), &plain_loop);
+    start_another(trial, tested_request(trial), &plain_loop);
     move_some(trial);
     run_once(trial, &plain_loop, usual, ABOUT_UPDATES);
     if (totals && is_cached(trial)) {
@@ -76,8 +76,8 @@ static void lifetimes(struct trial *trial)
     }
     kernel_identify(trial, &kernel_form(trial, &plain_loop)->code);
     trial_recall(trial);
-    device_check_description(trial);
-    device_stop(trial, first);
+    tested_check_description(trial);
+    tested_stop(trial, first);
     trial->recalls_loans = false;
 }
 
@@ -85,16 +85,16 @@ static void compile_for_later(struct trial *trial, const struct form *form)
 {
     struct device *first = trial->device;
     struct bytes source, binary;
-    yoke_request request = device_request(trial);
+    yoke_request request = tested_request(trial);
     request.compile_only = true;
     trial_scene(trial, "a device that is opened with compile_only");
-    device_start(trial, request);
+    tested_start(trial, request);
     call_expect(trial, YOKE_OK, kernel_build(trial, &form->unit, &binary));
     call_expect(trial, YOKE_OK, kernel_emit(trial, &form->unit, &source));
-    file_write(trial, "identity", kernel_identify(trial, &form->code));
-    file_write(trial, "source", source);
-    file_write(trial, "binary", binary);
-    device_stop(trial, first);
+    bytes_save(trial, "identity", kernel_identify(trial, &form->code));
+    bytes_save(trial, "source", source);
+    bytes_save(trial, "binary", binary);
+    tested_stop(trial, first);
 }
 
 /* It is tried twice: by the worker that compiles, and by the next. */
@@ -106,16 +106,16 @@ static void elsewhere(struct trial *trial)
         return;
     loop.factor = 2;
     const struct form *form = kernel_form(trial, &loop);
-    const struct bytes binary = file_read(trial, "binary");
+    const struct bytes binary = bytes_restore(trial, "binary");
     if (!binary.bytes) {
         compile_for_later(trial, form);
         trial_retire(trial, false);
     }
     trial->setting = "another process has compiled, on a device that was opened with compile_only";
     trial_scene(trial, "its identity and its source");
-    bytes_check_equal(trial, file_read(trial, "identity"), kernel_identify(trial, &form->code));
+    bytes_check_equal(trial, bytes_restore(trial, "identity"), kernel_identify(trial, &form->code));
     call_expect(trial, YOKE_OK, kernel_emit(trial, &form->unit, &source));
-    bytes_check_equal(trial, file_read(trial, "source"), source);
+    bytes_check_equal(trial, bytes_restore(trial, "source"), source);
     trial_scene(trial, "its binary");
     call_expect(trial, YOKE_OK, kernel_load(trial, &loop, binary));
     run_once(trial, &loop, usual, ABOUT_UPDATES);
@@ -127,9 +127,9 @@ static void reopening(struct trial *trial)
     for (int round = 0; round < 2; round++) {
         trial_scene(trial, "the %s device of the process", round ? "next" : "only");
         if (round)
-            device_start(trial, device_request(trial));
+            tested_start(trial, tested_request(trial));
         mirror_check(trial, mirror_draw(trial, &space, YOKE_INT, 1));
-        device_stop(trial, NULL);
+        tested_stop(trial, NULL);
     }
     (void)OFFERS(trial, close);
 }

@@ -19,7 +19,7 @@ enum {
 static void check_halo(struct trial *trial, const yoke_space *space, yoke_type type, int dim)
 {
     mirror_draw(trial, space, type, dim);
-    device_tidy(trial);
+    tested_tidy(trial);
     const struct mirror *mirror = mirror_create(trial, space, type, dim);
     trial_scene(trial, "a new buffer of %s", mirror_words(trial, mirror));
     const struct parcel *parcel = mirror_fetch(trial, mirror);
@@ -29,7 +29,7 @@ static void check_halo(struct trial *trial, const yoke_space *space, yoke_type t
                        say(trial, "0 in component %d at position %" PRId64 ", beyond the edge",
                            (int)(i % dim), i / dim),
                        number_words(trial, type, number_load(type, parcel->values, i)));
-    device_tidy(trial);
+    tested_tidy(trial);
 }
 
 static void halo(struct trial *trial)
@@ -117,7 +117,7 @@ static void released(struct trial *trial)
             yoke_buffer *buffer = NULL;
             call_expect(trial, YOKE_OK, allocate(trial, HEAVY, 1, &buffer));
             WATCHED(trial, release, trial->table.release(trial->device->handle, buffer));
-            device_wait(trial);
+            tested_wait(trial);
         }
         if (addresses_in_use() - before < bytes * 3 / 4)
             return;
@@ -134,7 +134,7 @@ static void room(struct trial *trial)
         return;
     call_expect(trial, YOKE_OK, allocate(trial, HEAVY, 1, &buffer));
     WATCHED(trial, release, trial->table.release(trial->device->handle, buffer));
-    device_wait(trial);
+    tested_wait(trial);
     WATCHED(trial, available, bytes = trial->table.available(trial->device->handle));
     if (bytes < HEAVY * (int64_t)sizeof(float))
         trial_fail(trial, "at least the bytes of this buffer, which has just been released",

@@ -44,7 +44,7 @@ static void sweep(struct trial *trial, mover *try, enum region_kind kind)
             move(trial, try, mirror, yoke_space_region(&mirror->space));
         for (int draw = 0; draw < DRAWS; draw++)
             move(trial, try, mirror, region_draw(trial, &mirror->space, kind));
-        device_tidy(trial);
+        tested_tidy(trial);
     }
 }
 
@@ -65,21 +65,21 @@ static void whole(struct trial *trial)
 {
     for (int i = 0; i < LAYOUTS; i++) {
         parcel_check(trial, mirror_fetch(trial, draw_layout(trial, i, 0)));
-        device_tidy(trial);
+        tested_tidy(trial);
     }
 }
 
 static void try_pack(struct trial *trial, struct mirror *mirror, const yoke_region *region)
 {
     const struct parcel *parcel = mirror_pack(trial, mirror, region);
-    device_wait(trial);
+    tested_wait(trial);
     parcel_check(trial, parcel);
 }
 
 static void try_pack_bounds(struct trial *trial, struct mirror *mirror, const yoke_region *region)
 {
     const struct parcel *parcel = mirror_pack(trial, mirror, region);
-    device_wait(trial);
+    tested_wait(trial);
     parcel_check_guards(trial, parcel);
 }
 
@@ -101,7 +101,7 @@ static void try_unpack_bounds(struct trial *trial, struct mirror *mirror, const 
     const size_t size = mirror_bytes(mirror, region);
     const void *values = redraw(trial, mirror, region, trial_allocate_fenced(trial, size));
     mirror_unpack(trial, mirror, region, values);
-    device_wait(trial);
+    tested_wait(trial);
     if (memcmp(values, mirror_gather(trial, mirror, region, NULL), size) != 0)
         trial_fail(trial, "the host's values as they were", "they have changed");
 }
@@ -116,13 +116,13 @@ static void try_unpack_taken(struct trial *trial, struct mirror *mirror, const y
 
 static void try_fill(struct trial *trial, struct mirror *mirror, const yoke_region *region)
 {
-    mirror_fill(trial, mirror, region, number_precision(mirror->type));
+    mirror_fill_anew(trial, mirror, region, number_precision(mirror->type));
     mirror_check(trial, mirror);
 }
 
 static void try_fill_taken(struct trial *trial, struct mirror *mirror, const yoke_region *region)
 {
-    memset(mirror_fill(trial, mirror, region, number_precision(mirror->type)), 0,
+    memset(mirror_fill_anew(trial, mirror, region, number_precision(mirror->type)), 0,
            mirror->dim * yoke_type_size(mirror->type));
     mirror_check(trial, mirror);
 }
@@ -221,7 +221,7 @@ static void sweep_copies(struct trial *trial, bool goes_backwards, bool avoids_k
             try_copy(trial, from, to, regions, avoids_kernels);
         }
         mirror_check(trial, from);
-        device_tidy(trial);
+        tested_tidy(trial);
     }
 }
 
@@ -245,9 +245,9 @@ static bool share_a_position(struct trial *trial, const yoke_space *space,
 {
     bool *is_taken = trial_allocate(trial, space->span * sizeof *is_taken);
     for (int64_t n = 0; n < yoke_volume(pair->count); n++)
-        is_taken[region_position(&pair[0], n)] = true;
+        is_taken[region_nth(&pair[0], n)] = true;
     for (int64_t n = 0; n < yoke_volume(pair->count); n++)
-        if (is_taken[region_position(&pair[1], n)])
+        if (is_taken[region_nth(&pair[1], n)])
             return true;
     return false;
 }
@@ -264,7 +264,7 @@ static void copy_within(struct trial *trial)
                 try_copy(trial, mirror, mirror, pair, false);
             region_draw_pair(trial, (const yoke_space *[]){space, space}, false, pair);
         }
-        device_tidy(trial);
+        tested_tidy(trial);
     }
 }
 

@@ -31,7 +31,7 @@ static struct parcel *take_step(struct trial *trial, struct mirror *const *mirro
         mirror_copy(trial, mirrors[(i + 1) % BUFFERS], mirrors[i], (yoke_region[]){region, region},
                     false);
     else if (kind == 1 && trial->table.fill)
-        mirror_fill(trial, mirrors[i], &region, SMALL_BITS);
+        mirror_fill_anew(trial, mirrors[i], &region, SMALL_BITS);
     else if (kind <= 2)
         unpack_anew(trial, mirrors[i], region);
     else if (kind <= 4)
@@ -46,7 +46,7 @@ static void take_steps(struct trial *trial, struct mirror *const *mirrors, struc
     struct parcel *parcels[STEPS];
     for (int step = 0; step < STEPS; step++)
         parcels[step] = take_step(trial, mirrors, run);
-    device_wait(trial);
+    tested_wait(trial);
     for (int step = 0; step < STEPS; step++) {
         trial_scene(trial, "a pack, as step %d of %d random moves%s with no wait between them",
                     step + 1, STEPS, run ? " and launches" : "");
@@ -122,7 +122,7 @@ static void release_in_use(struct trial *trial, int arg)
     struct run *run = run_prepare(trial, &plain_loop, (struct scene){.size = SIZE});
     struct mirror *others[BUFFERS];
     const yoke_region all = region_run(0, SIZE);
-    device_wait(trial);
+    tested_wait(trial);
     trial_scene(trial,
                 "a launch and a pack of its result; the buffer that it %s is released at once",
                 arg == PLAIN_FIELD ? "updates" : "reads");
@@ -131,7 +131,7 @@ static void release_in_use(struct trial *trial, int arg)
     mirror_release(trial, run->data[arg]);
     for (int i = 0; i < BUFFERS; i++)
         others[i] = draw_small(trial);
-    device_wait(trial);
+    tested_wait(trial);
     parcel_check(trial, parcel);
     for (int i = 0; i < BUFFERS; i++)
         mirror_check(trial, others[i]);

@@ -2,8 +2,8 @@
 #include <elf.h>
 #include <link.h>
 
-#include "cli/conform/device.h"
 #include "cli/conform/rules.h"
+#include "cli/conform/tested.h"
 
 enum {
     MOST_ALIGNMENT = 512

@@ -31,7 +31,7 @@ static void forget(struct trial *trial, void *item)
 
 static void plan(struct trial *trial, struct run *run)
 {
-    run->work.options = device_options(trial, run->form.name);
+    run->work.options = tested_options(trial, run->form.name);
     const yoke_status status = ATTEMPT(trial, plan, trial->device->handle, &run->work, &run->plan);
     if (status == YOKE_INVALID && *trial->subject->assignments)
         trial_refuse(trial, status, trial->error.message);
@@ -169,6 +169,6 @@ bool run_once(struct trial *trial, const struct loop *loop, struct scene scene, 
         return false;
     run_launch(trial, run);
     run_check(trial, run, topics);
-    device_tidy(trial);
+    tested_tidy(trial);
     return true;
 }

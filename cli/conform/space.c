@@ -82,7 +82,7 @@ yoke_region region_run(int64_t first, int64_t count)
     return (yoke_region){first, {1, 1, count}, {0, 0, 1}, NULL};
 }
 
-int64_t region_position(const yoke_region *region, int64_t n)
+int64_t region_nth(const yoke_region *region, int64_t n)
 {
     const int64_t *count = region->count, *stride = region->stride;
     if (region->list)

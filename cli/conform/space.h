@@ -24,7 +24,7 @@ const char *space_words(struct trial *trial, const yoke_space *space);
 yoke_region region_run(int64_t first, int64_t count);
 
 /* Its nth position. */
-int64_t region_position(const yoke_region *region, int64_t n);
+int64_t region_nth(const yoke_region *region, int64_t n);
 const char *region_words(struct trial *trial, const yoke_region *region);
 
 /* With its list. */

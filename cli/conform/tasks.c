@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "cli/conform/device.h"
+#include "cli/conform/tested.h"
 
 enum {
     MOST_WORKERS = 24,

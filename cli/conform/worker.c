@@ -2,7 +2,7 @@
 
 #include <malloc.h>
 
-#include "cli/conform/device.h"
+#include "cli/conform/tested.h"
 #include "yoke_loader.h"
 
 enum {
@@ -45,9 +45,9 @@ static void try_rule(struct trial *trial, const struct rule *rule)
     if (!trial->given)
         load_table(trial);
     if (!trial->device && rule_depends_on(rule, "device.open"))
-        device_start(trial, device_request(trial));
+        tested_start(trial, tested_request(trial));
     rule->test(trial);
-    device_tidy(trial);
+    tested_tidy(trial);
 }
 
 void worker_run(const struct subject *subject, const struct rule *const *rules, int count,

@@ -1,4 +1,4 @@
-#include "cli/conform/device.h"
+#include "cli/conform/tested.h"
 
 #include "cli/conform/kernel.h"
 #include "yoke_loader.h"
@@ -9,7 +9,7 @@ static const yoke_setting *settings_of(const struct trial *trial)
     return yoke_setting_member(yoke_setting_member(all, "devices"), TESTED);
 }
 
-int device_key_count(const struct trial *trial)
+int tested_key_count(const struct trial *trial)
 {
     int count = 0;
     while (trial->table.keys && trial->table.keys[count].name)
@@ -17,7 +17,7 @@ int device_key_count(const struct trial *trial)
     return count;
 }
 
-const yoke_option *const *device_options(struct trial *trial, const char *loop)
+const yoke_option *const *tested_options(struct trial *trial, const char *loop)
 {
     yoke_engine *engine = trial->subject->engine;
     const yoke_option *const *options;
@@ -37,14 +37,14 @@ static void note_timing(const yoke_observer *observer, const yoke_timing *timing
 
 static const yoke_observer listening = {.tell = note_timing};
 
-yoke_request device_request(struct trial *trial)
+yoke_request tested_request(struct trial *trial)
 {
     static const char *const nobody[] = {NULL};
     const yoke_setting *index = yoke_setting_member(settings_of(trial), "index");
     if (index &&
         (index->kind != YOKE_SETTING_INTEGER || index->integer < 0 || index->integer > INT_MAX))
         trial_refuse(trial, YOKE_INVALID, "--set index: a plugin's devices are counted from 0");
-    return (yoke_request){.options = device_options(trial, NULL),
+    return (yoke_request){.options = tested_options(trial, NULL),
                           .index = index ? (int)index->integer : 0,
                           .served = nobody,
                           .observer = &listening};
@@ -52,7 +52,7 @@ yoke_request device_request(struct trial *trial)
 
 static const yoke_option *const *lend_options(struct trial *trial, const yoke_option *const *given)
 {
-    const int count = device_key_count(trial);
+    const int count = tested_key_count(trial);
     const yoke_option **options = trial_lend(trial, given, count * sizeof *options);
     for (int i = 0; i < count; i++) {
         if (!given[i])
@@ -90,7 +90,7 @@ static void describe(struct trial *trial, struct device *device)
     device->texts = trial_keep_text(trial, texts_of(trial, &device->info));
 }
 
-void device_check_description(struct trial *trial)
+void tested_check_description(struct trial *trial)
 {
     const struct device *device = trial->device;
     if (!device->answer)
@@ -101,7 +101,7 @@ void device_check_description(struct trial *trial)
         trial_fail(trial, device->texts, texts_of(trial, &device->info));
 }
 
-yoke_status device_open(struct trial *trial, yoke_request request)
+yoke_status tested_open(struct trial *trial, yoke_request request)
 {
     struct device *device = trial_keep(trial, sizeof *device);
     device->observer = listening;
@@ -119,9 +119,9 @@ yoke_status device_open(struct trial *trial, yoke_request request)
     return YOKE_OK;
 }
 
-void device_start(struct trial *trial, yoke_request request)
+void tested_start(struct trial *trial, yoke_request request)
 {
-    const yoke_status status = device_open(trial, request);
+    const yoke_status status = tested_open(trial, request);
     if (status == YOKE_INVALID && *trial->subject->assignments && !trial->device)
         trial_refuse(trial, status, trial->error.message);
     call_expect(trial, YOKE_OK, status);
@@ -129,24 +129,24 @@ void device_start(struct trial *trial, yoke_request request)
         kernel_load_own(trial);
 }
 
-void device_stop(struct trial *trial, struct device *next)
+void tested_stop(struct trial *trial, struct device *next)
 {
-    device_tidy(trial);
+    tested_tidy(trial);
     kernel_unload_all(trial);
     if (trial->table.close)
         WATCHED(trial, close, trial->table.close(trial->device->handle));
     trial->device = next;
 }
 
-void device_wait(struct trial *trial)
+void tested_wait(struct trial *trial)
 {
     if (trial->table.wait)
         DEMAND(trial, wait, trial->device->handle);
 }
 
-void device_tidy(struct trial *trial)
+void tested_tidy(struct trial *trial)
 {
     if (trial->device && trial->device->has_work)
-        device_wait(trial);
+        tested_wait(trial);
     trial_tidy(trial);
 }

@@ -1,6 +1,6 @@
 /* Opening and closing the plugin's devices as the core does, with its defaults. */
-#ifndef CLI_CONFORM_DEVICE_H
-#define CLI_CONFORM_DEVICE_H
+#ifndef CLI_CONFORM_TESTED_H
+#define CLI_CONFORM_TESTED_H
 
 #include "cli/conform/call.h"
 
@@ -22,27 +22,27 @@ struct device {
 };
 
 /* With the user's options and index. */
-yoke_request device_request(struct trial *trial);
+yoke_request tested_request(struct trial *trial);
 
 /* The user's options for `plan`, or for `open` if the loop is NULL. */
-const yoke_option *const *device_options(struct trial *trial, const char *loop);
-int device_key_count(const struct trial *trial);
+const yoke_option *const *tested_options(struct trial *trial, const char *loop);
+int tested_key_count(const struct trial *trial);
 
 /* On success it is the trial's device. An observer that is not NULL stands for the device's own. */
-yoke_status device_open(struct trial *trial, yoke_request request);
+yoke_status tested_open(struct trial *trial, yoke_request request);
 
 /* The same, but it must succeed, and the device gets its own kernels. */
-void device_start(struct trial *trial, yoke_request request);
+void tested_start(struct trial *trial, yoke_request request);
 
 /* Tidies, unloads and closes. `next` becomes the trial's device. */
-void device_stop(struct trial *trial, struct device *next);
+void tested_stop(struct trial *trial, struct device *next);
 
 /* That it is as it was when the device was opened. */
-void device_check_description(struct trial *trial);
+void tested_check_description(struct trial *trial);
 
-void device_wait(struct trial *trial);
+void tested_wait(struct trial *trial);
 
 /* Waits, and frees all that the rule has made so far. */
-void device_tidy(struct trial *trial);
+void tested_tidy(struct trial *trial);
 
 #endif
