@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "bench/clock.h"
-#include "plugins/cpu/float_state.h"
+#include "plugins/kit/yoke_floats.h"
 
 /* Written through, so that no page fault falls in the timed steps. */
 static inline void *zeros(size_t count, size_t size)
@@ -28,7 +28,7 @@ static inline long begin_run(int argc, char **argv)
 #ifdef _OPENMP
 #pragma omp parallel
 #endif
-    float_state_enter(false);
+    yoke_kit_enter_floats(false);
     if (argc < 2)
         abort();
     return strtol(argv[1], NULL, 10);

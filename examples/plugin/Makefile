@@ -2,11 +2,13 @@
 
 PKG_CONFIG ?= pkg-config
 CFLAGS     ?= -O2 -g -Wall -Wextra
+YOKE_FLAGS  = $(or $(shell $(PKG_CONFIG) --cflags --libs yoke-plugin), \
+    $(error Install Yoke, and put its lib/pkgconfig in PKG_CONFIG_PATH))
 
 # Yoke loads no plugin that others could replace, and a umask of 002 would let your group do that.
 toy.so: toy.c
 	$(CC) -std=c11 -shared -fPIC -fvisibility=hidden $(CFLAGS) $(LDFLAGS) -o $@ toy.c \
-	    $$($(PKG_CONFIG) --cflags --libs yoke-plugin)
+	    $(YOKE_FLAGS)
 	chmod go-w $@
 	test -k . || chmod go-w .
 

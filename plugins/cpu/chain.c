@@ -2,9 +2,9 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "plugins/cpu/float_state.h"
 #include "plugins/cpu/run.h"
 #include "plugins/cpu/team.h"
+#include "yoke_floats.h"
 
 /* A worker's scratch is the time that it has spent on each launch, then each run's own. */
 struct chain_job {
@@ -100,12 +100,12 @@ static void run_all(const struct chain_job *chain, int threads)
     const int workers = chain->job.schedule->workers;
     if (workers > 1)
         job_run_in_parallel(&chain->job, threads);
-    const float_state callers = float_state_enter(chain->job.keeps_denormals);
+    const yoke_float_state callers = yoke_kit_enter_floats(chain->job.keeps_denormals);
     if (workers == 1)
         job_run_alone(&chain->job);
     for (int i = 0; i < chain->count; i++)
         run_finish(&chain->runs[i], workers);
-    float_state_leave(callers);
+    yoke_kit_leave_floats(callers);
 }
 
 /* The wall time goes to the launches as the workers' time did. */

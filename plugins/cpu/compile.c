@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "plugins/cpu/diagnose.h"
 #include "plugins/cpu/emit.h"
 #include "plugins/cpu/scalar.h"
 #include "yoke_stream.h"
@@ -24,8 +23,6 @@
         FOUR_LEFT(sinh, cosh, tanh, cbrt) FOUR_LEFT(asinh, acosh, atanh, pow)               \
             FOUR_LEFT(exp, exp2, expm1, log) FOUR_LEFT(log2, log10, log1p, erf)             \
                 LEFT_TO_LIBRARY(erfc) LEFT_TO_LIBRARY(tgamma) LEFT_TO_LIBRARY(lgamma)
-
-#define C_FLAGS YOKE_C_FLAGS "-Wvla "
 
 /* Other kernels in the source are dropped unread, and a kernel's own short loops are unrolled so
  * that the loop over elements is the one that is vectorised. A batch's code is longer than a
@@ -57,8 +54,6 @@
 #define WATCH_LINK_FLAGS "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset "
 
 #define REMARKS_PATH "%s/remarks" /* in the workshop */
-
-#define CHECK_FLAGS "-xc++ -std=c++11 -w -fsyntax-only"
 
 /* Compilers shun AVX-512's full width, lest a short loop lower the clock. Ours are long. */
 #if defined(__x86_64__)
@@ -100,10 +95,6 @@ static yoke_command compiler_with_flags(const yoke_device *device, const yoke_co
     yoke_kit_add_words(&command, more);
     add_arch(&command, device->arch);
     yoke_kit_add_words(&command, device->flags);
-    for (int i = 0; i < code->source_count; i++)
-        yoke_kit_add_word(&command, "-iquote%s", code->sources[i]->folder);
-
-    yoke_kit_add_words(&command, YOKE_COMMAND_INPUT " -xnone");
     return command;
 }
 
@@ -115,28 +106,21 @@ static yoke_status write_version(const yoke_device *device, FILE *out, yoke_erro
     return status;
 }
 
-/* Runs the command on what `emit` writes. */
-static yoke_status run_on(yoke_command command, void (*emit)(FILE *out, const yoke_unit *unit),
-                          const yoke_unit *unit, FILE *out, yoke_error *error)
-{
-    char *text = NULL;
-    size_t size;
-    FILE *input = yoke_stream_open(&text, &size);
-    if (input)
-        emit(input, unit);
-    command.has_failed |= !input || fclose(input) != 0;
-    const yoke_status status = yoke_kit_run(command, text, out, error);
-    free(text);
-    return status;
-}
-
 /* The preprocessor's output holds the target's features as macros, and every header at any depth.
  */
 static yoke_status write_preprocessed(const yoke_device *device, const yoke_code *code, FILE *out,
                                       yoke_error *error)
 {
-    const yoke_status status = run_on(compiler_with_flags(device, code, C_FLAGS "-E -P -dD"),
-                                      emit_unit, &(yoke_unit){.code = code}, out, error);
+    char *text = NULL;
+    size_t size;
+    FILE *input = yoke_stream_open(&text, &size);
+    if (input)
+        emit_unit(input, &(yoke_unit){.code = code});
+    yoke_command command = compiler_with_flags(device, code, YOKE_C_FLAGS "-E -P -dD");
+    command.has_failed |= !input || fclose(input) != 0;
+    yoke_kit_add_input(&command, code);
+    const yoke_status status = yoke_kit_run(command, text, out, error);
+    free(text);
     if (status == YOKE_INVALID)
         YOKE_TRY(yoke_kit_blame_machine(error));
     YOKE_TRY_IN(status, error, "the kernels do not compile");
@@ -151,8 +135,8 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     if (!text)
         return YOKE_OUT_OF_MEMORY(error);
     fprintf(text,
-            "%s\n%s\n%s" COMMON_FLAGS TARGET_FLAGS C_FLAGS GCC_FLAGS CLANG_FLAGS YOKE_LINK_FLAGS
-                WATCH_FLAGS GCC_WATCH_FLAGS CLANG_WATCH_FLAGS WATCH_LINK_FLAGS "\n",
+            "%s\n%s\n%s" COMMON_FLAGS TARGET_FLAGS YOKE_C_FLAGS GCC_FLAGS CLANG_FLAGS
+                YOKE_LINK_FLAGS WATCH_FLAGS GCC_WATCH_FLAGS CLANG_WATCH_FLAGS WATCH_LINK_FLAGS "\n",
             device->arch, device->flags, numerics_flags(code));
     yoke_status status = write_version(device, text, error);
     if (status == YOKE_OK)
@@ -167,17 +151,12 @@ yoke_status cpu_identify(yoke_device *device, const yoke_code *code, FILE *out, 
     return status;
 }
 
-/* To C an extent such as a `static const int` is variable, and fits any. To C++ it is a constant.
- * Where the compiler has no C++, or stumbles on something else, such an extent goes unchecked. */
 static yoke_status check_variable_extents(const yoke_device *device, const yoke_unit *unit,
                                           yoke_error *error)
 {
-    const yoke_command command =
-        compiler_with_flags(device, unit->code,
-                            device->is_gcc ? CHECK_FLAGS " -fno-diagnostics-show-caret"
-                                           : CHECK_FLAGS " -fno-caret-diagnostics");
-    const yoke_status status = run_on(command, emit_signature_check, unit, NULL, error);
-    return status == YOKE_INVALID ? explain_signature_check(unit, error) : status;
+    const char *no_carets =
+        device->is_gcc ? "-fno-diagnostics-show-caret" : "-fno-caret-diagnostics";
+    return yoke_kit_check_extents(compiler_with_flags(device, unit->code, no_carets), unit, error);
 }
 
 /* These come after the device's own flags, which they overrule. */
@@ -193,7 +172,8 @@ static yoke_status compile_to(const yoke_workshop *workshop, const yoke_device *
                               const yoke_unit *unit, const char *source, yoke_error *error)
 {
     yoke_command command = compiler_with_flags(
-        device, unit->code, device->is_gcc ? C_FLAGS GCC_FLAGS : C_FLAGS CLANG_FLAGS);
+        device, unit->code, device->is_gcc ? YOKE_C_FLAGS GCC_FLAGS : YOKE_C_FLAGS CLANG_FLAGS);
+    yoke_kit_add_input(&command, unit->code);
     yoke_kit_add_word(&command, "%s" REMARKS_PATH, device->is_gcc ? GCC_REMARKS : CLANG_REMARKS,
                       workshop->folder);
     command.folder = workshop->folder;

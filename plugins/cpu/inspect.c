@@ -6,12 +6,12 @@
 #include <sys/mman.h>
 #include <xxhash.h>
 
-#include "plugins/cpu/float_state.h"
 #include "plugins/cpu/lines.h"
 #include "plugins/cpu/run.h"
 #include "plugins/cpu/team.h"
 #include "plugins/cpu/visit.h"
 #include "plugins/cpu/watched.h"
+#include "yoke_floats.h"
 
 enum {
     WIDE_ZONE_BITS = 35, /* any int may index a double in it */
@@ -232,9 +232,9 @@ static void run_watched(struct inspection_job *whole, struct yoke_hooks *hooks)
     watch_attach(&whole->watch, hooks);
     job_run_in_parallel(&whole->job, whole->threads);
     hooks->context = NULL;
-    const float_state callers = float_state_enter(whole->job.keeps_denormals);
+    const yoke_float_state callers = yoke_kit_enter_floats(whole->job.keeps_denormals);
     run_finish(&whole->run, whole->job.schedule->workers);
-    float_state_leave(callers);
+    yoke_kit_leave_floats(callers);
 }
 
 yoke_status cpu_inspect(yoke_device *device, const yoke_launch *launch, yoke_inspection *inspection,

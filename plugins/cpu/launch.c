@@ -1,9 +1,9 @@
 #include <math.h>
 #include <omp.h>
 
-#include "plugins/cpu/float_state.h"
 #include "plugins/cpu/run.h"
 #include "plugins/cpu/team.h"
+#include "yoke_floats.h"
 
 /* Seconds of work below which waking the threads costs more than they save. */
 #define WORTH_THREADS 5e-6
@@ -54,11 +54,11 @@ static double run_all(const struct lone_job *lone, bool is_parallel)
 {
     const struct job *job = &lone->job;
     const double busy = is_parallel ? job_run_in_parallel(job, lone->run.device->info.workers) : 0;
-    const float_state callers = float_state_enter(job->keeps_denormals);
+    const yoke_float_state callers = yoke_kit_enter_floats(job->keeps_denormals);
     if (!is_parallel)
         job_run_alone(job);
     run_finish(&lone->run, job->schedule->workers);
-    float_state_leave(callers);
+    yoke_kit_leave_floats(callers);
     return busy;
 }
 

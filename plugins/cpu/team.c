@@ -3,8 +3,8 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "plugins/cpu/float_state.h"
 #include "plugins/cpu/signal_stack.h"
+#include "yoke_floats.h"
 
 #define PATIENCE 0.5
 
@@ -61,7 +61,7 @@ static double run_as_thread(const struct job *job, atomic_int *arrivals)
 {
     const yoke_schedule *schedule = job->schedule;
     const int threads = omp_get_num_threads();
-    const float_state callers = float_state_enter(job->keeps_denormals);
+    const yoke_float_state callers = yoke_kit_enter_floats(job->keeps_denormals);
     signal_stack_provide();
     double busy = 0;
     for (int phase = 0; phase < schedule->phases; phase++) {
@@ -73,7 +73,7 @@ static double run_as_thread(const struct job *job, atomic_int *arrivals)
         busy += omp_get_wtime() - start;
         await_others(arrivals, threads * (phase + 1), busy);
     }
-    float_state_leave(callers);
+    yoke_kit_leave_floats(callers);
     return busy;
 }
 

@@ -1,6 +1,7 @@
-#include "plugins/cpu/diagnose.h"
-
+/* To C an extent such as a `static const int` is variable, and fits any. To C++ it is a constant.
+ */
 #include "yoke_kit.h"
+#include "yoke_stream.h"
 #include "yoke_toolchain.h"
 
 #define MISFIT "the signature does not fit"
@@ -16,7 +17,8 @@ static void emit_null_call(FILE *out, const yoke_signature *loop)
     fputs(");\n", out);
 }
 
-void emit_signature_check(FILE *out, const yoke_unit *unit)
+/* It fails if the kernel's type is not the one that its loop calls for. */
+static void emit_check(FILE *out, const yoke_unit *unit)
 {
     /* Free in C, but keywords or library functions in C++. */
     static const char names[] =
@@ -42,11 +44,27 @@ void emit_signature_check(FILE *out, const yoke_unit *unit)
     fputs("}\n", out);
 }
 
-yoke_status explain_signature_check(const yoke_unit *unit, yoke_error *error)
+/* The log counts only if the signature was the first thing to fail. */
+static yoke_status explain_check(const yoke_unit *unit, yoke_error *error)
 {
     const char *first = strstr(error->message, " error"), *misfit = strstr(error->message, MISFIT);
     if (!first || !misfit || misfit > first + strcspn(first, "\n"))
         return YOKE_OK;
     memmove(error->message, misfit, strlen(misfit) + 1);
     return yoke_kit_explain_log(unit, error);
+}
+
+yoke_status yoke_kit_check_extents(yoke_command compiler, const yoke_unit *unit, yoke_error *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *input = yoke_stream_open(&text, &size);
+    if (input)
+        emit_check(input, unit);
+    compiler.has_failed |= !input || fclose(input) != 0;
+    yoke_kit_add_words(&compiler, "-xc++ -std=c++11 -w -fsyntax-only");
+    yoke_kit_add_input(&compiler, unit->code);
+    const yoke_status status = yoke_kit_run(compiler, text, NULL, error);
+    free(text);
+    return status == YOKE_INVALID ? explain_check(unit, error) : status;
 }
