@@ -31,6 +31,7 @@ yoke_status yoke_kit_compiler_version(yoke_command compiler, FILE *out, yoke_err
 {
     for (int i = 0; i < compiler.count; i++)
         fprintf(out, "%s\n", compiler.words[i]);
+    fputs(YOKE_C_FLAGS YOKE_OBJECT_FLAGS YOKE_LINK_FLAGS "\n", out);
     yoke_kit_add_word(&compiler, "--version");
     /* It takes no work, so a compiler that is stuck shows sooner. */
     if (compiler.time_limit > PATIENCE)

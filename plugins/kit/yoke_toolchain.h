@@ -70,7 +70,7 @@ yoke_command yoke_kit_compiler(const char *name);
 /* Has it read its input, with the sources' folders to find headers in. */
 void yoke_kit_add_input(yoke_command *compiler, const yoke_code *code);
 
-/* For `identify`: writes its words and its version. No compiler is YOKE_FAILED. */
+/* For `identify`: writes its words, the flags above and its version. No compiler is YOKE_FAILED. */
 yoke_status yoke_kit_compiler_version(yoke_command compiler, FILE *out, yoke_error *error);
 
 /* For `compile`: makes a shared object, with the flags above and then these. It explains a failure
