@@ -71,8 +71,8 @@ static const char layout[] =
 static const char runner[] =
     "#define YOKE_ALONG(x, axis, step) for (long x = yoke_t->yoke_start[axis], \\\n"
     "    yoke_left = yoke_t->yoke_count[axis]; yoke_left > 0; yoke_left--, x += step)\n"
-    "YOKE_EXPORT void yoke_run(const void *yoke_args, const struct yoke_task *yoke_t, long "
-    "yoke_n)\n"
+    "YOKE_EXPORT void yoke_run(const void *yoke_args, const struct yoke_task *yoke_t,\n"
+    "                          long yoke_n)\n"
     "{\n"
     "    struct yoke_totals yoke_totals;\n"
     "    yoke_begin(&yoke_totals);\n"
