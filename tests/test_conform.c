@@ -8,6 +8,7 @@
 #include "tests/conform/faults.h"
 #include "tests/support/command.h"
 #include "tests/table/borrowed.h"
+#include "yoke_loader.h"
 
 #define BROKEN BUILD_FOLDER "/fixtures/conform/broken.so"
 
@@ -104,18 +105,19 @@ static void the_suite_goes_on_after_a_crash(void **state)
     assert_contains(outcome.out, line_of("unpack.runs", "passed\n"));
 }
 
-/* Other calls may run into so short a limit too, on a slow machine. */
+/* On a slow machine another call may run into so short a limit first, and stand in the way. */
 static void the_suite_goes_on_after_a_hang(void **state)
 {
     (void)state;
     skip_if_sanitized();
-    setenv("BROKEN_FAULT", "probe hangs", 1);
-    const struct outcome outcome =
-        RUN_YOKE("conform", BROKEN, "--rules", "device.probe,device.close", "--time-limit", "0.2");
+    setenv("BROKEN_FAULT", "pack hangs", 1);
+    const struct outcome outcome = RUN_YOKE("conform", BROKEN, "--time-limit", "1", "--rules",
+                                            "pack.runs,order.moves,device.close");
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.out, " hung for ");
-    assert_contains(outcome.out, line_of("device.probe", "FAILED"));
     assert_contains(outcome.out, "\ndevice.close ");
+    if (strstr(outcome.err, "breaks pack.runs, order.moves\n"))
+        assert_contains(outcome.out, line_of("device.close", "not tried: `pack` keeps hanging\n"));
 }
 
 static void printing_is_told_once_and_hides_nothing(void **state)
@@ -199,6 +201,31 @@ static void an_interrupt_leaves_nothing_behind(void **state)
     assert_int_equal(count_entries("tmp"), 0);
 }
 
+static void a_tool_gets_a_table_and_its_options(void **state)
+{
+    (void)state;
+    static const yoke_key keys[] = {
+        {"link", YOKE_KEY_RATE, false}, {"block", YOKE_KEY_INTEGER, true}, {0}};
+    const yoke_option *const *options;
+    const char *path;
+    yoke_entry_point *entry;
+    yoke_engine *engine;
+    assert_int_equal(yoke_open(&engine), YOKE_OK);
+    OK(yoke_load_plugin(engine, "sim", &path, &entry));
+    assert_string_equal(entry()->name, "sim");
+    assert_contains(path, "/sim.so");
+    REFUSED(yoke_load_plugin(engine, NULL, &path, &entry), "NULL");
+    OK(yoke_configure(engine, "devices.one.link=2 GB/s"));
+    OK(yoke_configure(engine, "devices.one.block.flux=64"));
+    const yoke_setting *device = yoke_setting_member(yoke_settings(engine), "devices")->first;
+    OK(yoke_read_options(engine, device, keys, NULL, &options));
+    assert_true(options[0]->real == 2e9 && !options[1]);
+    OK(yoke_read_options(engine, device, keys, "flux", &options));
+    assert_true(!options[0] && options[1]->integer == 64);
+    REFUSED(yoke_read_options(engine, device, NULL, NULL, &options), "link");
+    yoke_close(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +238,7 @@ int main(void)
         SCRATCH_TEST(keys_reach_the_device),
         SCRATCH_TEST(bad_input_is_refused),
         SCRATCH_TEST(an_interrupt_leaves_nothing_behind),
+        SCRATCH_TEST(a_tool_gets_a_table_and_its_options),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

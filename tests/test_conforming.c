@@ -7,9 +7,11 @@
 
 /* Compiling takes most of the time, and the sanitizers learn nothing from more of it. */
 #ifdef __SANITIZE_ADDRESS__
+#define IS_SANITIZED true
 #define RULES "--rules", "device,pack,unpack,copy,fill,memory.halo,order.launches,slot.lifetime"
 #define VERDICT " breaks none of the chosen rules"
 #else
+#define IS_SANITIZED false
 #define RULES "--rules", "*"
 #define VERDICT " conforms"
 #endif
@@ -42,12 +44,28 @@ static void the_example_conforms(void **state)
     check_conforms(CONFORM(TOY, RULES), 0);
 }
 
+/* PoCL can't pass a table to a helper. Its optimiser would add a third to the time. */
+static void opencl_conforms_on_pocl(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED || !strstr(RUN_YOKE("devices").out, "Portable Computing Language")) {
+        printf("skipped: conformance on PoCL %s\n", IS_SANITIZED
+                                                        ? "is tried without the sanitizers"
+                                                        : "needs it, and the opencl plugin");
+        skip();
+    }
+    const struct outcome outcome = CONFORM("opencl", "--set", "flags=-cl-opt-disable");
+    check_conforms(outcome, 1);
+    assert_contains(outcome.out, "\nkernel.pointers      declined: ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(the_cpu_conforms),
         SCRATCH_TEST(the_simulator_conforms),
         SCRATCH_TEST(the_example_conforms),
+        SCRATCH_TEST(opencl_conforms_on_pocl),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,9 +121,9 @@ static int64_t choose_target(struct trial *trial, enum reach reach, int64_t entr
     }
 }
 
-static struct mirror *draw_map(struct trial *trial, const struct run *run, const yoke_arg *arg)
+static struct mirror *draw_map(struct trial *trial, const struct run *run, const yoke_arg *arg,
+                               const yoke_space *to)
 {
-    const yoke_space *to = arg->data->space;
     const int64_t reserved = run->scene.has_zero_weights, count = yoke_volume(to->shape) - reserved;
     const int64_t *targets = shuffle(trial, to, reserved, count);
     const int arity = arg->map->dim;
@@ -157,7 +157,7 @@ void data_draw(struct trial *trial, struct run *run)
             run->data[i] =
                 arg->same_data == i ? draw_argument(trial, run, part) : run->data[arg->same_data];
         if (arg->map && arg->same_map == i)
-            run->maps[part->probe->map] = draw_map(trial, run, arg);
+            run->maps[part->probe->map] = draw_map(trial, run, arg, part->data.space);
         if (arg->map && arg->access == YOKE_WEIGHTED && !run->weights)
             run->weights = draw_weights(trial, run, arg->map->dim);
     }

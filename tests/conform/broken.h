@@ -25,6 +25,10 @@ struct yoke_kernel {
     bool runs_once;
 };
 
+struct yoke_plan {
+    yoke_binding *earliest; /* those of its first launch, if it keeps them */
+};
+
 /* Work that waits in the queue. It owns its lists, its bindings, and values that it has taken. */
 struct order {
     yoke_activity activity;

@@ -102,14 +102,14 @@ static yoke_status plan(yoke_device *device, const yoke_work *work, yoke_plan **
         abort();
     if (block && block->integer < 1)
         return YOKE_FAIL(error, YOKE_INVALID, "block must be positive");
-    *made = calloc(1, sizeof(yoke_binding *));
+    *made = calloc(1, sizeof **made);
     return YOKE_OK;
 }
 
 static void forget(yoke_device *device, yoke_plan *made)
 {
     (void)device;
-    free(*(yoke_binding **)made);
+    free(made->earliest);
     free(made);
 }
 

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "tests/conform/broken.h"
 
@@ -126,9 +127,9 @@ double carry_out_move(const struct order *order)
         if (order->to)
             transfer(order->to, position_in(&order->target, n), element, false);
     }
-    if (!order->to && count % 2 && has_fault("pack writes past the end"))
+    if (order->values && !order->to && count % 2 && has_fault("pack writes past the end"))
         order->values[count * size] = 0;
-    if (!order->to && has_fault("pack writes before the start"))
+    if (order->values && !order->to && has_fault("pack writes before the start"))
         order->values[-1] = 0;
     return (double)(count * size) * (order->activity == YOKE_COPY ? 2 : 1);
 }
@@ -139,6 +140,8 @@ static yoke_status pack(yoke_device *device, const yoke_buffer *buffer, const yo
     (void)error;
     if (buffer->dim > 4 && has_fault("pack does nothing for large dims"))
         return YOKE_OK;
+    while (region->first > 0 && has_fault("pack hangs"))
+        pause();
     if (region->first > 0 && has_fault("pack crashes"))
         *(volatile char *)region->list = 0; /* NOLINT(clang-analyzer-core.NullDereference) */
     enqueue(device,

@@ -116,7 +116,7 @@ static yoke_status launch(yoke_device *device, const yoke_launch *given, yoke_er
     const yoke_work *work = given->work;
     const size_t size = work->kernel->arg_count * sizeof *given->bindings;
     const bool is_empty = yoke_task_count(work->schedule) == 0;
-    yoke_binding **earliest = (yoke_binding **)given->plan;
+    yoke_binding **earliest = &given->plan->earliest;
     if (has_fault("launch resets the rounding"))
         fesetround(FE_TONEAREST);
     if (is_empty && has_fault("an empty launch fails"))
