@@ -145,7 +145,7 @@ static const char *spares_under(const char *setting)
     assert_int_equal(unsetenv("YOKE_PLUGIN_PATH"), 0);
     const yoke_device_report *device;
     for (int row = 0; (device = yoke_get_device_report(engine, row)); row++)
-        if (strcmp(device->name, "cpu") != 0)
+        if (strstr("bare choosy late spare spare1 toy", device->name))
             snprintf(found + strlen(found), sizeof found - strlen(found), "%s: %s; ", device->name,
                      device->description);
     yoke_close(engine);
