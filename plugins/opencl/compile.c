@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "diagnose.h"
-#include "dialect.h"
 #include "move.h"
 #include "piece.h"
 #include "program.h"
@@ -27,20 +26,20 @@ static yoke_status build_in(const yoke_device *device, const yoke_unit *unit, co
     return status == YOKE_INVALID ? diagnose(device, unit, error) : status;
 }
 
-/* Only without generic pointers is a signature one type, which a prototype can check. So a device
- * that has them is first given OpenCL C 1.2, and most kernels need no more. */
+/* Only without generic pointers is a signature one type, which a prototype can check. So OpenCL C
+ * 1.2 comes first, and most kernels need no more. PoCL prints a line for a build that fails, so
+ * where it has no such pointers anyway it is spared the first. */
 static yoke_status build(const yoke_device *device, const yoke_unit *unit, const char *source,
                          yoke_kernel *kernel, yoke_error *error)
 {
     const struct facts *facts = &device->facts;
-    const char *plain =
-        facts->language == 3 && !facts->is_generic ? "-cl-std=CL3.0" : "-cl-std=CL1.2";
-    const yoke_status status = build_in(device, unit, source, plain, kernel, error);
-    if (status != YOKE_DECLINED || !facts->is_generic)
-        return status;
-    return build_in(device, unit, source,
-                    yoke_kit_text("-cl-std=CL%d.0 -D" GENERIC_MACRO, facts->language).text, kernel,
-                    error);
+    if (facts->language == 1 || facts->is_generic || !facts->is_pocl) {
+        const yoke_status status = build_in(device, unit, source, "-cl-std=CL1.2", kernel, error);
+        if (status != YOKE_DECLINED || facts->language == 1)
+            return status;
+    }
+    return build_in(device, unit, source, yoke_kit_text("-cl-std=CL%d.0", facts->language).text,
+                    kernel, error);
 }
 
 static yoke_status launch_idly(const yoke_device *device, const yoke_unit *unit,

@@ -25,7 +25,6 @@ static const struct limit {
      "OpenCL C has no pointers to functions. Call the function by its name."},
     {"pointers to functions",
      "OpenCL C has no pointers to functions. Call the function by its name."},
-    {"ecursi", "OpenCL C has no recursion. Write it as a loop."},
     {"OpenCL", NULL},
 };
 

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "calls.h"
 #include "names.h"
 #include "opencl.h"
 #include "yoke_dialect.h"
@@ -17,6 +18,7 @@ struct table {
 
 struct translation {
     const struct facts *facts;
+    struct calls calls;
     struct table table;
     bool is_in_table;
     int brackets; /* round and square, outside directives */
@@ -107,15 +109,43 @@ static void write_in_table(FILE *out, struct translation *state, const yoke_toke
     state->is_in_table = !(*at == ';' && token->braces <= table->braces);
 }
 
+static const char *next_token(const char *at)
+{
+    do
+        at += yoke_kit_token_length(at);
+    while (*at && yoke_kit_is_blank(at));
+    return at;
+}
+
 /* Even where pointers are generic, clang takes such a parameter to be private. */
 static bool is_array_parameter(const struct translation *state, const yoke_token *token)
 {
-    if (token->braces > 0 || state->brackets != 1 || !state->follows_type || !is_name(token->at))
+    return token->braces == 0 && state->brackets == 1 && state->follows_type &&
+           is_name(token->at) && *next_token(token->at) == '[';
+}
+
+/* In a head such as `void NAMED(flux)(double *q)`, the name is a macro's. */
+static bool closes_recursion(struct translation *state, const yoke_token *token)
+{
+    const char *at = token->at;
+    const bool is_in_head = token->braces == 0 && state->brackets == 0;
+    if (is_in_head && *at == '(' && !state->follows_type)
+        state->calls.current = NULL;
+    if (!is_name(at) || strncmp(at, "__", 2) == 0 || *next_token(at) != '(')
         return false;
-    const char *next = token->at + yoke_kit_token_length(token->at);
-    while (*next && yoke_kit_is_blank(next))
-        next += yoke_kit_token_length(next);
-    return *next == '[';
+    if (is_in_head)
+        calls_enter(&state->calls, at, yoke_kit_token_length(at));
+    return token->braces > 0 &&
+           calls_add_is_recursive(&state->calls, at, yoke_kit_token_length(at));
+}
+
+static void write_in_code(FILE *out, struct translation *state, const yoke_token *token)
+{
+    if (state->facts->is_generic && is_array_parameter(state, token))
+        fputs("YOKE_ARRAY ", out);
+    if (closes_recursion(state, token))
+        fputs("YOKE_LACKS_RECURSION ", out);
+    write_word(out, state, token->at);
 }
 
 static void write_token(FILE *out, const yoke_token *token, void *context)
@@ -134,13 +164,10 @@ static void write_token(FILE *out, const yoke_token *token, void *context)
         state->is_in_table = state->table.qualified;
         state->brackets = 0;
     }
-    if (state->is_in_table) {
+    if (state->is_in_table)
         write_in_table(out, state, token);
-    } else {
-        fputs(state->facts->is_generic && is_array_parameter(state, token) ? "YOKE_ARRAY " : "",
-              out);
-        write_word(out, state, at);
-    }
+    else
+        write_in_code(out, state, token);
     state->brackets += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
     state->follows_type = is_name(at) && !yoke_kit_is_word(at, "sizeof");
 }
@@ -183,6 +210,8 @@ yoke_status dialect_translate(FILE *out, const yoke_code *code, const struct fac
                               yoke_error *error)
 {
     struct translation state = {.facts = facts};
-    return yoke_kit_translate(out, code, &(yoke_dialect){write_token, write_include, &state},
-                              error);
+    const yoke_dialect dialect = {write_token, write_include, &state};
+    const yoke_status status = yoke_kit_translate(out, code, &dialect, error);
+    calls_free(&state.calls);
+    return state.calls.lacks_memory ? YOKE_OUT_OF_MEMORY(error) : status;
 }

@@ -12,6 +12,7 @@ typedef ulong uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, uint_fast6
 typedef float float_t;
 
 #define YOKE_LACKS_LONG_DOUBLE _Pragma("GCC error \"OpenCL C lacks long double; use double\"")
+#define YOKE_LACKS_RECURSION _Pragma("GCC error \"OpenCL C lacks recursion; write a loop\"")
 #define YOKE_LACKS_DOUBLES \
     _Pragma("GCC error \"OpenCL C lacks doubles on this device; use float throughout\"")
 
@@ -32,10 +33,10 @@ typedef double double_t;
 
 #define YOKE_OF_1(name)                                          \
     YOKE_OF_DOUBLES(double, yoke_c_##name, (double x), name(x)) \
-    YOKE_FUNCTION(float, name##f, (float x), name(x))
+    YOKE_FUNCTION(float, yoke_c_##name##f, (float x), name(x))
 #define YOKE_OF_2(name)                                                       \
     YOKE_OF_DOUBLES(double, yoke_c_##name, (double x, double y), name(x, y)) \
-    YOKE_FUNCTION(float, name##f, (float x, float y), name(x, y))
+    YOKE_FUNCTION(float, yoke_c_##name##f, (float x, float y), name(x, y))
 #define YOKE_TO_LONG(name)                                      \
     YOKE_OF_DOUBLES(long, l##name, (double x), (long)name(x))   \
     YOKE_OF_DOUBLES(long, ll##name, (double x), (long)name(x))  \
@@ -61,12 +62,12 @@ YOKE_OF_DOUBLES(int, yoke_c_ilogb, (double x), ilogb(x))
 YOKE_OF_DOUBLES(double, nearbyint, (double x), rint(x))
 YOKE_OF_DOUBLES(double, scalbn, (double x, int n), ldexp(x, n))
 YOKE_OF_DOUBLES(double, scalbln, (double x, long n), ldexp(x, convert_int_sat(n)))
-YOKE_FUNCTION(float, fmaf, (float x, float y, float z), fma(x, y, z))
-YOKE_FUNCTION(float, ldexpf, (float x, int n), ldexp(x, n))
-YOKE_FUNCTION(float, frexpf, (float x, int *n), frexp(x, n))
-YOKE_FUNCTION(float, modff, (float x, float *whole), modf(x, whole))
-YOKE_FUNCTION(float, remquof, (float x, float y, int *n), remquo(x, y, n))
-YOKE_FUNCTION(int, ilogbf, (float x), ilogb(x))
+YOKE_FUNCTION(float, yoke_c_fmaf, (float x, float y, float z), fma(x, y, z))
+YOKE_FUNCTION(float, yoke_c_ldexpf, (float x, int n), ldexp(x, n))
+YOKE_FUNCTION(float, yoke_c_frexpf, (float x, int *n), frexp(x, n))
+YOKE_FUNCTION(float, yoke_c_modff, (float x, float *whole), modf(x, whole))
+YOKE_FUNCTION(float, yoke_c_remquof, (float x, float y, int *n), remquo(x, y, n))
+YOKE_FUNCTION(int, yoke_c_ilogbf, (float x), ilogb(x))
 YOKE_FUNCTION(float, nearbyintf, (float x), rint(x))
 YOKE_FUNCTION(float, scalbnf, (float x, int n), ldexp(x, n))
 YOKE_FUNCTION(float, scalblnf, (float x, long n), ldexp(x, convert_int_sat(n)))
@@ -92,7 +93,7 @@ YOKE_FUNCTION(int, yoke_class_of_double, (double x), YOKE_CLASS(x))
 #define yoke_c_islessgreater(x, y) ((x) < (y) || (x) > (y))
 #define yoke_c_isunordered(x, y) (isnan(x) || isnan(y))
 #define yoke_c_nan(tag) (NAN + 0.0)
-#define nanf(tag) NAN
+#define yoke_c_nanf(tag) NAN
 #define yoke_c_M_PI 3.14159265358979323846
 
 /* Some drivers' own are no constants. */

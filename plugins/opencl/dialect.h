@@ -7,9 +7,6 @@
 
 #define NAME_PREFIX "yoke_c_"
 
-/* Defined for a build in which plain pointers may point into any memory. */
-#define GENERIC_MACRO "YOKE_GENERIC"
-
 /* How the compiler's message starts for what the translation knows to be lacking. */
 #define LACKING "OpenCL C lacks "
 

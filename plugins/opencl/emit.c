@@ -26,7 +26,7 @@ static void emit_prototype(FILE *out, const yoke_signature *loop)
     const yoke_text name = dialect_name(loop->kernel);
     yoke_signature renamed = *loop;
     renamed.kernel = name.text;
-    fputs("#ifndef " GENERIC_MACRO "\nstatic ", out);
+    fputs("#ifndef YOKE_GENERIC\nstatic ", out);
     yoke_kit_prototype(out, &renamed);
     fputs(";\n#endif\n", out);
 }
@@ -34,7 +34,8 @@ static void emit_prototype(FILE *out, const yoke_signature *loop)
 /* What follows uses these free names, of which the user may have made macros. */
 static void emit_end_of_users_code(FILE *out)
 {
-    static const char *const names[] = {"start", "count", "share", "bits", "is_listed", "place", "left", "pop"};
+    static const char *const names[] = {"start",     "count", "share", "bits",
+                                        "is_listed", "place", "left",  "pop"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         fprintf(out, "#undef %s\n", names[i]);
     fputs("YOKE_END_USERS_CODE\n\n", out);

@@ -1,5 +1,4 @@
-/* What a loop's source starts with. YOKE_GENERIC is defined where it is built in a language whose
- * plain pointers may point into any memory. */
+/* What a loop's source starts with. */
 
 /* Warnings would crowd an error out of the log. */
 #pragma clang diagnostic ignored "-Weverything"
@@ -28,13 +27,20 @@
     _Pragma("clang attribute push(__attribute__((internal_linkage)), apply_to = function)")
 #define YOKE_END_USERS_CODE _Pragma("clang attribute pop")
 
-/* Where tables lie, and what a parameter that is written as an array points into. */
-#ifdef YOKE_GENERIC
-#define YOKE_TABLE __global const
+/* Whether plain pointers may point into any memory, where tables lie, and what a parameter that is
+ * written as an array points into. */
+#if __OPENCL_C_VERSION__ == 200 || \
+    (__OPENCL_C_VERSION__ > 200 && defined(__opencl_c_generic_address_space))
+#define YOKE_GENERIC
 #define YOKE_ARRAY __generic
 #else
-#define YOKE_TABLE __constant
 #define YOKE_ARRAY
+#endif
+#if defined(YOKE_GENERIC) && \
+    (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_program_scope_global_variables))
+#define YOKE_TABLE __global const
+#else
+#define YOKE_TABLE __constant
 #endif
 
 #if YOKE_IS_FLAT

@@ -4,7 +4,6 @@
 
 /* Queries from after OpenCL 1.2, which older headers lack. A device without one refuses it. */
 enum {
-    MAX_GLOBAL_VARIABLE_SIZE = 0x104D,
     GENERIC_ADDRESS_SPACE_SUPPORT = 0x1069,
     PCI_BUS_INFO = 0x410F
 };
@@ -76,14 +75,12 @@ static void ask_names(struct asker asker, struct facts *facts)
 /* A device of OpenCL 3.0 has that language too, whatever older one it names. */
 static void ask_language(struct asker asker, struct facts *facts)
 {
-    size_t variables = 0;
     cl_device_fp_config floats = 0;
     facts->language = version_of(asker, CL_DEVICE_VERSION) >= 30            ? 3
                       : version_of(asker, CL_DEVICE_OPENCL_C_VERSION) >= 20 ? 2
                                                                             : 1;
     facts->is_generic = facts->language == 2 ||
-                        (facts->language == 3 && is_true(asker, GENERIC_ADDRESS_SPACE_SUPPORT) &&
-                         ASK(MAX_GLOBAL_VARIABLE_SIZE, variables) && variables > 0);
+                        (facts->language == 3 && is_true(asker, GENERIC_ADDRESS_SPACE_SUPPORT));
     facts->is_pocl = facts_is_pocl(asker.driver, facts->platform);
     facts->is_flat = facts->is_pocl && is_processor(facts);
     facts->has_doubles = has_extension(asker, "cl_khr_fp64");
