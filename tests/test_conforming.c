@@ -1,4 +1,6 @@
 /* Yoke's own plugins conform. Those for GPUs are tried by tests/gpu/run. */
+#include <stdlib.h>
+
 #include "tests/support/command.h"
 #include "tests/table/borrowed.h"
 
@@ -44,17 +46,20 @@ static void the_example_conforms(void **state)
     check_conforms(CONFORM(TOY, RULES), 0);
 }
 
-/* PoCL can't pass a table to a helper. Its optimiser would add a third to the time. */
+/* PoCL can't pass a table to a helper. Its optimiser would add a third to the time, and a block
+ * makes it run the code that GPUs do. */
 static void opencl_conforms_on_pocl(void **state)
 {
     (void)state;
+    setenv("POCL_CACHE_DIR", BUILD_FOLDER "/pocl", 0);
     if (IS_SANITIZED || !strstr(RUN_YOKE("devices").out, "Portable Computing Language")) {
         printf("skipped: conformance on PoCL %s\n", IS_SANITIZED
                                                         ? "is tried without the sanitizers"
                                                         : "needs it, and the opencl plugin");
         skip();
     }
-    const struct outcome outcome = CONFORM("opencl", "--set", "flags=-cl-opt-disable");
+    const struct outcome outcome =
+        CONFORM("opencl", "--set", "flags=-cl-opt-disable", "--set", "block=16");
     check_conforms(outcome, 1);
     assert_contains(outcome.out, "\nkernel.pointers      declined: ");
 }

@@ -1,10 +1,6 @@
 #include "tests/conform/faults.h"
 
-#include <fenv.h>
 #include <stddef.h>
-
-#define QUOTED(text) #text
-#define VALUE_OF(macro) QUOTED(macro)
 
 #define LOSES_NAN " \\|\\| [^ ]+ != [^ )]+", ""
 
@@ -16,8 +12,10 @@
 
 #ifdef __aarch64__
 #define FLUSH "__asm__ volatile(\"msr fpcr, %0\" : : \"r\"(1L << 24));"
+#define UPWARDS "__asm__ volatile(\"msr fpcr, %0\" : : \"r\"(1L << 22));"
 #else
 #define FLUSH "__builtin_ia32_ldmxcsr(0x9fc0);"
+#define UPWARDS "__builtin_ia32_ldmxcsr(0x5f80);"
 #endif
 
 const struct fault faults[] = {
@@ -170,8 +168,7 @@ const struct fault faults[] = {
      "static const (double table\\[\\])", "__constant \\1"},
     {"numerics.denormals", "denormals are always flushed", NULL, "yoke_begin\\(&", FLUSH "\\0"},
     {"numerics.finite", "values are taken to be finite", "isnan", "!!isnan\\(d\\[4\\]\\)", "0"},
-    {"numerics.nearest", "kernels round upwards", NULL, "yoke_begin\\(&",
-     "int fesetround(int); fesetround(" VALUE_OF(FE_UPWARD) "); \\0"},
+    {"numerics.nearest", "kernels round upwards", NULL, "yoke_begin\\(&", UPWARDS "\\0"},
     {"numerics.rounding", "multiplies and adds are fused", NULL, "(d\\[0\\]) \\* (d\\[1\\]) - 1",
      "fma(\\1, \\2, -1)"},
     {"numerics.exact", "exact terms are rounded to floats", "word", "(\\* YOKE_EXACT_WORDS, )",
