@@ -241,7 +241,7 @@ typedef struct yoke_alias {
     yoke_type type;
 } yoke_alias;
 
-/* Bits. */
+/* Bits. Whichever are set, a kernel rounds to nearest and never traps, whatever its caller does. */
 enum yoke_numerics {
     YOKE_KEEP_DENORMALS = 1, /* otherwise they may be flushed to zero */
     YOKE_REASSOCIATE = 2,    /* arithmetic may be reordered; NaNs and infinities must still count */

@@ -1,8 +1,8 @@
 /* A whole backend for Yoke: a device with one thread and a memory of its own. Here that memory is
  * calloc's, and kernels are plain C, so it runs anywhere. docs/plugins.md walks through it. */
-#include <fenv.h>
 #include <stdlib.h>
 
+#include <yoke_floats.h>
 #include <yoke_kit.h>
 #include <yoke_toolchain.h>
 
@@ -71,8 +71,8 @@ static const char layout[] =
 static const char runner[] =
     "#define YOKE_ALONG(x, axis, step) for (long x = yoke_t->yoke_start[axis], \\\n"
     "    yoke_left = yoke_t->yoke_count[axis]; yoke_left > 0; yoke_left--, x += step)\n"
-    "YOKE_EXPORT void yoke_run(const void *yoke_args, const struct yoke_task *yoke_t, long "
-    "yoke_n)\n"
+    "YOKE_EXPORT void yoke_run(const void *yoke_args, const struct yoke_task *yoke_t,\n"
+    "                          long yoke_n)\n"
     "{\n"
     "    struct yoke_totals yoke_totals;\n"
     "    yoke_begin(&yoke_totals);\n"
@@ -124,14 +124,16 @@ static yoke_status compile(yoke_device *device, const yoke_unit *unit, const cha
 
 struct yoke_kernel {
     yoke_library library;
+    bool keeps_denormals;
 };
 
 static yoke_status load(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
                         yoke_kernel **kernel, yoke_error *error)
 {
-    (void)device, (void)unit;
+    (void)device;
     if (!(*kernel = malloc(sizeof **kernel)))
         return YOKE_OUT_OF_MEMORY(error);
+    (*kernel)->keeps_denormals = unit->code->numerics & YOKE_KEEP_DENORMALS;
     const yoke_status status = yoke_kit_load(&(*kernel)->library, binary, size, "yoke_run", error);
     if (status != YOKE_OK)
         free(*kernel);
@@ -149,13 +151,12 @@ static void unload(yoke_device *device, yoke_kernel *kernel)
 static yoke_status launch(yoke_device *device, const yoke_launch *order, yoke_error *error)
 {
     (void)device, (void)error;
+    const yoke_kernel *kernel = order->work->kernel;
     const yoke_schedule *schedule = order->work->schedule;
-    run_function *run = (run_function *)order->work->kernel->library.entry;
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
+    run_function *run = (run_function *)kernel->library.entry;
+    const yoke_float_state callers = yoke_kit_enter_floats(kernel->keeps_denormals);
     run(order->bindings, schedule->tasks, yoke_task_count(schedule));
-    fesetenv(&callers);
+    yoke_kit_leave_floats(callers);
     return YOKE_OK;
 }
 

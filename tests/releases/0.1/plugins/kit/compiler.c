@@ -20,10 +20,18 @@ yoke_command yoke_kit_compiler(const char *name)
     return command;
 }
 
+void yoke_kit_add_input(yoke_command *compiler, const yoke_code *code)
+{
+    for (int i = 0; i < code->source_count; i++)
+        yoke_kit_add_word(compiler, "-iquote%s", code->sources[i]->folder);
+    yoke_kit_add_words(compiler, YOKE_COMMAND_INPUT " -xnone");
+}
+
 yoke_status yoke_kit_compiler_version(yoke_command compiler, FILE *out, yoke_error *error)
 {
     for (int i = 0; i < compiler.count; i++)
         fprintf(out, "%s\n", compiler.words[i]);
+    fputs(YOKE_C_FLAGS YOKE_OBJECT_FLAGS YOKE_LINK_FLAGS "\n", out);
     yoke_kit_add_word(&compiler, "--version");
     /* It takes no work, so a compiler that is stuck shows sooner. */
     if (compiler.time_limit > PATIENCE)
@@ -75,15 +83,30 @@ yoke_status yoke_kit_explain_log(const yoke_unit *unit, yoke_error *error)
                                                         : YOKE_INVALID;
 }
 
-static yoke_status compile_in(const yoke_workshop *workshop, yoke_command compiler,
-                              const yoke_unit *unit, const char *source, yoke_error *error)
+static yoke_command with_flags(const yoke_command *compiler, const char *first, const char *then)
 {
-    for (int i = 0; i < unit->code->source_count; i++)
-        yoke_kit_add_word(&compiler, "-iquote%s", unit->code->sources[i]->folder);
-    yoke_kit_add_words(&compiler, YOKE_COMMAND_INPUT " -xnone " YOKE_LINK_FLAGS "-o");
-    yoke_kit_add_word(&compiler, "%s", workshop->output);
-    compiler.folder = workshop->folder;
-    const yoke_status status = yoke_kit_run(compiler, source, NULL, error);
+    yoke_command command = *compiler;
+    command.words = NULL;
+    command.count = 0;
+    for (int i = 0; i < compiler->count; i++)
+        yoke_kit_add_word(&command, "%s", compiler->words[i]);
+    yoke_kit_add_words(&command, first);
+    yoke_kit_add_words(&command, then);
+    return command;
+}
+
+static yoke_status compile_in(const yoke_workshop *workshop, const yoke_command *compiler,
+                              const char *flags, const yoke_unit *unit, const char *source,
+                              yoke_error *error)
+{
+    yoke_command command = with_flags(compiler, YOKE_C_FLAGS YOKE_OBJECT_FLAGS, flags);
+    yoke_kit_add_input(&command, unit->code);
+    yoke_kit_add_words(&command, YOKE_LINK_FLAGS "-o");
+    yoke_kit_add_word(&command, "%s", workshop->output);
+    command.folder = workshop->folder;
+    const yoke_status status = yoke_kit_run(command, source, NULL, error);
+    if (status == YOKE_OK && unit->loop && strstr(error->message, "-Wvla"))
+        return yoke_kit_check_extents(with_flags(compiler, "", flags), unit, error);
     return status == YOKE_INVALID ? yoke_kit_explain_log(unit, error) : status;
 }
 
@@ -92,15 +115,12 @@ yoke_status yoke_kit_compile(yoke_command compiler, const char *flags, const yok
 {
     yoke_workshop workshop;
     yoke_status status = yoke_kit_open_workshop(&workshop, error);
-    if (status != YOKE_OK) {
-        yoke_kit_discard(compiler);
-        return status;
+    if (status == YOKE_OK) {
+        status = compile_in(&workshop, &compiler, flags, unit, source, error);
+        if (status == YOKE_OK)
+            status = yoke_kit_take_output(&workshop, binary, error);
+        yoke_kit_close_workshop(&workshop);
     }
-    yoke_kit_add_words(&compiler, YOKE_C_FLAGS YOKE_OBJECT_FLAGS);
-    yoke_kit_add_words(&compiler, flags);
-    status = compile_in(&workshop, compiler, unit, source, error);
-    if (status == YOKE_OK)
-        status = yoke_kit_take_output(&workshop, binary, error);
-    yoke_kit_close_workshop(&workshop);
+    yoke_kit_discard(compiler);
     return status;
 }

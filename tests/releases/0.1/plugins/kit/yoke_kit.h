@@ -1,5 +1,5 @@
 /* Helpers for plugins that generate C, or a language near it. Link libyoke-kit.a. Its other
- * headers are yoke_toolchain.h, yoke_dialect.h and yoke_layout.h. */
+ * headers are yoke_toolchain.h, yoke_floats.h, yoke_dialect.h and yoke_layout.h. */
 #ifndef YOKE_KIT_H
 #define YOKE_KIT_H
 

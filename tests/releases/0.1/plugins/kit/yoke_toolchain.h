@@ -60,18 +60,21 @@ void yoke_kit_close_workshop(const yoke_workshop *workshop);
  * the user, and the kernels that a unit does not call are dropped. */
 #define YOKE_C_FLAGS                                                                          \
     "-xc -std=c11 -fgnu89-inline -Werror=implicit-function-declaration -Werror=implicit-int " \
-    "-Werror=incompatible-pointer-types -Werror=int-conversion "
+    "-Werror=incompatible-pointer-types -Werror=int-conversion -Wvla "
 #define YOKE_OBJECT_FLAGS "-fPIC -fvisibility=hidden -ffunction-sections -fdata-sections "
 #define YOKE_LINK_FLAGS "-shared -pipe -Wl,--gc-sections -Wl,-z,defs -lm "
 
 /* The start of a command. `name` is a path or some words, and NULL stands for CC, or else cc. */
 yoke_command yoke_kit_compiler(const char *name);
 
-/* For `identify`: writes its words and its version. No compiler is YOKE_FAILED. */
+/* Has it read its input, with the sources' folders to find headers in. */
+void yoke_kit_add_input(yoke_command *compiler, const yoke_code *code);
+
+/* For `identify`: writes its words, the flags above and its version. No compiler is YOKE_FAILED. */
 yoke_status yoke_kit_compiler_version(yoke_command compiler, FILE *out, yoke_error *error);
 
-/* For `compile`: makes a shared object with the three sets of flags above, and then these. A
- * failure is explained as by yoke_kit_explain_log. */
+/* For `compile`: makes a shared object, with the flags above and then these. It explains a failure
+ * and checks extents, as the functions below do. */
 yoke_status yoke_kit_compile(yoke_command compiler, const char *flags, const yoke_unit *unit,
                              const char *source, FILE *binary, yoke_error *error);
 
@@ -81,6 +84,10 @@ yoke_status yoke_kit_blame_machine(yoke_error *error);
 /* `error` holds the log of a compile that failed, of source that had yoke_kit_c_code. Makes it a
  * message for the user, and yields the status that it deserves. */
 yoke_status yoke_kit_explain_log(const yoke_unit *unit, yoke_error *error);
+
+/* For a compile that has succeeded, but whose log has "-Wvla": checks the kernel's inner extents as
+ * C++. Where the compiler has no C++, or stumbles on something else, they go unchecked. */
+yoke_status yoke_kit_check_extents(yoke_command compiler, const yoke_unit *unit, yoke_error *error);
 
 /* A shared object that is loaded from memory */
 
