@@ -62,7 +62,7 @@ all: $(YOKE) $(LIBRARY) $(PLUGINS) $(EXAMPLES) ## build the command, the library
 	@$(if $(HAS_OPENCL),,echo 'No opencl plugin: there is no CL/cl.h. Debian has it in ocl-icd-opencl-dev.')
 
 help: ## list the targets
-	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(MAKEFILE_LIST) | expand -t 18
 
 # The groups of tools/setup that each target needs.
 NEEDS_test        := test opencl
