@@ -15,7 +15,7 @@ export BUILD PYTHON PKG_CONFIG HDF5 MPI SCOTCH_CFLAGS
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all help setup after-setup needs test sanitize demo bench format lint lint-needs clean
+.PHONY: all help setup after-setup needs test sanitize demo bench clean
 
 # Goals that come with `setup` go to a new make, which sees the compilers and headers that it brought.
 LATER_GOALS := $(if $(filter setup,$(MAKECMDGOALS)),$(filter-out setup,$(MAKECMDGOALS)))
@@ -117,32 +117,7 @@ demo: all ## solve the flow past a wing section, and draw it
 	@echo 'The flow is in $(BUILD)/demo/mach.png, and ParaView opens $(BUILD)/demo/euler.xdmf.'
 
 include packaging/rules.mk
--include tests/rules.mk bench/rules.mk bench/schedules/rules.mk
-
-# A release's frozen copies stay as they are.
-SOURCES  = $(filter-out tests/releases/%,$(shell find api bench cli core examples plugins scheduler tests \
-    -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh'))
-# Kernels get their constants from a case file, so they can't be analysed alone.
-ANALYSED = $(filter-out %kernels.c $(UNANALYSED),$(filter %.c,$(SOURCES)))
-LINTERS := $(BUILD)/linters/bin
-
-format: lint-needs ## format the sources
-	@clang-format -i $(SOURCES)
-	$(LINTERS)/ruff format --quiet .
-
-lint: $(ANALYSED:%=$(BUILD)/tidy/%.ok) ## check format, includes, clang-tidy, ruff and mypy
-	@clang-format --dry-run --Werror $(SOURCES)
-	@$(PYTHON) tools/layers.py
-	$(LINTERS)/ruff format --quiet --check . && $(LINTERS)/ruff check --quiet .
-	$(LINTERS)/mypy
-
-lint-needs: needs
-	@tools/setup check lint
-
-$(BUILD)/tidy/%.ok: % $(filter %.h,$(SOURCES)) .clang-tidy | lint-needs
-	@echo '  tidy    $<'; mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(TEST_DEFINES) $(OWN_FLAGS) -fopenmp >$@.log 2>&1 || { cat $@.log; exit 1; }
-	@mv $@.log $@
+-include tests/rules.mk bench/rules.mk bench/schedules/rules.mk tools/lint.mk
 
 clean: ## remove all that was built
 	rm -rf $(BUILD)

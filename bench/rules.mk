@@ -15,7 +15,7 @@ export STARPU
 HAS_STARPU := $(shell $(PKG_CONFIG) --exists $(STARPU) 2>/dev/null && echo yes)
 UNANALYSED := $(if $(HAS_STARPU),,bench/starpu_task.c)
 
-$(BUILD)/obj/bench/starpu_task.o $(BUILD)/tidy/bench/starpu_task.c.ok: \
+$(BUILD)/obj/bench/starpu_task.o $(if $(HAS_STARPU),$(BUILD)/tidy/bench/ok): \
     OWN_FLAGS = $$($(PKG_CONFIG) --cflags $(STARPU) | sed 's/\(^\| \)-I/ -isystem /g')
 
 $(BUILD)/bench/starpu-task: $(BUILD)/obj/bench/starpu_task.o

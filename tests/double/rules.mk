@@ -16,8 +16,8 @@ $(call double_objects,compile): tests/double/device.hpp
 # AddressSanitizer can't follow code from one stack to another.
 $(call double_objects,grid fiber): SANITIZERS :=
 
-DOUBLE_USERS := $(foreach name,double/cuda double/nvrtc double/hip double/hiprtc test_double, \
-    $(BUILD)/obj/tests/$(name).o $(BUILD)/tidy/tests/$(name).c.ok)
+DOUBLE_USERS := $(call double_objects,cuda nvrtc hip hiprtc) $(BUILD)/obj/tests/test_double.o \
+    $(BUILD)/tidy/tests/double/ok $(BUILD)/tidy/tests/ok
 $(DOUBLE_USERS): INCLUDES += $(CUDA_FLAGS) $(HIP_FLAGS) \
     $(DOUBLE_CUDA_MAJOR:%=-DDOUBLE_CUDA_MAJOR='"%"') $(DOUBLE_HIP_MAJOR:%=-DDOUBLE_HIP_MAJOR='"%"')
 
