@@ -15,6 +15,9 @@ static void head(struct trial *trial)
     const size_t least = offsetof(yoke_plugin, launch) + sizeof table->launch;
     if (table->abi != YOKE_PLUGIN_ABI)
         trial_fail(trial, say(trial, "abi %d", YOKE_PLUGIN_ABI), say(trial, "abi %d", table->abi));
+    if (table->revision > YOKE_PLUGIN_REVISION)
+        trial_fail(trial, say(trial, "revision %d, or an older one", YOKE_PLUGIN_REVISION),
+                   say(trial, "revision %d", table->revision));
     if (table->size < least || table->size % _Alignof(yoke_plugin) != 0)
         trial_fail(trial, say(trial, "size %zu, or an older table's", sizeof *table),
                    say(trial, "size %zu", table->size));

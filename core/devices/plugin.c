@@ -13,6 +13,10 @@
 
 #define SUFFIX ".so"
 
+enum {
+    MOST_ALIGNMENT = 512
+};
+
 static bool has_suffix(const char *name)
 {
     return strlen(name) > strlen(SUFFIX) &&
@@ -110,22 +114,41 @@ static const char *missing_slot(const yoke_plugin *table)
     return NULL;
 }
 
-static yoke_status read_table(struct plugin *plugin, const yoke_plugin *(*entry)(void),
-                              yoke_error *error)
+static yoke_status check_head(const yoke_plugin *table, const char *path, yoke_error *error)
 {
-    const yoke_plugin *table = entry();
     if (!table)
-        return YOKE_FAIL(error, YOKE_INVALID, "the plugin %s gives no table", plugin->path);
+        return YOKE_FAIL(error, YOKE_INVALID, "the plugin %s gives no table", path);
+    if (table->abi == 0)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "the table of the plugin %s does not start with YOKE_PLUGIN_HEAD", path);
     if (table->abi != YOKE_PLUGIN_ABI)
         return YOKE_FAIL(error, YOKE_INVALID,
                          "the plugin %s is for ABI version %d, and this engine has version %d; "
                          "rebuild it against this engine's headers",
-                         plugin->path, table->abi, YOKE_PLUGIN_ABI);
+                         path, table->abi, YOKE_PLUGIN_ABI);
+    if (table->revision > YOKE_PLUGIN_REVISION)
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "the plugin %s was built for a later release than Yoke " YOKE_VERSION
+                         "; rebuild it against this engine's headers",
+                         path);
+    return YOKE_OK;
+}
+
+static yoke_status read_table(struct plugin *plugin, const yoke_plugin *(*entry)(void),
+                              yoke_error *error)
+{
+    const yoke_plugin *table = entry();
+    YOKE_TRY(check_head(table, plugin->path, error));
     memcpy(&plugin->table, table, table->size < sizeof *table ? table->size : sizeof *table);
     const char *slot = missing_slot(&plugin->table);
     if (slot)
         return YOKE_FAIL(error, YOKE_INVALID, "the plugin %s lacks the required slot '%s'",
                          plugin->path, slot);
+    const unsigned alignment = plugin->table.row_alignment;
+    if (alignment > MOST_ALIGNMENT || alignment & (alignment - 1))
+        return YOKE_FAIL(error, YOKE_INVALID,
+                         "the plugin %s has a row_alignment of %d, not a power of two up to %d",
+                         plugin->path, plugin->table.row_alignment, MOST_ALIGNMENT);
     return YOKE_OK;
 }
 

@@ -129,6 +129,12 @@ const yoke_plugin *yoke_plugin_entry(void)
     spoil_cpu(&table);
     if (has_fault("another ABI"))
         table.abi = YOKE_PLUGIN_ABI + 1;
+    if (has_fault("a later revision"))
+        table.revision = YOKE_PLUGIN_REVISION + 1;
+    if (has_fault("rows are aligned oddly"))
+        table.row_alignment = 24;
+    if (has_fault("no head"))
+        table.abi = 0;
     if (has_fault("no launch"))
         table.launch = NULL;
     if (has_fault("plan without forget"))

@@ -21,6 +21,7 @@
 const struct fault faults[] = {
     {"table.head", "no table", .evidence = "NULL"},
     {"table.head", "another ABI", .evidence = "abi 2"},
+    {"table.head", "a later revision", .evidence = "came      revision "},
     {"table.slots", "no launch", .evidence = "`launch`"},
     {"table.slots", "plan without forget", .evidence = "`forget`"},
     {"table.keys", "a key of the core's", .evidence = "'index'"},
