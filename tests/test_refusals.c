@@ -1,4 +1,6 @@
 /* Loops that a device declines, in any of the slots that may. */
+#include <stdlib.h>
+
 #include "tests/support/command.h"
 #include "tests/support/machine.h"
 
@@ -141,6 +143,26 @@ static void emitting_or_compiling_a_declined_loop_is_refused(void **state)
     fclose(nowhere);
 }
 
+static void compiling_goes_on_if_another_device_could_take_the_loop(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_under("", true);
+    OK(yoke_compile(engine, add_program(engine, "no_accept"), CHOOSY, NULL, 0));
+    assert_contains(warnings, "loop 'hard' is left out: device 'choosy' declines it: no_accept is");
+    assert_int_equal(
+        yoke_get_report(engine)->kernels_compiled + yoke_get_report(engine)->kernels_cached, 1);
+    yoke_close(engine);
+}
+
+static void a_compile_that_declines_is_not_repeated(void **state)
+{
+    (void)state;
+    check_routed_round("policy = \"auto\";", "no_compile");
+    assert_int_equal(setenv("CHOOSY_MUST_NOT_COMPILE", "1", true), 0);
+    check_routed_round("policy = \"auto\";", "no_compile");
+    assert_int_equal(unsetenv("CHOOSY_MUST_NOT_COMPILE"), 0);
+}
+
 static void a_declined_fusion_runs_unfused(void **state)
 {
     (void)state;
@@ -171,6 +193,8 @@ int main(void)
         cmocka_unit_test(a_loop_with_nowhere_else_to_go_is_refused_each_time),
         cmocka_unit_test(the_plan_says_why),
         cmocka_unit_test(emitting_or_compiling_a_declined_loop_is_refused),
+        cmocka_unit_test(compiling_goes_on_if_another_device_could_take_the_loop),
+        cmocka_unit_test(a_compile_that_declines_is_not_repeated),
         cmocka_unit_test(a_declined_fusion_runs_unfused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

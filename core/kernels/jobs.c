@@ -64,7 +64,9 @@ static yoke_status compile(const struct device *device, struct job *job, yoke_er
     }
     free(job->binary.bytes);
     job->binary = (struct contents){0};
-    return job_check(job, status, error);
+    YOKE_TRY(job_check(job, status, error));
+    job->state = JOB_REFUSED;
+    return YOKE_OK;
 }
 
 /* A job is claimed only when its turn comes, so the ranks of a node share the compiling. */

@@ -10,6 +10,7 @@ enum job_state {
     JOB_MISSING,
     JOB_FOUND,    /* in the cache */
     JOB_COMPILED, /* and not yet put there */
+    JOB_REFUSED,  /* by `compile`, which the cache does not know yet */
     JOB_DECLINED
 };
 

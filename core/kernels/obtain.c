@@ -152,11 +152,33 @@ static int64_t count_jobs(const struct batch *batch, enum job_state state)
     return count;
 }
 
-static void ask_cache(const struct batch *batch, struct job *job)
+/* A compiler takes as long to decline as to succeed, so its reason is cached too. */
+static struct cache_key refusal_key(const struct job *job)
 {
-    const bool is_there =
-        has_cache(batch->device) && cache_read(&batch->kernels->cache, job->key, &job->binary);
-    job->state = is_there ? JOB_FOUND : JOB_MISSING;
+    return cache_key_extend_text(job->key, "refusal");
+}
+
+static enum job_state ask_cache(const struct batch *batch, struct job *job)
+{
+    const struct cache *cache = &batch->kernels->cache;
+    struct contents reason;
+    if (!has_cache(batch->device))
+        return JOB_MISSING;
+    if (cache_read(cache, job->key, &job->binary))
+        return JOB_FOUND;
+    if (!cache_read(cache, refusal_key(job), &reason))
+        return JOB_MISSING;
+    job->refusal = strndup(reason.bytes, reason.size);
+    free(reason.bytes);
+    return job->refusal ? JOB_DECLINED : JOB_MISSING;
+}
+
+static yoke_status tell_cache(const struct cache *cache, const struct job *job, yoke_error *error)
+{
+    if (job->state == JOB_REFUSED)
+        return cache_write(cache, refusal_key(job),
+                           &(struct contents){job->refusal, strlen(job->refusal)}, error);
+    return job->state == JOB_COMPILED ? cache_write(cache, job->key, &job->binary, error) : YOKE_OK;
 }
 
 static yoke_status look_up(const struct batch *batch, struct cache_key identity)
@@ -169,7 +191,7 @@ static yoke_status look_up(const struct batch *batch, struct cache_key identity)
         if (job->order->unit.loop)
             job->key = extend_by_signature(job->key, job->order->unit.loop);
         if (!find_loaded(batch, job->key) && leader_of(batch, job) == job)
-            ask_cache(batch, job);
+            job->state = ask_cache(batch, job);
     }
     return YOKE_OK;
 }
@@ -178,10 +200,8 @@ static yoke_status write_all(const struct batch *batch)
 {
     struct kernels *kernels = batch->kernels;
     for (const struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
-        if (job->state == JOB_COMPILED)
-            YOKE_TRY_IN(cache_write(&kernels->cache, job->key, &job->binary, kernels->error),
-                        kernels->error,
-                        "kernels cannot be cached (YOKE_CACHE_DIR moves the cache)");
+        YOKE_TRY_IN(tell_cache(&kernels->cache, job, kernels->error), kernels->error,
+                    "kernels cannot be cached (YOKE_CACHE_DIR moves the cache)");
     cache_trim(&kernels->cache);
     return YOKE_OK;
 }
@@ -207,10 +227,10 @@ static yoke_status keep_compiled(const struct batch *batch, struct cache_key ide
 {
     const int64_t compiled = count_jobs(batch, JOB_COMPILED);
     batch->kernels->report.kernels_compiled += compiled;
-    if (compiled > 0 && has_cache(batch->device))
+    if (compiled + count_jobs(batch, JOB_REFUSED) > 0 && has_cache(batch->device))
         YOKE_TRY(cache_compiled(batch, identity));
     for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
-        if (job->state == JOB_COMPILED)
+        if (job->state == JOB_COMPILED || job->state == JOB_REFUSED)
             job->state = JOB_DONE;
     return YOKE_OK;
 }
@@ -232,7 +252,7 @@ static yoke_status share_compiling(const struct batch *batch, struct cache_key i
     for (struct job *job = batch->jobs; job < batch->jobs + batch->count; job++)
         if (job->state == JOB_MISSING) {
             claim_await(claims, job->key, since);
-            ask_cache(batch, job);
+            job->state = ask_cache(batch, job);
         }
     claims_close(claims);
     return YOKE_OK;

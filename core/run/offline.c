@@ -41,8 +41,23 @@ struct errand {
     yoke_step *step; /* or NULL */
     struct device compiler;
     struct loop_list loops;
-    FILE *to; /* for the source; NULL if it is to be compiled */
+    FILE *to;          /* for the source; NULL if it is to be compiled */
+    bool has_recourse; /* the settings name a device of another plugin */
 };
+
+/* A run would place such loops elsewhere, so the rest is still worth compiling. */
+static yoke_status compile_all(struct errand *errand, struct kernel_order *orders, int64_t count)
+{
+    yoke_engine *engine = errand->engine;
+    for (int64_t i = 0; i < count; i++)
+        orders[i].may_be_declined |= errand->has_recourse;
+    YOKE_TRY(kernels_precompile(&engine->kernels, &errand->compiler, orders, count));
+    for (int64_t i = 0; i < errand->loops.count; i++)
+        if (orders[i].refusal)
+            warn_user(&engine->warnings, "loop '%s' is left out: device '%s' declines it: %s",
+                      orders[i].name, errand->compiler.name, orders[i].refusal);
+    return YOKE_OK;
+}
 
 static yoke_status generate(void *context)
 {
@@ -60,9 +75,8 @@ static yoke_status generate(void *context)
         errand->step ? ahead_order(errand->step, &errand->compiler, &code, &fused, &orders, &count)
                      : YOKE_OK;
     if (status == YOKE_OK)
-        status = errand->to
-                     ? emit_all(&errand->compiler, orders, count, errand->to, &engine->error)
-                     : kernels_precompile(&engine->kernels, &errand->compiler, orders, count);
+        status = errand->to ? emit_all(&errand->compiler, orders, count, errand->to, &engine->error)
+                            : compile_all(errand, orders, count);
     arena_free(&fused);
     free(orders);
     return status;
@@ -82,6 +96,7 @@ static yoke_status without_device(yoke_engine *engine, yoke_step *step, const ch
         const struct plugin *other = machine_plugin_of(&engine->machine, device);
         if (other)
             engine_align_for(engine, &other->table);
+        errand.has_recourse |= other && other != device_plugin(&errand.compiler);
     }
     yoke_status status = prepare_loop_list(engine, step, &errand.loops);
     if (status == YOKE_OK)

@@ -1,5 +1,7 @@
 /* A test double: the example plugin, whose slots each decline the kernel that is named after
  * them, such as `no_emit`. It also declines loops with three arguments, as a fused one may have. */
+#include <stdlib.h>
+
 #include "tests/table/borrowed.h"
 
 static const yoke_plugin *toy;
@@ -30,6 +32,8 @@ static yoke_status emit(yoke_device *device, const yoke_unit *unit, FILE *out, y
 static yoke_status compile(yoke_device *device, const yoke_unit *unit, const char *source,
                            FILE *binary, yoke_error *error)
 {
+    if (getenv("CHOOSY_MUST_NOT_COMPILE"))
+        return YOKE_FAIL(error, YOKE_FAILED, "it was asked to compile");
     YOKE_TRY(decline(unit, "no_compile", error));
     return toy->compile(device, unit, source, binary, error);
 }
