@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/files/plot.h"
-#include "core/files/plot_ticks.h"
+#include "core/pictures/plot.h"
+#include "core/pictures/ticks.h"
 
 enum {
     PURPLE = 0x440154, /* the ends and the middle of viridis */
@@ -293,12 +293,6 @@ static void refuses_what_it_cannot_draw(void **state)
 {
     (void)state;
     const struct plot_grid grid = {{1, 1}, {0, 0}, {1, 1}, (double[]){1}};
-    const struct plot_view window = {.has_window = true, .window = {0, 1, 2, 2}};
-    const struct plot_view range = {.has_range = true, .range = {0, INFINITY}};
-    assert_int_equal(plot_write_grid("a.png", &window, &grid, &error), YOKE_INVALID);
-    assert_contains(error.message, "a.png: a window");
-    assert_int_equal(plot_write_grid("a.png", &range, &grid, &error), YOKE_INVALID);
-    assert_contains(error.message, "a.png: a range");
     assert_int_equal(plot_write_mesh("a.png", &whole, &(struct plot_mesh){.arity = 8}, &error),
                      YOKE_INVALID);
     assert_int_not_equal(access("a.png", F_OK), 0);

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/files/save.h"
+#include "core/saves/save.h"
 
 static yoke_error error;
 static struct ranks alone = {.size = 1, .error = &error};

@@ -1,4 +1,4 @@
-#include "core/files/plot.h"
+#include "core/pictures/plot.h"
 
 #include <math.h>
 #include <strings.h>

@@ -1,11 +1,11 @@
-#include "core/files/save.h"
+#include "core/saves/save.h"
 
 #include "core/data/cursor.h"
 #include "core/data/field.h"
 #include "core/data/map.h"
 #include "core/data/mesh_model.h"
 #include "core/data/set.h"
-#include "core/files/save_xdmf.h"
+#include "core/saves/xdmf.h"
 #include "core/spread/values.h"
 #include "core/steps/file_name.h"
 #include "core/steps/steps.h"

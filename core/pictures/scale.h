@@ -1,12 +1,12 @@
 /* Which colour stands for which value. */
-#ifndef CORE_FILES_PLOT_SCALE_H
-#define CORE_FILES_PLOT_SCALE_H
+#ifndef CORE_PICTURES_SCALE_H
+#define CORE_PICTURES_SCALE_H
 
 #include <stdbool.h>
 
-#include "core/files/plot.h"
-#include "core/files/plot_canvas.h"
-#include "core/files/plot_ticks.h"
+#include "core/pictures/canvas.h"
+#include "core/pictures/plot.h"
+#include "core/pictures/ticks.h"
 
 struct scale {
     struct interval range;

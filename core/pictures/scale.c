@@ -1,4 +1,4 @@
-#include "core/files/plot_scale.h"
+#include "core/pictures/scale.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The XDMF file that tells a viewer what a saved HDF5 file holds. */
-#ifndef CORE_FILES_SAVE_XDMF_H
-#define CORE_FILES_SAVE_XDMF_H
+#ifndef CORE_SAVES_XDMF_H
+#define CORE_SAVES_XDMF_H
 
-#include "core/files/save_plan.h"
+#include "core/saves/plan.h"
 
 /* `data_name` is the HDF5 file's name, without its folder: the two files can move together. */
 void save_xdmf(FILE *out, const char *data_name, const struct save_plan *plan);

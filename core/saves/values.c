@@ -1,8 +1,8 @@
-#include "core/files/save_values.h"
+#include "core/saves/values.h"
 
-#include "core/files/save_zyx.h"
 #include "core/files/shared_file.h"
 #include "core/ranks/home.h"
+#include "core/saves/zyx.h"
 
 static yoke_status fetch_and_write(struct ranks *ranks, int file, const struct save_entry *entry,
                                    struct span home, void *values)

@@ -1,4 +1,4 @@
-#include "core/files/save_plan.h"
+#include "core/saves/plan.h"
 
 int64_t save_grid_extent(const struct save_domain *grid, int axis)
 {

@@ -1,8 +1,8 @@
 /* Lettering, drawn with a round pen. Any character beyond ASCII comes out as a question mark. */
-#ifndef CORE_FILES_PLOT_TEXT_H
-#define CORE_FILES_PLOT_TEXT_H
+#ifndef CORE_PICTURES_TEXT_H
+#define CORE_PICTURES_TEXT_H
 
-#include "core/files/plot_canvas.h"
+#include "core/pictures/canvas.h"
 
 /* `size` is the height of a capital, in pixels. */
 int text_width(const char *text, int size);

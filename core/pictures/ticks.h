@@ -1,6 +1,6 @@
 /* Intervals of numbers, and round numbers to mark them with. */
-#ifndef CORE_FILES_PLOT_TICKS_H
-#define CORE_FILES_PLOT_TICKS_H
+#ifndef CORE_PICTURES_TICKS_H
+#define CORE_PICTURES_TICKS_H
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-#include "core/files/plot_frame.h"
+#include "core/pictures/figure.h"
 
 #include <math.h>
 
-#include "core/files/plot_text.h"
+#include "core/pictures/text.h"
 
 /* In pixels. */
 enum {
@@ -40,14 +40,14 @@ static int room_for_labels(struct interval interval)
     return LABEL_GAP + (int)fmax(LABEL_ROOM, widest_label(&finest));
 }
 
-static struct box place_field(const struct frame *frame)
+static struct box place_field(const struct figure *figure)
 {
     const double most_elongated = 12;
-    const int left = MARGIN + room_for_labels(frame->window[1]);
-    const int right = BAR_GAP + BAR_WIDTH + room_for_labels(frame->scale.range) + MARGIN;
+    const int left = MARGIN + room_for_labels(figure->window[1]);
+    const int right = BAR_GAP + BAR_WIDTH + room_for_labels(figure->scale.range) + MARGIN;
     const int room = PICTURE_WIDTH - left - right;
     const double aspect =
-        interval_half_width(frame->window[0]) / interval_half_width(frame->window[1]);
+        interval_half_width(figure->window[0]) / interval_half_width(figure->window[1]);
     const int width =
         aspect < 1 / most_elongated ? STRETCHED_FIELD : lround(fmin(room, TALLEST_FIELD * aspect));
     const int height =
@@ -133,23 +133,23 @@ static void draw_title(struct canvas *canvas, const char *title, struct box fiel
     text_draw(canvas, title, size, left, ABOVE_FIELD - MARGIN - 4);
 }
 
-yoke_status frame_draw(struct frame *frame, const char *title, yoke_error *error)
+yoke_status figure_draw(struct figure *figure, const char *title, yoke_error *error)
 {
-    struct canvas *canvas = &frame->canvas;
-    const struct box field = frame->field = place_field(frame);
+    struct canvas *canvas = &figure->canvas;
+    const struct box field = figure->field = place_field(figure);
     const struct box bar = {field.left + field.width + BAR_GAP, ABOVE_FIELD, BAR_WIDTH,
                             field.height > SHORTEST_BAR ? field.height : SHORTEST_BAR};
     const int height = ABOVE_FIELD + bar.height + BELOW_FIELD;
     /* Video encoders want even sizes. */
     YOKE_TRY(canvas_make(canvas, PICTURE_WIDTH, height + height % 2, error));
     draw_outline(canvas, field);
-    draw_level_axis(canvas, field, frame->window[0]);
-    draw_upright_axis(canvas, field, frame->window[1], true);
-    draw_bar(canvas, bar, &frame->scale);
-    if (frame->scale.has_non_finite)
-        draw_non_finite_key(canvas, bar, &frame->scale);
+    draw_level_axis(canvas, field, figure->window[0]);
+    draw_upright_axis(canvas, field, figure->window[1], true);
+    draw_bar(canvas, bar, &figure->scale);
+    if (figure->scale.has_non_finite)
+        draw_non_finite_key(canvas, bar, &figure->scale);
     if (title)
         draw_title(canvas, title, field,
-                   (frame->scale.has_non_finite ? bar.left : PICTURE_WIDTH) - MARGIN);
+                   (figure->scale.has_non_finite ? bar.left : PICTURE_WIDTH) - MARGIN);
     return YOKE_OK;
 }

@@ -1,11 +1,11 @@
-#include "core/files/save.h"
+#include "core/saves/save.h"
 
 #include <errno.h>
 
 #include "core/base/draft.h"
-#include "core/files/save_hdf5.h"
-#include "core/files/save_values.h"
-#include "core/files/save_xdmf.h"
+#include "core/saves/structure.h"
+#include "core/saves/values.h"
+#include "core/saves/xdmf.h"
 
 static const char *name_of(const char *path)
 {
@@ -49,7 +49,8 @@ static yoke_status begin_drafts(const char *path, struct save_plan *plan, struct
     drafts->count++;
     YOKE_TRY(draft_begin(&drafts->description, xdmf_path, error));
     drafts->count++;
-    YOKE_TRY_IN(save_hdf5(drafts->data.temporary, plan, error), error, "cannot write %s", path);
+    YOKE_TRY_IN(save_structure(drafts->data.temporary, plan, error), error, "cannot write %s",
+                path);
     return write_description(&drafts->description, path, plan, error);
 }
 

@@ -1,9 +1,9 @@
-#include "core/files/plot_text.h"
+#include "core/pictures/text.h"
 
 #include <math.h>
 #include <stdbool.h>
 
-#include "core/files/plot_glyphs.h"
+#include "core/pictures/glyphs.h"
 
 /* In a glyph's own units. */
 enum {

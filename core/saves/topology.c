@@ -1,4 +1,4 @@
-#include "core/files/save_topology.h"
+#include "core/saves/topology.h"
 
 #include <inttypes.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "core/files/plot_ticks.h"
+#include "core/pictures/ticks.h"
 
 #include <float.h>
 #include <inttypes.h>

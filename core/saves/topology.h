@@ -1,9 +1,9 @@
 /* A set's elements as XDMF lists them. A set without elements is one of lone points. */
-#ifndef CORE_FILES_SAVE_TOPOLOGY_H
-#define CORE_FILES_SAVE_TOPOLOGY_H
+#ifndef CORE_SAVES_TOPOLOGY_H
+#define CORE_SAVES_TOPOLOGY_H
 
-#include "core/files/save.h"
 #include "core/ranks/home.h"
+#include "core/saves/save.h"
 
 struct topology {
     const char *name; /* XDMF's */

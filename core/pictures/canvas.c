@@ -1,4 +1,4 @@
-#include "core/files/plot_canvas.h"
+#include "core/pictures/canvas.h"
 
 #include <png.h>
 

@@ -1,6 +1,6 @@
 /* The field is taken as columns along its last long axis, and the file holds them layer by layer.
  * The ranks turn it a tile at a time, so that no second copy of a large field is ever in memory. */
-#include "core/files/save_zyx.h"
+#include "core/saves/zyx.h"
 
 #include "core/ranks/home.h"
 

@@ -1,6 +1,6 @@
 /* Pixels in memory. x runs to the right and y downward; a pixel's centre is at a half. */
-#ifndef CORE_FILES_PLOT_CANVAS_H
-#define CORE_FILES_PLOT_CANVAS_H
+#ifndef CORE_PICTURES_CANVAS_H
+#define CORE_PICTURES_CANVAS_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
-/* Fields and globals as an HDF5 file, with an XDMF file beside it for ParaView. save_plan.h records
+/* Fields and globals as an HDF5 file, with an XDMF file beside it for ParaView. plan.h records
  * the format. */
-#ifndef CORE_FILES_SAVE_H
-#define CORE_FILES_SAVE_H
+#ifndef CORE_SAVES_SAVE_H
+#define CORE_SAVES_SAVE_H
 
 #include "core/ranks/ranks.h"
 #include "yoke_types.h"

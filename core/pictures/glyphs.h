@@ -4,8 +4,8 @@
  * descender, `d` the baseline, `k` the top of an x and `n` that of a capital. The pen passes
  * through a point in lower case, and bends towards one in upper case, as in a quadratic B-spline.
  * A lone point is a dot. */
-#ifndef CORE_FILES_PLOT_GLYPHS_H
-#define CORE_FILES_PLOT_GLYPHS_H
+#ifndef CORE_PICTURES_GLYPHS_H
+#define CORE_PICTURES_GLYPHS_H
 
 static const char *const glyphs[] = {
     [' '] = "",

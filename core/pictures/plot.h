@@ -1,12 +1,13 @@
 /* One value per element as a PNG picture with a colour scale. */
-#ifndef CORE_FILES_PLOT_H
-#define CORE_FILES_PLOT_H
+#ifndef CORE_PICTURES_PLOT_H
+#define CORE_PICTURES_PLOT_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "yoke_error.h"
 
+/* Each interval that is given is finite, and ascends. */
 struct plot_view {
     const char *title;
     bool has_window, has_range; /* without them, all the elements and all the finite values */

@@ -1,4 +1,4 @@
-#include "core/files/save_xdmf.h"
+#include "core/saves/xdmf.h"
 
 #include <inttypes.h>
 

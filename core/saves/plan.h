@@ -18,12 +18,12 @@
  *     x                 the points of any other set, [points][2 or 3]; a plain set's are (i, 0)
  *     elements          their topology, in XDMF's form
  */
-#ifndef CORE_FILES_SAVE_PLAN_H
-#define CORE_FILES_SAVE_PLAN_H
+#ifndef CORE_SAVES_PLAN_H
+#define CORE_SAVES_PLAN_H
 
 #include "core/base/alloc.h"
 #include "core/files/h5_write.h"
-#include "core/files/save_topology.h"
+#include "core/saves/topology.h"
 
 enum {
     SAVE_FORMAT = 1

@@ -1,4 +1,4 @@
-#include "core/files/save_hdf5.h"
+#include "core/saves/structure.h"
 
 static yoke_status add_entry(hid_t file, struct save_entry *entry, yoke_error *error)
 {
@@ -40,7 +40,7 @@ static yoke_status write_file(const char *path, struct save_plan *plan, yoke_err
     return h5_close(file, path, add_contents(file, plan, error), error);
 }
 
-yoke_status save_hdf5(const char *path, struct save_plan *plan, yoke_error *error)
+yoke_status save_structure(const char *path, struct save_plan *plan, yoke_error *error)
 {
     yoke_status status;
     H5E_BEGIN_TRY

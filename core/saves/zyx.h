@@ -1,8 +1,8 @@
 /* A grid's field with its axes reversed. */
-#ifndef CORE_FILES_SAVE_ZYX_H
-#define CORE_FILES_SAVE_ZYX_H
+#ifndef CORE_SAVES_ZYX_H
+#define CORE_SAVES_ZYX_H
 
-#include "core/files/save_plan.h"
+#include "core/saves/plan.h"
 
 /* Collective. `home` is the field's home block. */
 yoke_status save_zyx(struct ranks *ranks, int file, const struct save_entry *entry,
