@@ -1,8 +1,21 @@
-/* Copies within the device. */
+/* Copies to, from and within the device. */
 #include "plugins/gpu/command.h"
 #include "plugins/gpu/move.h"
+#include "plugins/gpu/staging.h"
 #include "plugins/gpu/streams.h"
 #include "plugins/gpu/timers.h"
+
+yoke_status gpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
+                     void *values, yoke_error *error)
+{
+    return staging_download(device, buffer, region, values, error);
+}
+
+yoke_status gpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                       const void *values, yoke_error *error)
+{
+    return staging_upload(device, buffer, region, values, true, error);
+}
 
 static struct move move_for(const yoke_copy *copy)
 {
@@ -53,7 +66,7 @@ yoke_status gpu_fill(yoke_device *device, yoke_buffer *buffer, const yoke_region
                      const void *element, yoke_error *error)
 {
     yoke_region first = {.first = region->first, .count = {1, 1, 1}};
-    YOKE_TRY(gpu_unpack_untimed(device, buffer, &first, element, error));
+    YOKE_TRY(staging_upload(device, buffer, &first, element, false, error));
     if (yoke_volume(region->count) == 1)
         return YOKE_OK;
     memcpy(first.count, region->count, sizeof first.count);

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "plugins/gpu/replay.h"
+#include "plugins/gpu/staging.h"
 #include "plugins/gpu/streams.h"
 #include "plugins/gpu/timers.h"
 
@@ -50,7 +51,7 @@ static yoke_status start_streams(yoke_device *device, yoke_error *error)
     snprintf(device->description, sizeof device->description, "%s, %.32s, %.3g GiB",
              device->facts.name, device->arch.text, (double)total / 0x1p30);
     YOKE_TRY(streams_create(device, error));
-    return gpu_pin_staging(device, error);
+    return staging_pin(device, error);
 }
 
 /* Graphs that were not asked for are worth no warning, so the description tells of their lack. */
@@ -131,9 +132,7 @@ static void stop(yoke_device *device)
         if (device->replay)
             replay_stop(device);
         streams_finish(device, &ignored);
-        for (enum lane lane = WORK; lane < LANES; lane++)
-            if (device->staging[lane].memory)
-                (void)device->driver.pinned_free.call(device->staging[lane].memory);
+        staging_unpin(device);
         timers_destroy(device);
         streams_destroy(device);
         vendor_leave(&device->driver, &device->context, &ignored);

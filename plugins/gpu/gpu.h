@@ -187,20 +187,10 @@ void gpu_release(yoke_device *device, yoke_buffer *buffer);
 yoke_status gpu_allocate_longs(yoke_device *device, int64_t count, yoke_buffer **allocated,
                                yoke_error *error);
 
-yoke_status gpu_pin_staging(yoke_device *device, yoke_error *error);
 yoke_status gpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
                      void *values, yoke_error *error);
 yoke_status gpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
                        const void *values, yoke_error *error);
-yoke_status gpu_collect(yoke_device *device, yoke_error *error);
-
-/* As gpu_unpack, for the plugin's own ends, so the observer is not told. */
-yoke_status gpu_unpack_untimed(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
-                               const void *values, yoke_error *error);
-
-/* No values that are on their way down will arrive. */
-void gpu_drop_packed(yoke_device *device);
-
 const char *gpu_copy_way(const yoke_device *device, const yoke_copy *copy);
 yoke_status gpu_copy(yoke_device *device, const yoke_copy *copy, yoke_error *error);
 yoke_status gpu_fill(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
@@ -213,6 +203,7 @@ void gpu_unload(yoke_device *device, yoke_kernel *kernel);
 yoke_status gpu_plan(yoke_device *device, const yoke_work *work, yoke_plan **made,
                      yoke_error *error);
 void gpu_forget(yoke_device *device, yoke_plan *plan);
+yoke_status gpu_collect(yoke_device *device, yoke_error *error);
 yoke_status gpu_wait(yoke_device *device, yoke_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "plugins/gpu/batch.h"
 #include "plugins/gpu/shape.h"
+#include "plugins/gpu/staging.h"
 #include "plugins/gpu/streams.h"
 #include "plugins/gpu/timers.h"
 
@@ -164,6 +165,12 @@ static yoke_status capture(yoke_device *device, const struct command *command, i
 }
 
 const struct command_actions launch_actions = {issue, use, capture};
+
+yoke_status gpu_collect(yoke_device *device, yoke_error *error)
+{
+    YOKE_TRY(staging_deliver(device, error));
+    return timers_poll(device, error);
+}
 
 yoke_status gpu_wait(yoke_device *device, yoke_error *error)
 {

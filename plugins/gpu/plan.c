@@ -5,6 +5,7 @@
 #include "plugins/gpu/emit.h"
 #include "plugins/gpu/occupancy.h"
 #include "plugins/gpu/shape.h"
+#include "plugins/gpu/staging.h"
 #include "plugins/gpu/timers.h"
 
 enum {
@@ -151,8 +152,8 @@ static yoke_status add_buffers(const struct planner *planner)
         return YOKE_OK;
     const yoke_region all = {.count = {1, 1, planner->position_count}, .stride = {0, 0, 1}};
     YOKE_TRY(gpu_allocate_longs(planner->device, all.count[2], &plan->list, planner->error));
-    return gpu_unpack_untimed(planner->device, plan->list, &all, planner->positions,
-                              planner->error);
+    return staging_upload(planner->device, plan->list, &all, planner->positions, false,
+                          planner->error);
 }
 
 yoke_status gpu_plan(yoke_device *device, const yoke_work *work, yoke_plan **made,

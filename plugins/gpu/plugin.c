@@ -1,6 +1,7 @@
 /* The table. Each slot makes its device current, and then gives the caller's back, unless it only
  * holds a command. Work that is not held starts all that is, so the order stays as given. */
 #include "plugins/gpu/replay.h"
+#include "plugins/gpu/staging.h"
 
 static yoke_status enter(yoke_device *device, yoke_error *error)
 {
@@ -137,14 +138,14 @@ static yoke_status launch(yoke_device *device, const yoke_launch *order, yoke_er
 static yoke_status collect(yoke_device *device, yoke_error *error)
 {
     const yoke_status status = IN_TURN(gpu_collect(device, error));
-    gpu_drop_packed(device);
+    staging_abandon(device);
     return status;
 }
 
 static yoke_status wait(yoke_device *device, yoke_error *error)
 {
     const yoke_status status = IN_TURN(gpu_wait(device, error));
-    gpu_drop_packed(device);
+    staging_abandon(device);
     return status;
 }
 

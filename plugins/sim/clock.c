@@ -22,16 +22,3 @@ double sim_occupy(yoke_device *device, struct resource *resource, const yoke_tim
         device->observer->tell(device->observer, timing);
     return resource->free_at;
 }
-
-yoke_status sim_collect(yoke_device *device, yoke_error *error)
-{
-    (void)error;
-    *device->clock = fmax(*device->clock, device->down.free_at);
-    return YOKE_OK;
-}
-
-yoke_status sim_wait(yoke_device *device, yoke_error *error)
-{
-    *device->clock = fmax(*device->clock, fmax(device->cores.free_at, device->up.free_at));
-    return sim_collect(device, error);
-}

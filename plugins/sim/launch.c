@@ -84,3 +84,16 @@ yoke_status sim_inspect(yoke_device *device, const yoke_launch *launch, yoke_ins
     return device->cpu->inspect(device->host, &(yoke_launch){&work, NULL, launch->plan->bindings},
                                 inspection, error);
 }
+
+yoke_status sim_collect(yoke_device *device, yoke_error *error)
+{
+    (void)error;
+    *device->clock = fmax(*device->clock, device->down.free_at);
+    return YOKE_OK;
+}
+
+yoke_status sim_wait(yoke_device *device, yoke_error *error)
+{
+    *device->clock = fmax(*device->clock, fmax(device->cores.free_at, device->up.free_at));
+    return sim_collect(device, error);
+}

@@ -66,8 +66,6 @@ double sim_start(const yoke_device *device, const struct resource *resource, dou
 /* Books a resource, tells the observer, and says when the work ends. */
 double sim_occupy(yoke_device *device, struct resource *resource, const yoke_timing *timing);
 double sim_cost(const struct resource *resource, double bytes);
-yoke_status sim_collect(yoke_device *device, yoke_error *error);
-yoke_status sim_wait(yoke_device *device, yoke_error *error);
 
 int64_t sim_available(yoke_device *device);
 yoke_status sim_allocate(yoke_device *device, const yoke_array *array, yoke_buffer **allocated,
@@ -94,6 +92,8 @@ yoke_status sim_plan(yoke_device *device, const yoke_work *work, yoke_plan **mad
                      yoke_error *error);
 void sim_forget(yoke_device *device, yoke_plan *plan);
 yoke_status sim_launch(yoke_device *device, const yoke_launch *launch, yoke_error *error);
+yoke_status sim_collect(yoke_device *device, yoke_error *error);
+yoke_status sim_wait(yoke_device *device, yoke_error *error);
 yoke_status sim_inspect(yoke_device *device, const yoke_launch *launch, yoke_inspection *inspection,
                         yoke_error *error);
 

@@ -1,5 +1,5 @@
-/* Values between the host and the device. They cross in parts, each through a slot of pinned
- * memory, so the host fills or empties one while the link works on another. */
+#include "plugins/gpu/staging.h"
+
 #include "plugins/gpu/move.h"
 #include "plugins/gpu/streams.h"
 #include "plugins/gpu/timers.h"
@@ -8,12 +8,19 @@ enum {
     SLOT_SIZE = 1 << 20
 };
 
-yoke_status gpu_pin_staging(yoke_device *device, yoke_error *error)
+yoke_status staging_pin(yoke_device *device, yoke_error *error)
 {
     for (enum lane lane = UP; lane <= DOWN; lane++)
         GPU_TRY(&device->driver, pinned_allocate, (void **)&device->staging[lane].memory,
                 (size_t)SLOTS * SLOT_SIZE, GPU_PINNED);
     return YOKE_OK;
+}
+
+void staging_unpin(yoke_device *device)
+{
+    for (enum lane lane = UP; lane <= DOWN; lane++)
+        if (device->staging[lane].memory)
+            (void)device->driver.pinned_free.call(device->staging[lane].memory);
 }
 
 static char *memory_of(const struct staging *staging, const struct slot *slot)
@@ -123,38 +130,31 @@ static yoke_status cross(struct transfer transfer, const yoke_region *region)
     return status == YOKE_OK ? timers_poll_now_and_then(transfer.device, transfer.error) : status;
 }
 
-yoke_status gpu_pack(yoke_device *device, const yoke_buffer *buffer, const yoke_region *region,
-                     void *values, yoke_error *error)
+yoke_status staging_download(yoke_device *device, const yoke_buffer *buffer,
+                             const yoke_region *region, void *values, yoke_error *error)
 {
     return cross(
         (struct transfer){device, DOWN, (yoke_buffer *)buffer, values, error, .may_be_timed = true},
         region);
 }
 
-yoke_status gpu_unpack(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
-                       const void *values, yoke_error *error)
-{
-    return cross((struct transfer){device, UP, buffer, (char *)values, error, .may_be_timed = true},
-                 region);
-}
-
-yoke_status gpu_unpack_untimed(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
-                               const void *values, yoke_error *error)
+yoke_status staging_upload(yoke_device *device, yoke_buffer *buffer, const yoke_region *region,
+                           const void *values, bool may_be_timed, yoke_error *error)
 {
     return cross(
-        (struct transfer){device, UP, buffer, (char *)values, error, .may_be_timed = false},
+        (struct transfer){device, UP, buffer, (char *)values, error, .may_be_timed = may_be_timed},
         region);
 }
 
-yoke_status gpu_collect(yoke_device *device, yoke_error *error)
+yoke_status staging_deliver(yoke_device *device, yoke_error *error)
 {
     struct staging *staging = &device->staging[DOWN];
     for (int age = 0; age < SLOTS; age++)
         YOKE_TRY(empty_slot(device, DOWN, &staging->slots[(staging->oldest + age) % SLOTS], error));
-    return timers_poll(device, error);
+    return YOKE_OK;
 }
 
-void gpu_drop_packed(yoke_device *device)
+void staging_abandon(yoke_device *device)
 {
     for (int i = 0; i < SLOTS; i++)
         device->staging[DOWN].slots[i].destination = NULL;
