@@ -11,14 +11,15 @@ struct record {
     struct samples samples[COST_SIZES];
 };
 
-/* The description has the model and the threads. Other flags make other code. */
+/* The description has the model and the threads. Texts, such as a compiler's flags, make other
+ * code. */
 struct cache_key ledger_device_key(const struct device *device)
 {
-    static const char *const keys[] = {"compiler", "flags", "arch"};
     struct cache_key key = cache_key_extend_text((struct cache_key){{FORMAT}}, device->table->name);
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        const yoke_setting *setting = yoke_setting_member(device->settings, keys[i]);
-        key = cache_key_extend_text(key, setting ? setting->text : NULL);
+    for (const yoke_key *own = device->table->keys; own && own->name; own++) {
+        const yoke_setting *setting = yoke_setting_member(device->settings, own->name);
+        if (own->kind == YOKE_KEY_TEXT)
+            key = cache_key_extend_text(key, setting ? setting->text : NULL);
     }
     return cache_key_extend_text(key, device->info->description);
 }

@@ -123,6 +123,7 @@ static void real_costs_are_kept_without_a_first_launch_or_an_outlier(void **stat
     assert_true(kept.is_measured && kept.seconds > 0.1e-3 && kept.seconds < 90e-3);
     assert_false(plan_and_run("cache.load_costs=false", NULL).is_measured);
     assert_false(plan_and_run("devices.cpu.threads=3", NULL).is_measured);
+    assert_false(plan_and_run("devices.cpu.flags=\"-O2\"", NULL).is_measured);
     assert_int_equal(spoil_stored_costs(), 1);
     assert_false(plan_and_run(KEEPS, NULL).is_measured);
 }
