@@ -1,6 +1,12 @@
 /* What a policy may ask of the engine. A device that does not exist takes for ever. */
 #include "core/plan/forecast.h"
 
+const char *yoke_policy_name(int64_t number)
+{
+    const yoke_policy *policy = scheduler_built_in(number);
+    return policy ? policy->name : NULL;
+}
+
 static const struct posting *posting_of(const yoke_loop *loop, int device)
 {
     const struct dispatcher *dispatcher = dispatcher_of_view(loop);

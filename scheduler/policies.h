@@ -1,4 +1,4 @@
-/* The built-in policies. They see the engine only through the public header. */
+/* The built-in policies. They ask the engine nothing that a user's policy could not. */
 #ifndef SCHEDULER_POLICIES_H
 #define SCHEDULER_POLICIES_H
 

@@ -8,6 +8,13 @@
 #include "scheduler/policies.h"
 #include "scheduler/rule_checks.h"
 
+const yoke_policy *scheduler_built_in(int64_t number)
+{
+    static const yoke_policy *const policies[] = {&auto_policy, &greedy_policy, &rules_policy,
+                                                  &round_robin_policy, &random_policy};
+    return (uint64_t)number < sizeof policies / sizeof *policies ? policies[number] : NULL;
+}
+
 static yoke_status load_policy(struct scheduler *scheduler, const yoke_setting *name,
                                yoke_error *error)
 {
@@ -35,16 +42,14 @@ static yoke_status load_policy(struct scheduler *scheduler, const yoke_setting *
 static yoke_status find_policy(struct scheduler *scheduler, const yoke_setting *name,
                                yoke_error *error)
 {
-    static const yoke_policy *const policies[] = {&auto_policy, &rules_policy, &greedy_policy,
-                                                  &round_robin_policy, &random_policy};
     if (plugin_is_path(name->text))
         return load_policy(scheduler, name, error);
     struct suggestion suggestion = {.wanted = name->text};
-    for (size_t i = 0; i < sizeof policies / sizeof *policies; i++) {
-        scheduler->policy = *policies[i];
-        if (strcasecmp(name->text, policies[i]->name) == 0)
+    for (int64_t i = 0; scheduler_built_in(i); i++) {
+        scheduler->policy = *scheduler_built_in(i);
+        if (strcasecmp(name->text, scheduler->policy.name) == 0)
             return YOKE_OK;
-        suggestion_consider(&suggestion, policies[i]->name);
+        suggestion_consider(&suggestion, scheduler->policy.name);
     }
     suggestion_report(&suggestion, "policy", error);
     return YOKE_INVALID;

@@ -22,6 +22,9 @@ struct scheduler {
     struct arena arena;
 };
 
+/* From 0, and NULL past the last. */
+const yoke_policy *scheduler_built_in(int64_t number);
+
 /* Finds the policy, and checks the settings as far as that needs no device. */
 yoke_status scheduler_read(struct scheduler *scheduler, const yoke_setting *root,
                            yoke_error *error);

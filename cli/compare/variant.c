@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "yoke_policy.h"
 #include "yoke_settings.h"
 #include "yoke_stream.h"
 
@@ -19,8 +20,6 @@ struct part {
     const char *rest; /* of the name, or NULL after the last part */
 };
 
-static const char *const policies[] = {"auto", "greedy", "rules", "round_robin", "random", NULL};
-
 static void set_part(struct part *part, const char *start, const char *end)
 {
     snprintf(part->text, sizeof part->text, "%.*s", (int)(end - start), start);
@@ -29,8 +28,8 @@ static void set_part(struct part *part, const char *start, const char *end)
     part->kind = strcmp(extension, ".cfg") == 0  ? SETTINGS
                  : strcmp(extension, ".so") == 0 ? POLICY_FILE
                                                  : DEVICE;
-    for (const char *const *policy = policies; *policy; policy++)
-        if (strcasecmp(part->text, *policy) == 0)
+    for (int64_t i = 0; yoke_policy_name(i); i++)
+        if (strcasecmp(part->text, yoke_policy_name(i)) == 0)
             part->kind = POLICY;
 }
 
@@ -142,8 +141,9 @@ static yoke_status find_device(const char *name, const struct session *session)
         if (strcmp(device->name, name) == 0)
             return YOKE_OK;
     yoke_error_set(error, "'%s' is no .cfg or .so file, no policy (", name);
-    for (const char *const *policy = policies; *policy; policy++)
-        yoke_error_append(error, "%s%s", *policy, policy[1] ? ", " : ") and no device (");
+    for (int64_t i = 0; yoke_policy_name(i); i++)
+        yoke_error_append(error, "%s%s", i ? ", " : "", yoke_policy_name(i));
+    yoke_error_append(error, ") and no device (");
     for (int64_t i = 0; (device = yoke_get_device_report(session->engine, i)); i++)
         yoke_error_append(error, "%s%s", i ? ", " : "", device->name);
     yoke_error_append(error, ")");
