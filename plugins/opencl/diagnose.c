@@ -25,6 +25,7 @@ static const struct limit {
      "OpenCL C has no pointers to functions. Call the function by its name."},
     {"pointers to functions",
      "OpenCL C has no pointers to functions. Call the function by its name."},
+    {"constant data", "The tables exceed the device's constant memory. Make a large one a global."},
     {"OpenCL", NULL},
 };
 

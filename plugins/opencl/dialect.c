@@ -49,6 +49,10 @@ static const char *table_in(const yoke_token *start)
     char last = '\0';
     int depth = 0;
     for (const char *at = start->at; *at && depth >= 0; at += yoke_kit_token_length(at)) {
+        if (*at == '#')
+            at += strcspn(at, "\n");
+        if (!*at)
+            break;
         if (depth == 0 && *at == '=')
             return !lasts ? NULL : qualified ? qualified : start->at;
         if (depth == 0 && (*at == ';' || (*at == '{' && (!has_members || last == ')'))))

@@ -10,8 +10,9 @@
 #define DRIVER_CALLS(X)                                                                            \
     X(clGetPlatformIDs)                                                                            \
     X(clGetPlatformInfo)                                                                           \
-    X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext)                    \
-        X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clCreateBuffer) X(clReleaseMemObject)   \
+    X(clGetDeviceIDs)                                                                              \
+    X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue)              \
+        X(clReleaseCommandQueue) X(clCreateBuffer) X(clReleaseMemObject)                           \
             X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram)            \
                 X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) \
                     X(clSetKernelArg) X(clReleaseKernel) X(clEnqueueNDRangeKernel)                 \
