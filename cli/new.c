@@ -20,6 +20,11 @@ struct folder {
     int count;
 };
 
+/* Where this command is: PREFIX/bin/yoke. A build folder is laid out as a prefix is. */
+struct place {
+    char command[PATH_MAX], prefix[PATH_MAX];
+};
+
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.';
@@ -211,23 +216,35 @@ static void print_word(FILE *out, const char *word)
     fputs(quote, out);
 }
 
+/* pkg-config looks under the system's own prefixes unasked. */
+static void print_make(FILE *out, const struct place *own)
+{
+    if (strcmp(own->prefix, "/usr") != 0 && strcmp(own->prefix, "/usr/local") != 0) {
+        fputs("PKG_CONFIG_PATH=", out);
+        print_word(out, own->prefix);
+        fputs("/lib/pkgconfig ", out);
+    }
+    fputs("make\n", out);
+}
+
+static void print_run(FILE *out, const struct place *own)
+{
+    print_word(out, strchr(program_invocation_name, '/') ? own->command : program_invocation_name);
+    fputs(" run " CASE_FILE " --show\n", out);
+}
+
 static void print_next_step(FILE *out, const struct folder *example, const char *path,
-                            const char *own_path)
+                            const struct place *own)
 {
     fprintf(out, "Started %s from the %s example. Next:\n  cd %s", path, example->path,
             *path == '-' ? "./" : "");
     print_word(out, path);
-    if (faccessat(example->descriptor, CASE_FILE, F_OK, 0) != 0) {
-        fputs(" && make\n", out);
-        return;
-    }
     fputs(" && ", out);
-    print_word(out, strchr(program_invocation_name, '/') ? own_path : program_invocation_name);
-    fputs(" run " CASE_FILE " --show\n", out);
+    (faccessat(example->descriptor, CASE_FILE, F_OK, 0) == 0 ? print_run : print_make)(out, own);
 }
 
 static yoke_status start(const struct session *session, const struct folder *examples,
-                         const char *own_path)
+                         const struct place *own)
 {
     const struct options *options = session->options;
     const char *name = options->example ? options->example : USUAL_EXAMPLE;
@@ -238,19 +255,28 @@ static yoke_status start(const struct session *session, const struct folder *exa
                                    : YOKE_FAIL(session->error, YOKE_FAILED, "cannot read %s/%s: %s",
                                                examples->path, name, strerror(errno));
     if (status == YOKE_OK)
-        print_next_step(session->terminal->out, &example, options->files[0], own_path);
+        print_next_step(session->terminal->out, &example, options->files[0], own);
     folder_close(&example);
     return status;
 }
 
+static yoke_status find_place(struct place *own, yoke_error *error)
+{
+    if (!realpath("/proc/self/exe", own->command))
+        return YOKE_FAIL(error, YOKE_FAILED, "cannot find the examples: /proc/self/exe: %s",
+                         strerror(errno));
+    memcpy(own->prefix, own->command, strlen(own->command) + 1);
+    for (int level = 0; level < 2 && *own->prefix; level++)
+        *strrchr(own->prefix, '/') = '\0';
+    return YOKE_OK;
+}
+
 yoke_status start_from_example(const struct session *session)
 {
-    char own_path[PATH_MAX], path[PATH_MAX + 32];
-    if (!realpath("/proc/self/exe", own_path))
-        return YOKE_FAIL(session->error, YOKE_FAILED,
-                         "cannot find the examples: /proc/self/exe: %s", strerror(errno));
-    snprintf(path, sizeof path, "%.*s/../share/yoke/examples",
-             (int)(strrchr(own_path, '/') - own_path), own_path);
+    struct place own;
+    YOKE_TRY(find_place(&own, session->error));
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s/share/yoke/examples", own.prefix);
     struct folder examples;
     yoke_status status = YOKE_OK;
     if (!folder_open(&examples, AT_FDCWD, path, is_visible))
@@ -260,7 +286,7 @@ yoke_status start_from_example(const struct session *session)
     else if (session->options->only_lists)
         list_examples(&examples, session->terminal->out);
     else
-        status = start(session, &examples, own_path);
+        status = start(session, &examples, &own);
     folder_close(&examples);
     return status;
 }

@@ -11,11 +11,20 @@ EXAMPLE_KINDS  := *.c *.h *.cfg *.expect *.su2 *.msh *.geo *.md picture.png Make
 EXAMPLE_FILES  := examples/README.md $(wildcard $(addprefix examples/*/,$(EXAMPLE_KINDS)))
 EXAMPLE_COPIES := $(BUILD)/share/yoke/examples
 
-NEEDS_deb := deb
+# With these, programs and plugins build against the build folder as against an installed tree.
+PKG_CONFIG_FILES := $(addprefix $(BUILD)/lib/pkgconfig/,yoke.pc yoke-plugin.pc)
+
+NEEDS_deb := deb opencl-headers
 
 .PHONY: install uninstall dist deb
 
-all: $(EXAMPLE_COPIES)/README.md
+all: $(EXAMPLE_COPIES)/README.md $(BUILD)/include/yoke.h $(PKG_CONFIG_FILES) $(KIT)
+
+$(BUILD)/include/yoke.h: $(PUBLIC_HEADERS) api plugins/kit
+	@rm -rf $(@D); $(MAKE_FOLDER); cp $(PUBLIC_HEADERS) $(@D)
+
+$(BUILD)/lib/pkgconfig/%.pc: packaging/%.pc.in api/yoke_types.h
+	@$(MAKE_FOLDER); sed 's/@VERSION@/$(VERSION)/' $< >$@
 
 # A folder is newer when a file has left it.
 $(EXAMPLE_COPIES)/README.md: $(EXAMPLE_FILES) examples $(wildcard examples/*/)
@@ -24,9 +33,9 @@ $(EXAMPLE_COPIES)/README.md: $(EXAMPLE_FILES) examples $(wildcard examples/*/)
 # Paths go by the environment, where spaces and quotes do no harm.
 install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export DESTDIR := $(DESTDIR)
-PACKAGING := VERSION=$(VERSION) SONAME=$(SONAME) PUBLIC_HEADERS='$(PUBLIC_HEADERS)' packaging
+PACKAGING := VERSION=$(VERSION) SONAME=$(SONAME) packaging
 
-install: all $(KIT) ## install under PREFIX (/usr/local), within DESTDIR if that is given
+install: all ## install under PREFIX (/usr/local), within DESTDIR if that is given
 	@$(PACKAGING)/install
 
 uninstall: ## remove what was installed under PREFIX
@@ -35,6 +44,6 @@ uninstall: ## remove what was installed under PREFIX
 dist: ## pack the sources as a tarball
 	@$(PACKAGING)/dist
 
-deb: all $(KIT) ## build a Debian package
+deb: all ## build a Debian package
 	@tools/setup check deb
 	@$(PACKAGING)/deb

@@ -30,6 +30,19 @@ static void the_command_that_it_advises_runs_the_case(void **state)
     assert_holds("./-it's $mine/a b", "case.cfg\ncase.expect\nheat.png\nkernels.c\n");
 }
 
+/* The folder is one that the group can write to, and pkg-config knows of no Yoke. */
+static void the_command_that_it_advises_builds_a_policy_that_loads(void **state)
+{
+    (void)state;
+    const char *script = "umask 002; unset PKG_CONFIG_PATH MAKEFLAGS CFLAGS LDFLAGS; "
+                         "eval \"$(\"$0\" new mine --example policy | tail -n 1)\"";
+    assert_int_equal(run_program(WORDS("sh", "-c", script, YOKE)).status, 0);
+    const struct outcome planned = RUN_YOKE("plan", SOURCE_FOLDER "/examples/heat/case.cfg",
+                                            "--set", "schedule.policy=mine/threshold.so");
+    assert_int_equal(planned.status, 0);
+    assert_contains(planned.out, "diffuse");
+}
+
 static void every_listed_example_is_copied_whole(void **state)
 {
     (void)state;
@@ -43,7 +56,7 @@ static void every_listed_example_is_copied_whole(void **state)
         const char *name = strtok_r(line, " ", &line);
         const struct outcome started = RUN_YOKE("new", name, "--example", name);
         const bool is_case = access(text("%s/case.cfg", name), R_OK) == 0;
-        assert_contains(started.out, is_case ? " run case.cfg" : " && make\n");
+        assert_contains(started.out, is_case ? " run case.cfg" : " make\n");
         const struct outcome differences = run_program(
             WORDS("env", "LC_ALL=C", "diff", "-q", name, text(SOURCE_FOLDER "/examples/%s", name)));
         assert_null(strstr(differences.out, " differ"));
@@ -93,6 +106,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(the_command_that_it_advises_runs_the_case),
+        SCRATCH_TEST(the_command_that_it_advises_builds_a_policy_that_loads),
         SCRATCH_TEST(every_listed_example_is_copied_whole),
         SCRATCH_TEST(nothing_is_overwritten),
         SCRATCH_TEST(a_failure_leaves_nothing_behind),

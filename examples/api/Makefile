@@ -6,6 +6,7 @@ $(if $(YOKE),,$(error Install Yoke, and put its lib/pkgconfig in PKG_CONFIG_PATH
 
 heat: heat.c
 	$(CC) $(CFLAGS) $(LDFLAGS) $< $(YOKE) -o $@
+	@echo 'Next: ./heat, or make ring && mpirun -n 2 ./ring'
 
 # With the MPI that Yoke was built with.
 ring: ring.c
