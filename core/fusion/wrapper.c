@@ -1,6 +1,6 @@
 #include "core/fusion/wrapper.h"
 
-#include "core/kernels/jobs.h"
+#include "core/base/capture.h"
 
 struct call {
     FILE *out;

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include "yoke_stream.h"
+#include "core/base/capture.h"
 
 enum {
     THREAD_LIMIT = 32
@@ -18,22 +18,6 @@ struct pool {
     yoke_status status;
     yoke_error *error;
 };
-
-FILE *capture_begin(struct contents *contents, yoke_error *error)
-{
-    FILE *stream = yoke_stream_open(&contents->bytes, &contents->size);
-    if (!stream)
-        yoke_error_set(error, "out of memory for generated code");
-    return stream;
-}
-
-yoke_status capture_end(FILE *stream, yoke_status status, yoke_error *error)
-{
-    const bool is_whole = !ferror(stream);
-    if ((fclose(stream) != 0 || !is_whole) && status == YOKE_OK)
-        return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory for generated code");
-    return status;
-}
 
 yoke_status job_check(struct job *job, yoke_status status, yoke_error *error)
 {

@@ -29,8 +29,4 @@ yoke_status job_check(struct job *job, yoke_status status, yoke_error *error);
 yoke_status jobs_compile(struct job *jobs, int64_t count, const struct device *device,
                          struct claims claims, yoke_error *error);
 
-/* Collects what is written to a stream in `contents`, whose bytes the caller frees. */
-FILE *capture_begin(struct contents *contents, yoke_error *error);
-yoke_status capture_end(FILE *stream, yoke_status status, yoke_error *error);
-
 #endif

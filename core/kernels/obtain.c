@@ -1,6 +1,7 @@
 /* Not named after its header, or gdb would stop here on a user's `break kernels.c:12`. */
 #include "core/kernels/kernels.h"
 
+#include "core/base/capture.h"
 #include "core/base/clock.h"
 #include "core/kernels/jobs.h"
 

@@ -1,7 +1,7 @@
 #include "core/plan/explain.h"
 
+#include "core/base/capture.h"
 #include "core/chains/verdicts.h"
-#include "core/kernels/jobs.h"
 #include "core/plan/forecast.h"
 #include "core/plan/placement.h"
 #include "core/plan/refusals.h"
