@@ -53,9 +53,7 @@ static yoke_status check_unedited(const struct fusion *fusion, yoke_engine *engi
 {
     for (int i = 0; i < fusion->launch.member_count; i++) {
         const struct posting *member = fusion->members[i]->posting;
-        const struct identity *then = &member->identity;
-        const struct identity *now = &engine->kernels.identities[member->device->number];
-        if (then->count == now->count && memcmp(&then->key, &now->key, sizeof now->key) != 0)
+        if (kernels_are_edited(&engine->kernels, member->device, &member->identity))
             return YOKE_FAIL(&engine->error, YOKE_FAILED,
                              "a header or the compiler has changed since '%s' was compiled",
                              member->report.name);

@@ -43,6 +43,14 @@ static inline const char *order_kind(const struct kernel_order *order)
 yoke_status kernels_obtain(struct kernels *kernels, struct device *device,
                            struct kernel_order *orders, int64_t count);
 
+/* Brings the device's identity up to date for the order's code, as kernels_obtain does. */
+yoke_status kernels_identify(struct kernels *kernels, struct device *device,
+                             struct kernel_order order);
+
+/* Whether a header or the compiler has changed between an identity and the device's last. */
+bool kernels_are_edited(const struct kernels *kernels, const struct device *device,
+                        const struct identity *then);
+
 /* Gives the device its plugin's own kernels, if it has any. */
 yoke_status kernels_load_own(struct kernels *kernels, struct device *device);
 

@@ -103,6 +103,20 @@ static yoke_status recall_identity(const struct batch *batch, struct cache_key *
     return YOKE_OK;
 }
 
+yoke_status kernels_identify(struct kernels *kernels, struct device *device,
+                             struct kernel_order order)
+{
+    struct job job = {.order = &order};
+    return recall_identity(&(struct batch){kernels, device, &job, 1, true}, &job.key);
+}
+
+bool kernels_are_edited(const struct kernels *kernels, const struct device *device,
+                        const struct identity *then)
+{
+    const struct identity *now = &kernels->identities[device->number];
+    return then->count == now->count && !same_key(then->key, now->key);
+}
+
 static yoke_status emit(const struct batch *batch, struct job *job)
 {
     const struct device *device = batch->device;

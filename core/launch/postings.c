@@ -38,12 +38,12 @@ void posting_take_kernel(struct posting *posting, const struct loop *loop, yoke_
     bool serves_both = true;
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count; arg++)
         serves_both &= arg->form.is_widened == arg->split_form.is_widened;
+    if (!posting_has_kernel(posting))
+        posting->identity = posting->engine->kernels.identities[posting->device->number];
     if (serves_both || is_split)
         posting->split_kernel = kernel;
-    if (serves_both || !is_split) {
+    if (serves_both || !is_split)
         posting->kernel = kernel;
-        posting->identity = posting->engine->kernels.identities[posting->device->number];
-    }
     /* A lone element has nothing to gain from vectors. */
     if (yoke_volume(loop->over.slice.count) > 1)
         posting->report.why_scalar = device_why_scalar(posting->device, kernel);

@@ -9,7 +9,7 @@ struct posting {
     yoke_engine *engine;
     struct device *device;
     yoke_kernel *kernel, *split_kernel; /* NULL until they are needed */
-    struct identity identity;           /* of the code, when `kernel` was obtained */
+    struct identity identity;           /* of the code, when the first of them was obtained */
     struct cost cost;
     bool is_awaited; /* the loop has moved here, perhaps only to be measured */
     yoke_loop_report report;
@@ -18,6 +18,11 @@ struct posting {
         double launches, bytes, reported;
     } backlog;
 };
+
+static inline bool posting_has_kernel(const struct posting *posting)
+{
+    return posting->kernel || posting->split_kernel;
+}
 
 /* One for each device, with the costs that earlier runs have left. */
 yoke_status postings_create(yoke_engine *engine, const struct loop *loop, struct posting **created);

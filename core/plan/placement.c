@@ -80,6 +80,14 @@ static bool lacks_kernel(const struct dispatcher *dispatcher, int device, device
            !(is_split(dispatcher) ? posting->split_kernel : posting->kernel);
 }
 
+bool placement_lacks_kernel(const struct dispatcher *dispatcher)
+{
+    bool lacks = false;
+    for (device_set left = placement_devices(dispatcher); left; left &= left - 1)
+        lacks |= lacks_kernel(dispatcher, first_device(left), placement_devices);
+    return lacks;
+}
+
 static yoke_status take_order(struct dispatcher *dispatcher, int device,
                               const struct kernel_order *order)
 {

@@ -13,6 +13,9 @@ yoke_status placement_adopt(struct dispatcher *dispatcher, const yoke_placement 
 /* Where its next call may run. */
 device_set placement_devices(const struct dispatcher *dispatcher);
 
+/* Whether a kernel has yet to be obtained for it there. */
+bool placement_lacks_kernel(const struct dispatcher *dispatcher);
+
 /* Gives each loop its kernels and plans there. One that a device declines may be left with a site
  * that no longer holds, and must then be placed again. */
 yoke_status placement_provide(yoke_engine *engine, struct dispatcher *const *loops, int64_t count);

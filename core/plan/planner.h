@@ -6,7 +6,7 @@
 #include "core/plan/shadow.h"
 
 struct planner {
-    bool adapts;        /* its policy plans, and there is a choice of devices */
+    bool adapts;        /* its policy plans, and loops are free to change devices */
     bool any_adapts;    /* on some rank */
     bool is_modelled;   /* all devices are, so planning takes none of their time */
     bool is_rehearsing; /* the shadow stands for the memory */

@@ -1,5 +1,6 @@
 #include "core/plan/review.h"
 
+#include "core/plan/edits.h"
 #include "core/plan/placement.h"
 #include "core/plan/sites.h"
 
@@ -40,12 +41,14 @@ static yoke_status replan(struct outlook *outlook)
 {
     yoke_engine *engine = outlook->engine;
     const double start = trace_clock(&engine->trace);
+    struct edits edits = {0};
     YOKE_TRY(outlook_plan(outlook, engine->scheduler.state));
     for (int i = 0; i < outlook->sequence.loop_count; i++) {
         struct dispatcher *dispatcher = outlook->loops[i];
         const struct site before = dispatcher->site;
         YOKE_TRY_IN(placement_adopt(dispatcher, &outlook->placements[i]), &engine->error,
                     "loop '%s'", dispatcher->loop.name);
+        edits_guard(&edits, dispatcher, before);
         watch(dispatcher, &before);
     }
     trace_rank(&engine->trace, "planning", start);

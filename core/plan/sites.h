@@ -21,12 +21,17 @@ static inline yoke_placement site_placement(const struct site *site)
                        : (yoke_placement){.device = site->device};
 }
 
-/* Whether each has a site, none of whose devices has since declined it. */
+/* Whether it is one, and none of its devices has since declined the loop. */
+static inline bool site_holds(const struct dispatcher *dispatcher, const struct site *site)
+{
+    return site->device != YOKE_UNPLACED && !(site_devices(site) & dispatcher->declined);
+}
+
+/* Whether each one's present site does. */
 static inline bool sites_hold(struct dispatcher *const *loops, int64_t count)
 {
     for (int64_t i = 0; i < count; i++)
-        if (loops[i]->site.device == YOKE_UNPLACED ||
-            site_devices(&loops[i]->site) & loops[i]->declined)
+        if (!site_holds(loops[i], &loops[i]->site))
             return false;
     return true;
 }
