@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from os.path import normpath
 from pathlib import Path
@@ -14,13 +15,15 @@ FOLDERS = (*LIBRARY, "cli", "plugins", "examples")
 SEARCHED = (".", "api", "plugins/kit")
 PUBLIC = "api/yoke*.h"
 RUNTIME_HEADER = re.compile(r"(cuda|nvrtc|nvtx|hip/|CL/|omp\.h)")
-MPI_HEADER = re.compile(r"(yoke_)?mpi\.h|ptscotch\.h")
-MPI_USERS = ("api/*", "core/ranks/*", "examples/*")
+MPI_HEADER = re.compile(r"(.*/)?(mpi|ptscotch)\.h")
+MPI_USERS = ("api/yoke_mpi.h", "api/*.c", "core/ranks/*", "examples/*")
+SUFFIXES = (".c", ".h", ".cl", ".cu", ".cuh", ".cpp", ".hpp", ".inc")
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', re.MULTILINE)
 TEXT_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|/\*.*?\*/|//[^\n]*""", re.S)
 
 Layers = dict[str, set[str]]
+Codes = dict[Path, str]
 
 
 def read_table(page: str, heading: str) -> list[list[str]]:
@@ -50,6 +53,7 @@ def layer_of(file: Path, layers: Layers) -> str | None:
     return next((name for name in names if name in layers), None)
 
 
+@cache
 def resolve(name: str, includer: Path) -> Path | None:
     """None for a header from outside the tree."""
     places = (Path(normpath(Path(folder, name))) for folder in (includer.parent, *SEARCHED))
@@ -78,15 +82,30 @@ def place_of(file: Path, match: re.Match[str]) -> str:
     return f"{file}:{line}"
 
 
-def check_includes(file: Path, code: str, layers: Layers) -> Iterator[str]:
-    for include in INCLUDE.finditer(code):
+def reaches_mpi(name: str, includer: Path, codes: Codes) -> bool:
+    """Whether it is one of MPI's headers, or leads to one."""
+    pending, seen = [(name, includer)], set()
+    while pending:
+        name, includer = pending.pop()
+        header = resolve(name, includer)
+        if not header and MPI_HEADER.fullmatch(name):
+            return True
+        if header and header not in seen:
+            seen.add(header)
+            pending += [(inner, header) for inner in INCLUDE.findall(codes.get(header, ""))]
+    return False
+
+
+def check_includes(file: Path, codes: Codes, layers: Layers) -> Iterator[str]:
+    may_use_mpi = any(fnmatchcase(str(file), user) for user in MPI_USERS)
+    for include in INCLUDE.finditer(codes[file]):
         name, place = include[1], place_of(file, include)
         header = resolve(name, file)
         if header and not may_include(file, header, layers):
             yield f"{place}: it may not include {header}"
         elif file.parts[0] in LIBRARY and RUNTIME_HEADER.match(name):
             yield f"{place}: the library may not include a backend's {name}"
-        elif MPI_HEADER.fullmatch(name) and not any(fnmatchcase(str(file), p) for p in MPI_USERS):
+        elif not may_use_mpi and reaches_mpi(name, file, codes):
             yield f"{place}: only core/ranks talks to MPI, so it may not include {name}"
 
 
@@ -97,7 +116,7 @@ def check_names(file: Path, code: str, backends: list[str]) -> Iterator[str]:
         yield f"{place_of(file, found)}: the library may not name a backend, as {found[0]} does"
 
 
-def check_cycles(codes: dict[Path, str]) -> Iterator[str]:
+def check_cycles(codes: Codes) -> Iterator[str]:
     graph = {
         file: [header for name in INCLUDE.findall(code) if (header := resolve(name, file))]
         for file, code in codes.items()
@@ -112,12 +131,12 @@ def check_tree() -> Iterator[str]:
     layers = read_layers()
     backends = [folder.name for folder in Path("plugins").iterdir() if folder.is_dir()]
     files = (file for folder in FOLDERS for file in sorted(Path(folder).rglob("*")))
-    codes = {file: read_code(file) for file in files if file.suffix in (".c", ".h", ".cuh", ".cl")}
+    codes = {file: read_code(file) for file in files if file.suffix in SUFFIXES}
     yield from (f"{PAGE}: there is no {name}" for name in layers if not any(Path().glob(name)))
     for file, code in codes.items():
         if not layer_of(file, layers):
             yield f"{file.parent}: this folder has no row"
-        yield from check_includes(file, code, layers)
+        yield from check_includes(file, codes, layers)
         if file.parts[0] in LIBRARY:
             yield from check_names(file, code, backends)
     yield from check_cycles(codes)
