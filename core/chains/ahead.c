@@ -3,12 +3,10 @@
 #include "core/chains/fuser.h"
 #include "core/chains/preview.h"
 
-/* A policy that places each call may go anywhere. */
 static const struct device *find_site(const struct dispatcher *loop, const void *context)
 {
-    const yoke_engine *engine = context;
-    const bool is_settled = !engine->scheduler.policy.place || engine->machine.devices.count == 1;
-    return is_settled && loop->site.device >= 0 && loop->launches[loop->site.device]->posting
+    return sites_are_settled(context) && loop->site.device >= 0 &&
+                   loop->launches[loop->site.device]->posting
                ? loop->postings[loop->site.device].device
                : NULL;
 }

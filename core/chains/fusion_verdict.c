@@ -56,6 +56,11 @@ static void name_obstacle(const struct visit *visit, FILE *out)
         fprintf(out, "it and %s both use the total '%s'", loop->name, obstacle->store->name);
     else if (obstacle->kind == TOO_LARGE)
         fprintf(out, "with %s it would have too many values", loop->name);
+    else if (obstacle->kind == WRAP_BETWEEN)
+        fprintf(out, "the next, %s, needs the periodic wrap of '%s'", loop->name,
+                obstacle->store->name);
+    else if (obstacle->kind == ONE_VECTORISES)
+        fprintf(out, "of it and %s, only one vectorises", loop->name);
     else
         fprintf(out, "the next, %s, %s", loop->name,
                 loop->own_code                  ? "is the engine's own"

@@ -1,6 +1,7 @@
 #include "core/chains/preview.h"
 
 #include "core/chains/fusions.h"
+#include "core/chains/wraps.h"
 
 enum {
     VISIT_LIMIT = 4096 /* what lies beyond is left for the fuser to find */
@@ -124,7 +125,11 @@ static struct visit *take_group(struct preview *preview, struct visit *first)
         if (next->device != first->device || !could_fuse(first) || !could_fuse(next))
             break;
         last->obstacle = group_obstacle(&group, visit_loop(next));
-        if (last->obstacle.kind != NO_OBSTACLE || !may_vectorise_alike(last, next))
+        if (last->obstacle.kind == NO_OBSTACLE && wrap_parts(first, next))
+            last->obstacle = (struct obstacle){WRAP_BETWEEN, next->wraps};
+        if (last->obstacle.kind == NO_OBSTACLE && !may_vectorise_alike(last, next))
+            last->obstacle.kind = ONE_VECTORISES;
+        if (last->obstacle.kind != NO_OBSTACLE)
             break;
         group.loops[group.count++] = visit_loop(next);
         next->joins = true;
@@ -147,6 +152,9 @@ yoke_status preview_make(yoke_step *step, device_finder *find_device, const void
     *preview = (struct preview){0};
     YOKE_TRY(walk(&(struct walker){preview, 0, VISIT_LIMIT, find_device, context}, step, 1, 1));
     YOKE_TRY(ALLOCATE(preview->groups, preview->visit_count, &step->engine->error));
+    for (int i = 0; i < preview->visit_count; i++)
+        if (visit_is_loop(&preview->visits[i]))
+            wraps_foresee(preview->visits, &preview->visits[i]);
     for (int i = 0; i < preview->visit_count;)
         i = visit_is_loop(&preview->visits[i])
                 ? (int)(take_group(preview, &preview->visits[i]) - preview->visits)

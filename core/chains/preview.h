@@ -13,7 +13,9 @@ struct visit {
     double calls;
 
     /* Of a loop. */
-    const struct device *device; /* NULL if it is split, or may run anywhere */
+    const struct device *device;     /* NULL if it is split, or may run anywhere */
+    const struct store *wraps;       /* a periodic field that is wrapped just before it, or NULL */
+    const struct visit *wrap_awaits; /* the last loop that uses those values until then, or NULL */
     struct foreseen *group;
     bool joins;                   /* the group of the loop before */
     const struct visit *ended_by; /* what follows the last of a group, or NULL */
@@ -33,6 +35,12 @@ struct preview {
     int visit_count, group_count;
 };
 
+/* A policy that places each call may go anywhere. */
+static inline bool sites_are_settled(const yoke_engine *engine)
+{
+    return !engine->scheduler.policy.place || engine->machine.devices.count == 1;
+}
+
 typedef const struct device *device_finder(const struct dispatcher *loop, const void *context);
 
 /* Call preview_free whatever happens. */
@@ -48,6 +56,16 @@ static inline bool visit_is_loop(const struct visit *visit)
 static inline const struct loop *visit_loop(const struct visit *visit)
 {
     return &((const struct dispatcher *)visit->step)->loop;
+}
+
+/* Where the values that a store has after the visit were before it, which differs at a swap. */
+static inline const struct store *store_before(const struct visit *visit, const struct store *store)
+{
+    const yoke_step *swap = visit->step;
+    for (int i = 0; swap->kind == STEP_SWAP && i < swap->field_count; i++)
+        if (swap->fields[i]->store == store)
+            return swap->fields[(i + 1) % swap->field_count]->store;
+    return store;
 }
 
 #endif

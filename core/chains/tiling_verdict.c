@@ -2,6 +2,7 @@
 #include "core/chains/tile_notes.h"
 #include "core/chains/tiler.h"
 #include "core/chains/verdicts.h"
+#include "core/chains/wraps.h"
 #include "core/engine/condition.h"
 
 /* The visits from `first` to before `end`, and what ends them. */
@@ -29,33 +30,44 @@ static bool is_large(const struct visit *visit)
            tiles_could_help(visit->step->engine, visit->device, dispatcher_at(visit)->view.bytes);
 }
 
-/* Whether a loop in the chain changes the field, or a swap does. */
-static bool changes(const struct stretch_of_visits *chain, const yoke_field *field)
+/* What the chain's loops do with the values that the store has at its end. */
+static enum usage use_in(const struct stretch_of_visits *chain, const struct store *store)
 {
-    for (const struct visit *visit = chain->first; visit < chain->end && field; visit++) {
+    enum usage usage = UNUSED;
+    for (const struct visit *visit = chain->end; visit > chain->first && usage != CHANGES;) {
+        store = store_before(--visit, store);
         const struct loop *loop = visit_is_loop(visit) ? visit_loop(visit) : NULL;
         for (int i = 0; loop && !loop_runs_once(loop) && i < loop->arg_count; i++)
-            if (loop->args[i].field == field && loop->args[i].form.mode != YOKE_READ)
-                return true;
-        for (int i = 0; visit->step->kind == STEP_SWAP && i < visit->step->field_count; i++)
-            if (visit->step->fields[i] == field && !field->store->array.space->is_single)
-                return true;
+            if (loop->args[i].data == store && usage != CHANGES)
+                usage = loop->args[i].form.mode == YOKE_READ ? READS : CHANGES;
     }
-    return false;
+    return usage;
+}
+
+static bool changes(const struct stretch_of_visits *chain, const yoke_field *field)
+{
+    return field && use_in(chain, field->store) == CHANGES;
+}
+
+/* One of other values runs ahead, unless it may go to another device or rank. */
+static bool ends_at_copy(const struct stretch_of_visits *chain, const yoke_step *copy)
+{
+    const yoke_engine *engine = copy->engine;
+    return copy->needs && (engine->machine.devices.count > 1 || engine->ranks.size > 1 ||
+                           use_in(chain, copy->needs[0].store) == CHANGES ||
+                           use_in(chain, copy->needs[1].store) != UNUSED);
 }
 
 static void cut_at_loop(struct stretch_of_visits *chain, const struct loop *loop)
 {
     for (const struct arg *arg = loop->args; arg < loop->args + loop->arg_count && !chain->cut;
          arg++) {
-        const bool *wraps = loop->over.set->wraps;
         chain->store = arg->data;
         if (arg->form.access == YOKE_GLOBAL && !arg_is_total(arg) && changes(chain, arg->field))
             chain->cut = READS_TOTAL;
         else if (arg_reaches_out(arg) && arg->data->is_changed && loop->over.set->share)
             chain->cut = EXCHANGES;
-        else if (arg->form.radius > 0 && (wraps[0] || wraps[1] || wraps[2]) &&
-                 changes(chain, arg->field))
+        else if (arg->data == chain->end->wraps && wrap_parts(chain->first, chain->end))
             chain->cut = WRAPS;
     }
 }
@@ -69,7 +81,8 @@ static void find_cut(struct stretch_of_visits *chain)
         chain->cut = OTHER_DEVICE;
     else if (visit_is_loop(next))
         cut_at_loop(chain, visit_loop(next));
-    else if (next->step->kind == STEP_OUTPUT || next->step->kind == STEP_COPY ||
+    else if (next->step->kind == STEP_OUTPUT ||
+             (next->step->kind == STEP_COPY && ends_at_copy(chain, next->step)) ||
              (until && (changes(chain, until->left.global) || changes(chain, until->right.global))))
         chain->cut = OTHER_STEP;
 }

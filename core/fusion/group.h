@@ -20,7 +20,10 @@ struct obstacle {
         SAME_LOOP,
         REACHES_CHANGED, /* through a map or a stencil, a field that the other changes */
         SHARES_GLOBAL,   /* that either changes */
-        TOO_LARGE
+        TOO_LARGE,
+        /* The loops alone don't tell these. */
+        WRAP_BETWEEN,
+        ONE_VECTORISES
     } kind;
     const struct store *store; /* that it concerns, or NULL */
 };

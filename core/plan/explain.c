@@ -90,9 +90,7 @@ static const struct device *find_site(const struct dispatcher *loop, const void 
 {
     const struct outlook *outlook = context;
     const int device = outlook->sites[loop->number].device;
-    const bool is_settled =
-        !outlook->engine->scheduler.policy.place || outlook->engine->machine.devices.count == 1;
-    return is_settled && device >= 0 ? loop->postings[device].device : NULL;
+    return sites_are_settled(outlook->engine) && device >= 0 ? loop->postings[device].device : NULL;
 }
 
 static yoke_status word(void (*verdict)(const struct preview *, const struct visit *, FILE *),
