@@ -1,5 +1,7 @@
 #include "plugins/cpu/visit.h"
 
+#include "plugins/cpu/misuse.h"
+
 /* What a `write` starts as. No arithmetic makes such a NaN, and as an integer it is unlikely. */
 #define UNSET 0x7FF5A17E7FF5A17E
 
@@ -259,7 +261,7 @@ void visit_element(struct watcher *watcher, const yoke_kernel *kernel, union tot
     watcher->position = space ? yoke_position(space, watcher->at) : 0;
     for (int i = 0; i < kernel->arg_count; i++)
         gather(watcher, i);
-    if (runs_to_its_end(watcher, kernel) && !watcher_finds_flaw(watcher))
+    if (runs_to_its_end(watcher, kernel) && !misuse_find(watcher))
         put_away(watcher, kernel, totals);
     if (!watcher->sighting.flaw)
         return;

@@ -98,9 +98,6 @@ struct watch {
 /* Has the kernel's hooks report to it. */
 void watch_attach(struct watch *watch, struct yoke_hooks *hooks);
 
-/* The flaw in the element that has just run, if the values that it has left show one. */
-bool watcher_finds_flaw(struct watcher *watcher);
-
 /* In [-1, 1], by the inspection's seed. */
 double watcher_random(const struct watcher *watcher, int arg, int64_t key);
 
@@ -114,6 +111,9 @@ static inline double watcher_jitter(const struct watcher *watcher, int arg, int6
 
 /* Describes a flaw at an index into an argument's values. */
 struct sighting sighting_in(const struct watcher *watcher, yoke_flaw flaw, int arg, int64_t index);
+
+/* The same at a point of a stencil. */
+struct sighting sighting_at(yoke_flaw flaw, int arg, struct lattice_point point);
 
 static inline char *fenced_value(const struct fenced *arg, int64_t index)
 {
