@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "tests/support/command.h"
 #include "tests/support/machine.h"
 
 enum {

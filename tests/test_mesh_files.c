@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/mesh/mesh.h"
+#include "tests/meshes/encoding.h"
 #include "tests/support/scratch.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
@@ -12,17 +13,6 @@
     assert_memory_equal(rows, INTS(__VA_ARGS__), sizeof INTS(__VA_ARGS__))
 #define assert_marker(marker, part, number, name, ...) \
     check_marker(marker, part, number, name, INTS(__VA_ARGS__), COUNT(INTS(__VA_ARGS__)))
-
-struct bytes {
-    size_t size;
-    char data[4096];
-};
-
-struct encoding {
-    int version;
-    bool binary, swapped;
-    int size_bytes;
-};
 
 /* Puts `new` for the first `old` in a good file. */
 struct mistake {
@@ -42,8 +32,7 @@ static const char su2[] = "NDIME= 2\n"
                           "MARKER_TAG= unused\nMARKER_ELEMS= 0\n"
                           "MARKER_TAG= thin wall\nMARKER_ELEMS= 2\n3 1 4\n3 5 2\n";
 
-/* In these, a number after i, z or d is an int, a size_t or a double if the file is binary, and
- * the blank or newline after it is then left out. */
+/* Their numbers are marked for `encode`. */
 #define GMSH_NAMES                                                                           \
     "$PhysicalNames\n6\n1 1 \"floor\"\n1 2 \"unused\"\n1 3 \"thin wall\"\n2 1 \"all\"\n2 9 " \
     "\"void\"\n0 1 \"spot\"\n$EndPhysicalNames\n"
@@ -82,82 +71,6 @@ static const struct encoding encodings[] = {
     {4, true, false, 8},  {4, true, true, 8},  {4, true, false, 4}, {4, true, true, 4},
 };
 
-static void append(struct bytes *bytes, const void *data, size_t size, bool reversed)
-{
-    assert_true(bytes->size + size < sizeof bytes->data);
-    for (size_t i = 0; i < size; i++)
-        bytes->data[bytes->size++] = ((const char *)data)[reversed ? size - 1 - i : i];
-}
-
-static struct bytes bytes_of(const char *text)
-{
-    struct bytes bytes = {0};
-    append(&bytes, text, strlen(text), false);
-    return bytes;
-}
-
-/* Returns what follows the number and its separator. */
-static const char *append_number(struct bytes *bytes, const char *text, struct encoding encoding)
-{
-    char *end;
-    const double real = strtod(text + 1, &end);
-    const int64_t wide = strtoll(text + 1, NULL, 10);
-    const uint32_t narrow = (uint32_t)wide;
-    if (*text == 'd')
-        append(bytes, &real, sizeof real, encoding.swapped);
-    else if (*text == 'z' && encoding.size_bytes == 8)
-        append(bytes, &wide, sizeof wide, encoding.swapped);
-    else
-        append(bytes, &narrow, sizeof narrow, encoding.swapped);
-    return end[1] == '$' ? end : end + 1;
-}
-
-static bool starts_number(const char *text)
-{
-    return strchr("izd", text[0]) && (isdigit(text[1]) || text[1] == '-');
-}
-
-/* A binary element of version 2 starts with its type, a count of 1, its tag count and its number.
- */
-static const char *append_element_header(struct bytes *bytes, const char *text,
-                                         struct encoding encoding)
-{
-    const char *type = strchr(text, ' ') + 1;
-    const char *tags = append_number(bytes, type, encoding);
-    append_number(bytes, "i1 ", encoding);
-    const char *rest = append_number(bytes, tags, encoding);
-    append_number(bytes, text, encoding);
-    return rest;
-}
-
-static void append_encoded(struct bytes *bytes, const char *text, struct encoding encoding)
-{
-    const char *elements = encoding.version == 2 ? strstr(text, "$Elements") : NULL;
-    for (const char *begin = text; *text;) {
-        const bool starts_line = text > begin && *(text - 1) == '\n';
-        if (!starts_number(text))
-            append(bytes, text++, 1, false);
-        else if (!encoding.binary)
-            text++;
-        else if (elements && text > elements && starts_line)
-            text = append_element_header(bytes, text, encoding);
-        else
-            text = append_number(bytes, text, encoding);
-    }
-}
-
-static struct bytes encode(const char *sections, struct encoding encoding)
-{
-    char header[64];
-    snprintf(header, sizeof header, "$MeshFormat\n%s %d %d\n%s$EndMeshFormat\n",
-             encoding.version == 2 ? "2.2" : "4.1", encoding.binary, encoding.size_bytes,
-             encoding.binary ? "i1\n" : "");
-    struct bytes bytes = {0};
-    append_encoded(&bytes, header, encoding);
-    append_encoded(&bytes, sections, encoding);
-    return bytes;
-}
-
 static struct bytes gmsh_file(struct encoding encoding)
 {
     return encode(encoding.version == 2 ? gmsh2 : gmsh4, encoding);
@@ -166,17 +79,6 @@ static struct bytes gmsh_file(struct encoding encoding)
 static struct bytes gmsh_text(int version)
 {
     return gmsh_file((struct encoding){.version = version, .size_bytes = 8});
-}
-
-static struct bytes replace(struct bytes text, const char *old, const char *new)
-{
-    const char *found = strstr(text.data, old);
-    assert_contains(text.data, old);
-    struct bytes bytes = {0};
-    append(&bytes, text.data, found - text.data, false);
-    append(&bytes, new, strlen(new), false);
-    append(&bytes, found + strlen(old), strlen(found + strlen(old)), false);
-    return bytes;
 }
 
 static yoke_status try_read(struct bytes bytes, struct mesh *mesh, yoke_error *error)

@@ -1,7 +1,6 @@
 /* A schedule of tiles is checked value by value, so that a race shows without having to happen. */
 #include <stdlib.h>
 
-#include "core/data/set.h"
 #include "core/launch/dispatcher.h"
 #include "core/loops/footprint.h"
 #include "core/loops/schedule.h"

@@ -1,0 +1,1 @@
+$(BUILD)/tests/mesh_files: $(call objects,tests/meshes/*.c)
