@@ -116,5 +116,10 @@ yoke_status diagnose(const yoke_device *device, const yoke_unit *unit, yoke_erro
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
         if (line_has(first_complaint(errors), limits[i].sign))
             return explain_limit(&limits[i], errors, error);
-    return YOKE_FAIL(error, YOKE_INVALID, "OpenCL does not compile the kernel:\n%s", errors);
+    const char *hint = line_has(errors, "read-only variable")
+                           ? "\nHere a variable that is static, or outside functions, is a "
+                             "constant too. Keep what changes in a global or a field."
+                           : "";
+    return YOKE_FAIL(error, YOKE_INVALID, "OpenCL does not compile the kernel:\n%s%s", errors,
+                     hint);
 }

@@ -188,6 +188,8 @@ static const struct header {
     {"stdlib.h", "#define " NAME_PREFIX "abs yoke_abs\n#define labs yoke_labs\n"},
     {"stdbool.h", "#define " NAME_PREFIX "bool bool\n#define " NAME_PREFIX "true 1\n"
                   "#define " NAME_PREFIX "false 0\n"},
+    {"string.h", "#define memcpy __builtin_memcpy\n#define memset __builtin_memset\n"},
+    {"stdio.h", "#define " NAME_PREFIX "printf(...) YOKE_LACKS_PRINTF 0\n"},
     {"assert.h", "#define assert(test) ((void)0)\n#define static_assert _Static_assert\n"},
 };
 
@@ -205,7 +207,7 @@ static void write_include(FILE *out, const char *name, void *context)
     if (*name == '"')
         fprintf(out, "#include %.*s\"", (int)length, name);
     else if (*name == '<')
-        fprintf(out, "#error " LACKING "the header %.*s>", (int)length, name);
+        fprintf(out, "#error " LACKING "the header %.*s>; do without it", (int)length, name);
     else
         fputs("#error " LACKING "a way to include a header that a macro names", out);
 }

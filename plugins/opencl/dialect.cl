@@ -13,6 +13,7 @@ typedef float float_t;
 
 #define YOKE_LACKS_LONG_DOUBLE _Pragma("GCC error \"OpenCL C lacks long double; use double\"")
 #define YOKE_LACKS_RECURSION _Pragma("GCC error \"OpenCL C lacks recursion; write a loop\"")
+#define YOKE_LACKS_PRINTF _Pragma("GCC error \"OpenCL C lacks the printf of C; print a global\"")
 #define YOKE_LACKS_DOUBLES \
     _Pragma("GCC error \"OpenCL C lacks doubles on this device; use float throughout\"")
 

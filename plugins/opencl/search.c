@@ -78,6 +78,8 @@ const char *search_why_left_out(const struct found *found, int index, const char
     const struct facts *facts = &found->devices[index];
     if (is_processor(facts) && is_served_by(served, "cpu"))
         return "the cpu plugin serves this processor";
+    if (is_processor(facts) && !is_processor(&found->devices[0]))
+        return "a card comes before this processor";
     if (facts->vendor == NVIDIA && is_served_by(served, "cuda"))
         return "the cuda plugin serves NVIDIA's cards";
     if (facts->vendor == AMD && !is_processor(facts) && is_served_by(served, "hip"))

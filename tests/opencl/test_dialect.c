@@ -29,12 +29,12 @@ static const char library[] =
     "        *result += holds[i] ? 0 : 1 << i; }\n";
 
 static const char tables[] =
-    "#include \"table.h\"\n"
+    "#include <stdio.h>\n#include <string.h>\n#include \"table.h\"\n"
     "static const struct pair { int a, b; } pairs[] = {{1, 2}, {3, 4 * 1}}, lone = {5, 6};\n"
     "static const double *const rows[] = {w, w + 1}, *const last = &w[2 * 1];\n"
     "static double second(const double v[2]) { return v[1]; }\n"
     "void tables(double *result) { static const int own[2][2] = {{1, 2}, {3, 4}};\n"
-    "    const int one = 1 + *result; const double copied[] = {w[0], w[1]};\n"
+    "    const int one = 1 + *result; double copied[2]; memcpy(copied, w, sizeof copied);\n"
     "    *result = pairs[one].b + lone.a + rows[one][one] + *last + own[one][0] + second(copied) "
     "+\n"
     "              select[one]; }\n"
@@ -77,6 +77,8 @@ static void a_fault_is_told_at_the_users_line_and_by_their_names(void **state)
     (void)state;
     check_refused("", "\nvoid use(const float *v) {}", "kernels.c:2:", "void use(float *)");
     check_refused("", "\n\nvoid use(float *v) { *v = local; }", "kernels.c:3:", "'local'");
+    check_refused("", "static int n = 0;\nvoid use(float *v) { *v = n++; }",
+                  "kernels.c:2:", "in a global");
     check_refused("", "void other(float *v) {}", "no function named 'use'", "kernels.c");
 }
 
@@ -88,7 +90,7 @@ static void what_opencl_lacks_is_named_with_its_cure(void **state)
 {
     (void)state;
     check_refused("1.2", passed_table, "kernels.c:3:", "copy it to a local array");
-    check_refused("", "#include <stdio.h>\nvoid use(float *v) {}", "kernels.c:1:", "<stdio.h>");
+    check_refused("", "#include <time.h>\nvoid use(float *v) {}", "kernels.c:1:", "<time.h>");
     check_refused("", "void use(float *v) {\nlong double x = 1; *v = x; }",
                   "kernels.c:2:", "lacks long double");
     check_refused("", "static float f(void) { return 1; }\nvoid use(float *v) { *v = (&f)(); }",

@@ -109,26 +109,19 @@ static void more_buffers_than_parameters_hold_are_pooled(void **state)
     yoke_close(engine);
 }
 
-static void airfoil_runs_in_groups(void **state)
+static void airfoil_is_split_with_the_cpu_on_two_ranks(void **state)
 {
     (void)state;
     disguise_as("gpu");
-    check_example(RUN_YOKE("run", EXAMPLES "/airfoil/case.cfg", "--set", "devices.x.plugin=opencl"),
-                  "airfoil", "case");
-}
-
-static void wave_is_split_with_the_cpu_on_two_ranks(void **state)
-{
-    (void)state;
-    disguise_as("");
-    write_text(
-        "split.cfg",
-        "devices = { cpu = { threads = 1; }; x = { plugin = \"opencl\"; }; };\n"
-        "schedule = { rules = ( { loops = \"root\"; on = \"x\"; },\n"
-        "                       { loops = \"*\"; split = { x = 0.6; cpu = 0.4; }; } ); };\n");
+    setenv("MPIRUN", MPIRUN, false);
+    write_text("split.cfg",
+               "devices = { cpu = { threads = 1; }; x = { plugin = \"opencl\"; }; };\n"
+               "schedule = { rules = ( { loops = \"wall\"; on = \"cpu\"; },\n"
+               "                       { loops = \"flux\"; split = { x = 0.6; cpu = 0.4; }; },\n"
+               "                       { loops = \"*\"; on = \"x\"; } ); };\n");
     check_example(run_program(WORDS(SOURCE_FOLDER "/tests/launch", "600", "-n", "2", YOKE, "run",
-                                    EXAMPLES "/wave/case.cfg", "split.cfg")),
-                  "wave", "double");
+                                    EXAMPLES "/airfoil/case.cfg", "split.cfg")),
+                  "airfoil", "case");
 }
 
 static void what_a_device_cannot_compute_is_declined(void **state)
@@ -155,8 +148,7 @@ int main(void)
         cmocka_unit_test(a_wide_star_and_a_box_share_their_windows_strides),
         cmocka_unit_test(a_huge_stencil_is_read_in_place_or_declined),
         cmocka_unit_test(more_buffers_than_parameters_hold_are_pooled),
-        SCRATCH_TEST(airfoil_runs_in_groups),
-        SCRATCH_TEST(wave_is_split_with_the_cpu_on_two_ranks),
+        SCRATCH_TEST(airfoil_is_split_with_the_cpu_on_two_ranks),
         cmocka_unit_test(what_a_device_cannot_compute_is_declined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
