@@ -248,6 +248,26 @@ static void another_grids_kernel_does_no_harm_when_nothing_is_optimised(void **s
     yoke_close(engine);
 }
 
+static void a_neighbour_is_refused_without_a_stencil(void **state)
+{
+    (void)state;
+    yoke_engine *engine = engine_with(
+        1, "enum { NORTH = AT(0, 1) };\nstatic const long east[] = {AT(1, 0)};\n"
+           "void shift(const int *by, const double *u, double *v) { *v = u[AT(0, *by)]; }");
+    yoke_step *shift;
+    OK(yoke_add_grid(engine, "g", 2, (int64_t[]){1, 3}, NULL, NULL, NULL));
+    add_field(engine, "u", "g", YOKE_DOUBLE, 1, (double[]){1, 2, 3});
+    add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
+    add_global(engine, "none", YOKE_INT, 1, 0);
+    add_global(engine, "one", YOKE_INT, 1, 1);
+    OK(yoke_add_loop(engine, "stray", "g", "shift", "read one, read u, write v", &shift));
+    yoke_status status = yoke_run(shift);
+    REFUSED(status ? status : yoke_wait(engine), "its loop has no stencil");
+    run_loop(engine, "shift", "g", "read none, read u, write v");
+    assert_field("v", ((double[]){1, 2, 3}));
+    yoke_close(engine);
+}
+
 static void loops_with_one_signature_share_a_kernel(void **state)
 {
     (void)state;
@@ -283,6 +303,7 @@ int main(void)
         cmocka_unit_test(a_table_of_offsets_may_be_for_another_grid),
         SCRATCH_TEST(other_faults_name_their_cause),
         cmocka_unit_test(another_grids_kernel_does_no_harm_when_nothing_is_optimised),
+        cmocka_unit_test(a_neighbour_is_refused_without_a_stencil),
         cmocka_unit_test(loops_with_one_signature_share_a_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

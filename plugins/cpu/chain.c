@@ -135,5 +135,7 @@ yoke_status cpu_run_chain(yoke_device *device, const yoke_chain *chain, yoke_err
         divide_time(&job, omp_get_wtime() - start, chain->seconds);
     }
     free(job.runs);
+    for (int i = 0; i < chain->count; i++)
+        YOKE_TRY(run_verdict(&chain->launches[i], error));
     return has_memory ? YOKE_OK : YOKE_OUT_OF_MEMORY(error);
 }

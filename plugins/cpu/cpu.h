@@ -79,6 +79,7 @@ struct reduction {
 struct yoke_kernel {
     yoke_library library;
     loop_function *run;
+    int *has_strayed; /* set when it uses AT although it has no stencil; may be NULL */
     bool keeps_denormals;
     bool is_correctly_rounded; /* a watched kernel that calls nothing whose rounding is a library's
                                   choice */

@@ -1,4 +1,5 @@
 /* A unit's source: the prelude, the user's code, then the loop's function. */
+#include "plugins/cpu/element.h"
 #include "plugins/cpu/exact.h"
 #include "plugins/cpu/watched.h"
 
@@ -12,6 +13,22 @@ static int64_t component_pitch(const yoke_space *space)
     return cpu_pitch(&(yoke_array){space, YOKE_DOUBLE, 2}).component;
 }
 
+/* With no stencil, any offset but zero reaches for a value that the kernel is not given. AT stays a
+ * constant in a table, as YOKE_WRONG_AT does, so this tells only where the compiler optimises. */
+static void emit_stray_at(FILE *out)
+{
+    fputs("#ifdef __OPTIMIZE__\n"
+          "YOKE_EXPORT int " STRAYED_SYMBOL ";\n"
+          "YOKE_INLINE long yoke_stray(long offsets) { if (offsets) " STRAYED_SYMBOL
+          " = 1; return 0; }\n"
+          "#define YOKE_STRAY(i, j, k, ...) "
+          "(__builtin_constant_p(yoke_never_changed) ? yoke_stray((i) | (j) | (k)) : 0L)\n"
+          "#undef AT\n"
+          "#define AT(...) YOKE_STRAY(__VA_ARGS__, 0, 0, 0)\n"
+          "#endif\n",
+          out);
+}
+
 static void emit_fast(FILE *out, const yoke_unit *unit)
 {
     fputs(moves_text, out);
@@ -19,6 +36,8 @@ static void emit_fast(FILE *out, const yoke_unit *unit)
     fputs(batches_text, out);
     emit_exact_prelude(out, unit);
     yoke_kit_stencil_macros(out, unit, component_pitch);
+    if (unit->loop && !any_arg(unit->loop, is_stencil))
+        emit_stray_at(out);
     yoke_kit_c_code(out, unit);
     /* Clang expands the user's macros in its pragmas. */
     fputs("#undef loop\n#undef vectorize\n#undef enable\n#undef unroll\n#undef disable\n#undef "

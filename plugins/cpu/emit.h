@@ -5,6 +5,7 @@
 #include "plugins/cpu/cpu.h"
 
 #define LOOP_SYMBOL "yoke_loop"
+#define STRAYED_SYMBOL "yoke_has_strayed"
 
 /* Where the compiler's messages place the code before the user's. */
 #define PRELUDE_PLACE "<prelude>"

@@ -96,5 +96,5 @@ yoke_status cpu_launch(yoke_device *device, const yoke_launch *launch, yoke_erro
     else
         run_timed(device, &lone, elements);
     *launch->work->seconds += kernel->timed_seconds;
-    return YOKE_OK;
+    return run_verdict(launch, error);
 }

@@ -95,6 +95,7 @@ yoke_status cpu_load(yoke_device *device, const yoke_unit *unit, const void *bin
         return status;
     }
     choose_stores(device, kernel);
+    kernel->has_strayed = dlsym(kernel->library.handle, STRAYED_SYMBOL);
     kernel->is_correctly_rounded =
         unit->code->numerics & YOKE_WATCHED && imports_round_correctly(kernel->library.file);
     *loaded = kernel;

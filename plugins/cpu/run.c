@@ -79,3 +79,14 @@ void run_finish(const struct run *run, int workers)
 {
     totals_finish(run->launch, run->scratch, run->stride, workers);
 }
+
+yoke_status run_verdict(const yoke_launch *launch, yoke_error *error)
+{
+    int *has_strayed = launch->work->kernel->has_strayed;
+    if (!has_strayed || !*has_strayed)
+        return YOKE_OK;
+    *has_strayed = 0;
+    return YOKE_FAIL(error, YOKE_INVALID,
+                     "a kernel reaches for a neighbour with AT, but its loop has no stencil; "
+                     "declare one, as in \"read u[star 1]\". --check names the line");
+}

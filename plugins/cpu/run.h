@@ -30,4 +30,7 @@ void run_end_worker(const struct run *run, int worker);
 /* Once all workers have ended. */
 void run_finish(const struct run *run, int workers);
 
+/* Once it has finished. Fails if the kernel has used AT with no stencil. */
+yoke_status run_verdict(const yoke_launch *launch, yoke_error *error);
+
 #endif
