@@ -32,7 +32,7 @@ const char usage[] =
     "  yoke emit FILE... --plugin NAME [--loop NAME]\n"
     "      Prints the generated source.\n"
     "  yoke compile FILE... --plugin NAME [--arch ARCH] [--ranks N]\n"
-    "      Fills the kernel cache, for a run on N ranks. It needs no device.\n"
+    "      Fills the kernel cache, for a run on N ranks. Only opencl needs a device for it.\n"
     "  yoke convert MESH OUT.h5\n"
     "      Writes an SU2 or Gmsh mesh as HDF5, which MPI ranks read in parallel.\n"
     "  yoke devices\n"

@@ -12,7 +12,7 @@ AS_A_READER = PATH="$(DOCS_PREFIX)/bin:$$PATH" \
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader \
     env -u MAKEFLAGS -u MAKELEVEL $(PYTHON) -B
 
-test-docs: all $(KIT) test-needs ## run the manual's examples, and check its links (PAGES=docs/api.md for some)
+test-docs: all test-needs ## run the manual's examples, and check its links (PAGES=docs/api.md for some)
 	@$(MAKE) install PREFIX="$(DOCS_PREFIX)" DESTDIR= >/dev/null
 	@$(AS_A_READER) tests/docs/test_follow.py --quiet
 	@$(AS_A_READER) tests/docs/follow.py $(PAGES)

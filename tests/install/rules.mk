@@ -4,6 +4,6 @@ $(BUILD)/tests/manual: $(call objects,cli/options.c cli/duration.c)
 
 .PHONY: test-install
 
-test-install: all $(KIT) | test-needs ## install from the tarball, the package and a clone, and use each (FULL=1 builds each afresh)
+test-install: all | test-needs ## install from the tarball, the package and a clone, and use each (FULL=1 builds each afresh)
 	@tools/setup check test-install deb
 	@VERSION=$(VERSION) MAKE='$(MAKE)' tests/install/run $(if $(FULL),--full)
