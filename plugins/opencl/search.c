@@ -67,9 +67,10 @@ yoke_status search_all(struct driver *driver, struct found *found, yoke_error *e
                 YOKE_TRY(insert(found, &facts, error));
     }
     if (found->count == 0)
-        return YOKE_FAIL(error, YOKE_FAILED,
-                         "no OpenCL platform has a device with a compiler for OpenCL C 1.2; a GPU "
-                         "may need access to /dev/dri");
+        return YOKE_FAIL(
+            error, YOKE_FAILED,
+            "no OpenCL platform has a device with a compiler for OpenCL C 1.2; a GPU "
+            "may need access to /dev/dri, and PoCL a POCL_CACHE_DIR that it can write");
     return YOKE_OK;
 }
 
