@@ -1,9 +1,10 @@
 /* The interface of a backend: a shared object that exports yoke_plugin_entry and nothing else.
  *
  * The table and the structs that are passed by pointer only ever grow at their end. Structs that
- * stand in arrays are frozen. A slot that fails returns a status and fills `error`; it never
- * prints, exits, or leaves the floating-point state changed. Nothing that a slot is given outlives
- * the call, unless the slot says so. */
+ * stand in arrays or in other structs are frozen. A slot that fails returns a status and fills
+ * `error`; it never prints, exits, or leaves the floating-point state changed. Nothing that a slot
+ * is given outlives the call, unless the slot says so. But for `compile`, a device gets one call
+ * at a time, though from any thread. Other devices may get theirs meanwhile. */
 #ifndef YOKE_PLUGIN_H
 #define YOKE_PLUGIN_H
 
@@ -18,6 +19,10 @@ extern "C" {
 
 /* Changes only when an old plugin could no longer work. */
 #define YOKE_PLUGIN_ABI 1
+
+/* Rises with each release that adds to this header. The core gives a plugin nothing that its
+ * revision lacks, and refuses one from a later release, which would read past its structs. */
+#define YOKE_PLUGIN_REVISION 1
 
 /* Each plugin defines these for itself. */
 typedef struct yoke_device yoke_device;
@@ -81,7 +86,7 @@ struct yoke_observer {
 typedef struct yoke_request {
     const yoke_option *const *options; /* one per key, NULL if it is not given */
     int index;          /* of the devices that `probe` counted, or `discover` if `is_discovered` */
-    bool is_discovered; /* the run names no devices */
+    bool is_discovered; /* the run names no devices, or leaves the index to the rank */
     /* What `discover` is given. The list is empty for a device that was asked for. */
     const char *const *served;
     bool compile_only; /* no device need be present; nothing will be run */
@@ -137,7 +142,7 @@ typedef struct yoke_space {
     bool is_single; /* the one element that globals have */
 } yoke_space;
 
-/* `dim` values at each position. Their layout is the plugin's own business. */
+/* `dim` values at each position. Their layout is the plugin's own business, but see `yoke_unit`. */
 typedef struct yoke_array {
     const yoke_space *space;
     yoke_type type;
@@ -146,9 +151,8 @@ typedef struct yoke_array {
 
 /* The positions first + a * stride[0] + b * stride[1] + c * stride[2], in C order of (a, b, c).
  * A stride may be negative. A region is never empty, and may lie anywhere in the span. The stride
- * of an axis whose count is 1 means nothing. A run is
- * the count[2] positions from `first` on: its other counts and stride[2] are 1, and it has no list.
- */
+ * of an axis whose count is 1 means nothing. A run is the count[2] positions from `first` on: its
+ * other counts and stride[2] are 1, and it has no list. */
 typedef struct yoke_region {
     int64_t first;
     int64_t count[3], stride[3];
@@ -183,13 +187,12 @@ typedef enum yoke_mode {
 } yoke_mode;
 
 typedef enum yoke_access {
-    YOKE_DIRECT = 0,  /* the element's own values */
-    YOKE_MAPPED = 1,  /* those at the positions in some slots of the map's row */
-    YOKE_STENCIL = 2, /* a pointer for AT and COMP, to whatever the buffer holds around it */
-    YOKE_WEIGHTED =
-        3,           /* a weighted sum over the map's row, or spread likewise; zeros are skipped */
-    YOKE_GLOBAL = 4, /* the one element of its array */
-    YOKE_INDEX = 5   /* the element's coordinates, plus the three longs of its `data`, if any */
+    YOKE_DIRECT = 0,   /* the element's own values */
+    YOKE_MAPPED = 1,   /* those at the positions in some slots of the map's row */
+    YOKE_STENCIL = 2,  /* a pointer for AT and COMP, to whatever the buffer holds around it */
+    YOKE_WEIGHTED = 3, /* a weighted sum over the map's row, or spread so; zeros are skipped */
+    YOKE_GLOBAL = 4,   /* the one element of its array */
+    YOKE_INDEX = 5     /* the element's coordinates, plus the three longs of its `data`, if any */
 } yoke_access;
 
 /* A map holds ints or longs. */
@@ -261,8 +264,10 @@ typedef struct yoke_code {
     unsigned numerics;
 } yoke_code;
 
-/* What is compiled into one kernel. The sources hold the other loops' kernels too, so AT must parse
- * with any number of offsets. */
+/* What is compiled into one kernel. The plugin defines AT and COMP, so that a stencil's component c
+ * at an offset along each axis is p[AT(i, j, k) + COMP(c)]. One definition serves stencils of every
+ * type and dim, so it points where each component lies together: in the buffer, or in a private
+ * copy. The sources hold the other loops' kernels too, so AT must parse with 1 to 3 offsets. */
 typedef struct yoke_unit {
     const yoke_code *code;
     const yoke_signature *loop; /* NULL for a device's own kernels */
@@ -305,7 +310,7 @@ typedef struct yoke_work {
 typedef struct yoke_launch {
     const yoke_work *work;        /* it and all but its options outlive the launch and the plan */
     yoke_plan *plan;              /* NULL if the plugin makes none */
-    const yoke_binding *bindings; /* one per argument */
+    const yoke_binding *bindings; /* one for each argument that `load` saw */
 } yoke_launch;
 
 /* Launches that run interleaved, tile by tile. Between them the tasks cover each
@@ -369,8 +374,9 @@ struct yoke_inspection {
 /* The table */
 
 /* Starts a table: `{YOKE_PLUGIN_HEAD, .name = "mine", ...}`. */
-#define YOKE_PLUGIN_HEAD \
-    .size = sizeof(yoke_plugin), .abi = YOKE_PLUGIN_ABI, .info_size = sizeof(yoke_device_info)
+#define YOKE_PLUGIN_HEAD                                                                   \
+    .size = sizeof(yoke_plugin), .abi = YOKE_PLUGIN_ABI, .revision = YOKE_PLUGIN_REVISION, \
+    .info_size = sizeof(yoke_device_info)
 
 /* A device may return before its work is done, and overlap any work, as long as each buffer sees
  * its own in the order given. A slot that fails leaves the device usable, and holds on to nothing.
@@ -380,6 +386,7 @@ struct yoke_inspection {
 typedef struct yoke_plugin {
     size_t size;      /* sizeof(yoke_plugin); the slots past it count as left out */
     int abi;          /* YOKE_PLUGIN_ABI */
+    int revision;     /* YOKE_PLUGIN_REVISION */
     size_t info_size; /* sizeof(yoke_device_info); what lies past it counts as zero */
     const char *name;
 
@@ -405,6 +412,7 @@ typedef struct yoke_plugin {
      * binary are a failure. */
     yoke_status (*load)(yoke_device *device, const yoke_unit *unit, const void *binary, size_t size,
                         yoke_kernel **kernel, yoke_error *error);
+    /* Each launch of the kernel has been waited for. */
     void (*unload)(yoke_device *device, yoke_kernel *kernel);
     /* Changes only what its tasks' elements write. It finishes reductions too: a global gets the
      * loop's total, even if there is no task. */
@@ -418,10 +426,11 @@ typedef struct yoke_plugin {
     yoke_status (*probe)(int *count, yoke_error *error);
     /* Counts those that a run gets unasked, and need not touch the others. `served` names the
      * plugins that have given it a device, and ends with NULL. Plugins without this slot are asked
-     * first. It needs `probe`. Default: all that `probe` counts. */
+     * first. A device that is asked for with no index is one of these too, if a node's ranks can
+     * share several out. It needs `probe`. Default: all that `probe` counts. */
     yoke_status (*discover)(const char *const *served, int *count, yoke_error *error);
-    /* A wrong option is YOKE_INVALID, and a missing device or index YOKE_FAILED. Give both slots or
-     * neither. Default: the device is NULL. */
+    /* A wrong option is YOKE_INVALID, and a missing device or index YOKE_FAILED. `close` comes when
+     * all is released and unloaded. Give both slots or neither. Default: the device is NULL. */
     yoke_status (*open)(const yoke_request *request, yoke_device **device, yoke_error *error);
     void (*close)(yoke_device *device);
     /* The answer lives as long as the device, and does not change. Default: all zeros. */
@@ -455,9 +464,8 @@ typedef struct yoke_plugin {
                             yoke_error *error);
     /* The only slot that several threads call at once. A fault in the code is YOKE_INVALID, here or
      * in `load`: a kernel that is missing, or at its file and line one that does not compile or
-     * fit. Default: `load` gets the source, with a NUL after its `size`, and nothing is cached on
-     * disk.
-     */
+     * fit. A refusal is cached as a binary is. Default: nothing is cached on disk, and `load` gets
+     * the source, with a NUL after its `size`. */
     yoke_status (*compile)(yoke_device *device, const yoke_unit *unit, const char *source,
                            FILE *binary, yoke_error *error);
     /* Why the kernel's loop did not vectorise, in a few words that live as long as the kernel. NULL

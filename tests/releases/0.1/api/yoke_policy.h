@@ -91,6 +91,9 @@ typedef struct yoke_policy {
 
 YOKE_API const yoke_policy *yoke_policy_entry(void);
 
+/* The built-in policies' names, from 0. NULL past the last. */
+YOKE_API const char *yoke_policy_name(int64_t number);
+
 /* The time of a launch over this part of the loop, from 0 to 1, with its data in place. */
 YOKE_API double yoke_launch_seconds(const yoke_loop *loop, int device, double share);
 
