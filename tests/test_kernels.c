@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tests/support/engine.h"
+#include "tests/support/machine.h"
 
 /* A plugin that is to compile the kernels too, although it has no device to run them on. */
 static const char *other_compiler(void)
@@ -248,13 +248,14 @@ static void another_grids_kernel_does_no_harm_when_nothing_is_optimised(void **s
     yoke_close(engine);
 }
 
-static void a_neighbour_is_refused_without_a_stencil(void **state)
+static void the_cpu_refuses_a_neighbour_without_a_stencil(void **state)
 {
     (void)state;
-    yoke_engine *engine = engine_with(
-        1, "enum { NORTH = AT(0, 1) };\nstatic const long east[] = {AT(1, 0)};\n"
-           "void shift(const int *by, const double *u, double *v) { *v = u[AT(0, *by)]; }");
+    yoke_engine *engine = engine_without_cpu(
+        "enum { NORTH = AT(0, 1) };\nstatic const long east[] = {AT(1, 0)};\n"
+        "void shift(const int *by, const double *u, double *v) { *v = u[AT(0, *by)]; }");
     yoke_step *shift;
+    OK(yoke_configure(engine, "devices.cpu.threads=1"));
     OK(yoke_add_grid(engine, "g", 2, (int64_t[]){1, 3}, NULL, NULL, NULL));
     add_field(engine, "u", "g", YOKE_DOUBLE, 1, (double[]){1, 2, 3});
     add_field(engine, "v", "g", YOKE_DOUBLE, 1, NULL);
@@ -303,7 +304,7 @@ int main(void)
         cmocka_unit_test(a_table_of_offsets_may_be_for_another_grid),
         SCRATCH_TEST(other_faults_name_their_cause),
         cmocka_unit_test(another_grids_kernel_does_no_harm_when_nothing_is_optimised),
-        cmocka_unit_test(a_neighbour_is_refused_without_a_stencil),
+        cmocka_unit_test(the_cpu_refuses_a_neighbour_without_a_stencil),
         cmocka_unit_test(loops_with_one_signature_share_a_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
