@@ -1,6 +1,7 @@
 /* What the core does in place of the slots that a plugin leaves out. */
 #include <stdlib.h>
 
+#include "core/devices/machine.h"
 #include "tests/support/command.h"
 #include "tests/support/machine.h"
 
@@ -160,6 +161,31 @@ static void discovery_leaves_out_what_is_served_or_has_no_probe(void **state)
                         "spare: a spare processor; bare: bare; ");
 }
 
+/* What one of three ranks gets, on a node that is made up. */
+static const char *spare_of_rank(int rank, const char *keys)
+{
+    yoke_error error;
+    yoke_engine *engine = engine_without_cpu(NULL);
+    OK(yoke_configure(engine,
+                      text("devices={ one = { plugin = \"" PLUGINS "/spare.so\"; %s }; }", keys)));
+    const yoke_setting *devices = yoke_setting_member(yoke_settings(engine), "devices");
+    const struct tenant any = tenant_describe(devices), tenants[] = {any, any, any};
+    struct machine machine = {.node = {tenants, LENGTH(tenants), rank}, .error = &error};
+    assert_int_equal(machine_start(&machine, devices), YOKE_OK);
+    const char *description = text("%s", machine_device(&machine, 0)->info->description);
+    machine_free(&machine);
+    yoke_close(engine);
+    return description;
+}
+
+static void no_rank_is_dealt_a_stopgap(void **state)
+{
+    (void)state;
+    assert_string_equal(spare_of_rank(1, ""), "a spare card");
+    assert_string_equal(spare_of_rank(2, ""), "a spare processor");
+    assert_string_equal(spare_of_rank(0, "index = 2;"), "a stopgap");
+}
+
 static void the_devices_command_says_what_is_left_out(void **state)
 {
     (void)state;
@@ -176,6 +202,8 @@ static void the_devices_command_says_what_is_left_out(void **state)
     assert_contains(outcome.out, "spare    a spare processor\n"
                                  "         only on request, as index 0: the cpu plugin serves it\n"
                                  "spare    a spare card\n"
+                                 "spare    a stopgap\n"
+                                 "         only on request, as index 2: it is slow\n"
                                  "         from " PLUGINS "/spare.so\n"
                                  "         leaves out available (");
 }
@@ -198,6 +226,7 @@ int main(void)
         cmocka_unit_test(the_disk_cache_needs_identify_and_compile),
         cmocka_unit_test(a_plugin_without_probe_has_one_device),
         cmocka_unit_test(discovery_leaves_out_what_is_served_or_has_no_probe),
+        cmocka_unit_test(no_rank_is_dealt_a_stopgap),
         SCRATCH_TEST(the_devices_command_says_what_is_left_out),
         SCRATCH_TEST(the_example_is_under_200_lines),
     };

@@ -45,39 +45,6 @@ static yoke_status plugin_wanted(struct machine *machine, const yoke_setting *de
     return path_beside(&machine->arena, setting->file, *name, name, machine->error);
 }
 
-static int default_index(const struct machine *machine, const struct plugin *plugin)
-{
-    int count = 0;
-    const bool has_choice = machine->node.count > 1 && plugin->table.probe &&
-                            plugin->table.probe(&count, machine->error) == YOKE_OK && count > 1;
-    return has_choice ? node_deal(&machine->node, plugin->path, count).first : 0;
-}
-
-static yoke_status add_configured(struct machine *machine, const yoke_setting *device)
-{
-    const char *name;
-    const yoke_setting *optional;
-    struct plugin *plugin;
-    YOKE_TRY(plugin_wanted(machine, device, &name));
-    YOKE_TRY(setting_optional(device, "optional", YOKE_SETTING_BOOL, &optional, machine->error));
-    yoke_status status = plugins_get(&machine->plugins, name, &plugin, machine->error);
-    bool is_missing = status == YOKE_INVALID;
-    if (status == YOKE_OK) {
-        const yoke_request request = {.index = default_index(machine, plugin)};
-        status = add_device(machine, plugin, device, request, 0);
-        is_missing = status == YOKE_FAILED;
-    } else {
-        const yoke_setting *place = yoke_setting_member(device, "plugin");
-        if (!place)
-            yoke_error_prefix(machine->error, "with no 'plugin' key, its name is its plugin's");
-        yoke_setting_blame(place ? place : device, machine->error);
-    }
-    if (!is_missing || !optional || !optional->integer)
-        return status;
-    warn_user(machine->warnings, "going without an optional device: %s", machine->error->message);
-    return YOKE_OK;
-}
-
 static int count_offered(const yoke_plugin *table, const char *const *served, yoke_error *error)
 {
     int count = 0;
@@ -85,6 +52,44 @@ static int count_offered(const yoke_plugin *table, const char *const *served, yo
                                : table->probe  ? table->probe(&count, error)
                                                : YOKE_OK;
     return status == YOKE_OK ? count : 0;
+}
+
+/* A node's ranks share out only the devices that a run would get unasked, so that none is dealt a
+ * stopgap while another has a card. */
+static yoke_request request_for(const struct machine *machine, const struct plugin *plugin,
+                                const yoke_setting *device)
+{
+    static const char *const nobody[] = {NULL};
+    const bool has_choice = machine->node.count > 1 && !yoke_setting_member(device, "index");
+    const int count = has_choice ? count_offered(&plugin->table, nobody, machine->error) : 0;
+    if (count < 2)
+        return (yoke_request){0};
+    return (yoke_request){.index = node_deal(&machine->node, plugin->path, count).first,
+                          .is_discovered = true};
+}
+
+static yoke_status add_configured(struct machine *machine, const yoke_setting *device)
+{
+    const char *name;
+    const yoke_setting *optional;
+    struct plugin *plugin = NULL;
+    YOKE_TRY(plugin_wanted(machine, device, &name));
+    YOKE_TRY(setting_optional(device, "optional", YOKE_SETTING_BOOL, &optional, machine->error));
+    yoke_status status = plugins_get(&machine->plugins, name, &plugin, machine->error);
+    bool is_missing = status == YOKE_INVALID;
+    if (status == YOKE_OK) {
+        status = add_device(machine, plugin, device, request_for(machine, plugin, device), 0);
+        is_missing = status == YOKE_FAILED;
+    } else {
+        const yoke_setting *place = yoke_setting_member(device, "plugin");
+        if (!place && !plugin)
+            yoke_error_prefix(machine->error, "with no 'plugin' key, its name is its plugin's");
+        yoke_setting_blame(place ? place : device, machine->error);
+    }
+    if (!is_missing || !optional || !optional->integer)
+        return status;
+    warn_user(machine->warnings, "going without an optional device: %s", machine->error->message);
+    return YOKE_OK;
 }
 
 static bool add_found(struct plugin *plugin, const char *const *served, void *context)

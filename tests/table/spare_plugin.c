@@ -1,5 +1,5 @@
-/* A test double: the example plugin with two devices, of which the first is the processor that the
- * cpu plugin serves too. */
+/* A test double: the example plugin with three devices. The first is the processor that the cpu
+ * plugin serves too, and the last a stopgap, which no run gets unasked. */
 #include <stdlib.h>
 
 #include "tests/table/borrowed.h"
@@ -18,7 +18,7 @@ static bool has_cpu(const char *const *served)
 static yoke_status probe(int *count, yoke_error *error)
 {
     (void)error;
-    *count = 2;
+    *count = 3;
     return YOKE_OK;
 }
 
@@ -31,13 +31,16 @@ static yoke_status discover(const char *const *served, int *count, yoke_error *e
 
 static yoke_status open_device(const yoke_request *request, yoke_device **device, yoke_error *error)
 {
+    static const char *const kinds[] = {"a spare processor", "a spare card", "a stopgap"};
     const bool is_served = has_cpu(request->served);
-    const bool is_processor = request->index + (request->is_discovered && is_served) == 0;
+    const int index = request->index + (request->is_discovered && is_served);
     *device = calloc(1, sizeof **device);
     if (!*device)
         return YOKE_FAIL(error, YOKE_NO_MEMORY, "out of memory");
-    (*device)->info.description = is_processor ? "a spare processor" : "a spare card";
-    (*device)->info.why_left_out = is_processor && is_served ? "the cpu plugin serves it" : NULL;
+    (*device)->info.description = kinds[index];
+    (*device)->info.why_left_out = index == 0 && is_served ? "the cpu plugin serves it"
+                                   : index == 2            ? "it is slow"
+                                                           : NULL;
     return YOKE_OK;
 }
 
