@@ -1,9 +1,12 @@
 #include "cli/crash.h"
 
+#include <dlfcn.h>
+#include <gnu/libc-version.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include "yoke_settings.h"
 
@@ -55,6 +58,40 @@ static _Noreturn void blame(const char *loop, const char *cause)
     _exit(1);
 }
 
+/* The file that holds this address. */
+static const char *owner_of(const void *address)
+{
+    Dl_info found;
+    return dladdr(address, &found) && found.dli_fname ? found.dli_fname : "";
+}
+
+/* From the crash outwards, `callee` ends as the last file before the engine's own. */
+struct trail {
+    const char *engine, *callee;
+};
+
+static _Unwind_Reason_Code follow_frame(struct _Unwind_Context *frame, void *context)
+{
+    struct trail *trail = context;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const char *owner = owner_of((const void *)_Unwind_GetIP(frame));
+    if (owner == trail->engine)
+        return _URC_END_OF_STACK;
+    trail->callee = owner;
+    return _URC_NO_REASON;
+}
+
+/* The C library is where the walk starts and ends, and is at fault only through its callers. */
+static void name_library(const char *cause)
+{
+    struct trail trail = {owner_of(yoke_version()), ""};
+    _Unwind_Backtrace(follow_frame, &trail);
+    if (*trail.callee && trail.callee != owner_of(gnu_get_libc_version()) &&
+        trail.callee != owner_of(&catcher))
+        tell((const char *[]){catcher.opening, "a call into ", trail.callee, " crashed (", cause,
+                              "); if that is a plugin, try `yoke conform` on it\n", NULL});
+}
+
 static void on_crash(int signal, siginfo_t *facts, void *context)
 {
     (void)context;
@@ -63,10 +100,13 @@ static void on_crash(int signal, siginfo_t *facts, void *context)
     int kind = 0;
     while (crashes[kind].signal != signal)
         kind++;
-    if (loop && (!is_sent || facts->si_pid == getpid()))
+    const bool is_own = !is_sent || facts->si_pid == getpid();
+    if (loop && is_own)
         blame(loop, crashes[kind].cause);
     /* A fault comes again by itself, when the handler returns. */
     sigaction(signal, &catcher.earlier[kind], NULL);
+    if (is_own)
+        name_library(crashes[kind].cause);
     if (is_sent || signal == SIGTRAP)
         raise(signal);
 }

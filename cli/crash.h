@@ -4,7 +4,8 @@
 
 #include "cli/session.h"
 
-/* Once the ranks have joined. A crash elsewhere goes to the handler that there was before. */
+/* Once the ranks have joined. A crash elsewhere goes on to the handler that there was before. If it
+ * was within another library, such as a plugin, that is named first. */
 void crash_catch(const struct session *session);
 
 /* Before the engine closes. */

@@ -33,9 +33,9 @@ static void describe(struct device *device)
 {
     const yoke_plugin *table = device->table;
     yoke_device_info *info = &device->padded_info;
-    if (table->describe)
-        memcpy(info, table->describe(device->handle),
-               table->info_size < sizeof *info ? table->info_size : sizeof *info);
+    const yoke_device_info *given = table->describe ? table->describe(device->handle) : NULL;
+    if (given)
+        memcpy(info, given, table->info_size < sizeof *info ? table->info_size : sizeof *info);
     info->description = info->description ? info->description : table->name;
     info->workers = info->workers > 0 ? info->workers : 1;
     device->info = info;
@@ -47,7 +47,7 @@ static yoke_status open_handle(struct device *device, const yoke_request *reques
     const yoke_plugin *table = device->table;
     if (!table->probe && request->index > 0)
         return YOKE_FAIL(error, YOKE_FAILED, "the plugin '%s' has only device 0", table->name);
-    return table->open ? table->open(request, &device->handle, error) : YOKE_OK;
+    return table->open ? CALL_SLOT(error, table->open(request, &device->handle, error)) : YOKE_OK;
 }
 
 yoke_status device_open(struct device *device, const struct plugin *plugin,
@@ -111,15 +111,16 @@ int64_t device_available(const struct device *device)
 
 yoke_status device_accept(const struct device *device, const yoke_unit *unit, yoke_error *error)
 {
-    return device->table->accept && unit->loop ? device->table->accept(device->handle, unit, error)
-                                               : YOKE_OK;
+    if (!device->table->accept || !unit->loop)
+        return YOKE_OK;
+    return CALL_SLOT(error, device->table->accept(device->handle, unit, error));
 }
 
 yoke_status device_launch_timed(const struct device *device, const yoke_launch *launch,
                                 yoke_error *error)
 {
     const double before = *launch->work->seconds, start = clock_seconds();
-    YOKE_TRY(device->table->launch(device->handle, launch, error));
+    YOKE_TRY(CALL_SLOT(error, device->table->launch(device->handle, launch, error)));
     if (device->table->wait)
         YOKE_TRY(device->table->wait(device->handle, error));
     *launch->work->seconds = before + (clock_seconds() - start);

@@ -22,6 +22,17 @@ struct device {
     yoke_device_info padded_info; /* what `info` points at: the plugin's, with its defaults */
 };
 
+/* Calls a slot whose last argument is `error`. If it fails in silence, an older message must not
+ * pass for its reason. */
+#define CALL_SLOT(error, call) (*(error)->message = '\0', slot_outcome(call, error))
+
+static inline yoke_status slot_outcome(yoke_status status, yoke_error *error)
+{
+    if (status != YOKE_OK && !*error->message)
+        yoke_error_set(error, "its plugin gives no reason; try `yoke conform` on that");
+    return status;
+}
+
 /* The settings, which may be NULL, give the request its options and may override its index. */
 yoke_status device_open(struct device *device, const struct plugin *plugin,
                         const yoke_setting *settings, yoke_request request, yoke_error *error);

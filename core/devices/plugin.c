@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <sys/stat.h>
 
 #include "core/base/file.h"
 #include "core/base/trust.h"
@@ -152,19 +153,26 @@ static yoke_status read_table(struct plugin *plugin, const yoke_plugin *(*entry)
     return YOKE_OK;
 }
 
-/* The loader maps a file that is cut short without complaint, and dies on touching it. */
-static bool is_cut_short(const char *path)
+/* Or NULL. The loader would wait for ever on a pipe. It maps a file that is cut short without
+ * complaint, and dies on touching it. */
+static const char *why_unloadable(const char *path)
 {
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return NULL;
+    if (!S_ISREG(facts.st_mode))
+        return S_ISDIR(facts.st_mode) ? "it is a folder; name the .so file in it"
+                                      : "it is not a regular file";
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return false;
-    ElfW(Ehdr) header;
-    const bool is_short =
-        fread(&header, sizeof header, 1, file) == 1 && !memcmp(header.e_ident, ELFMAG, SELFMAG) &&
-        fseek(file, 0, SEEK_END) == 0 &&
-        (uint64_t)ftell(file) < header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
+        return NULL;
+    ElfW(Ehdr) header = {0};
+    const bool has_header = fread(&header, 1, sizeof header, file) == sizeof header;
     fclose(file);
-    return is_short;
+    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
+        return "it is not a shared object; name the .so file that the compiler makes";
+    const uint64_t end = header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
+    return has_header && (uint64_t)facts.st_size >= end ? NULL : "the file is cut short";
 }
 
 /* The loader would put other text in the place of $ORIGIN, $LIB or $PLATFORM. Such a file goes by
@@ -180,13 +188,13 @@ yoke_status library_open(const char *path, const char *kind, void **library, voi
                          yoke_error *error)
 {
     char symbol[32], real[PATH_MAX];
+    const char *flaw = why_unloadable(path);
+    if (flaw)
+        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a %s: %s", path, kind, flaw);
     if (trust_path(path, real, error) != YOKE_OK) {
         yoke_error_prefix(error, "cannot load %s as a %s", path, kind);
         return YOKE_INVALID;
     }
-    if (is_cut_short(real))
-        return YOKE_FAIL(error, YOKE_INVALID, "cannot load %s as a %s: the file is cut short", path,
-                         kind);
     shield_from_expansion(real);
     /* Never unmapped, since a runtime's threads may outlive the engine. */
     void *opened = dlopen(real, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
@@ -229,7 +237,8 @@ yoke_status plugins_find(struct plugins *plugins, const char *name, struct plugi
     YOKE_TRY(plugins_look(plugins, error));
     if (FIND(&plugins->found, name, *plugin, error) == YOKE_OK)
         return YOKE_OK;
-    yoke_error_append(error, " (`yoke devices` lists them, and YOKE_PLUGIN_PATH adds folders)");
+    yoke_error_append(error, "; for another, give the path of its .so file, or put its folder in "
+                             "YOKE_PLUGIN_PATH");
     return YOKE_INVALID;
 }
 

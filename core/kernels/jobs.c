@@ -37,8 +37,8 @@ static yoke_status compile(const struct device *device, struct job *job, yoke_er
         return YOKE_NO_MEMORY;
     yoke_status status = YOKE_OK;
     if (device->table->compile)
-        status = device->table->compile(device->handle, &job->order->unit, job->source.bytes,
-                                        binary, error);
+        status = CALL_SLOT(error, device->table->compile(device->handle, &job->order->unit,
+                                                         job->source.bytes, binary, error));
     else
         fwrite(job->source.bytes, 1, job->source.size, binary);
     status = capture_end(binary, status, error);

@@ -55,9 +55,10 @@ static yoke_status identify(const struct batch *batch, struct cache_key *key)
     if (!out)
         return YOKE_NO_MEMORY;
     fprintf(out, "yoke %s %s %u\n", YOKE_VERSION, device->table->name, code->numerics);
-    yoke_status status = device->table->identify
-                             ? device->table->identify(device->handle, code, out, error)
-                             : YOKE_OK;
+    yoke_status status =
+        device->table->identify
+            ? CALL_SLOT(error, device->table->identify(device->handle, code, out, error))
+            : YOKE_OK;
     status = capture_end(out, status, error);
     *key = cache_key_extend((struct cache_key){{0}}, identity.bytes, identity.size);
     free(identity.bytes);
@@ -126,7 +127,8 @@ static yoke_status emit(const struct batch *batch, struct job *job)
         return YOKE_NO_MEMORY;
     yoke_status status = device_accept(device, &job->order->unit, error);
     if (status == YOKE_OK)
-        status = device->table->emit(device->handle, &job->order->unit, out, error);
+        status =
+            CALL_SLOT(error, device->table->emit(device->handle, &job->order->unit, out, error));
     return job_check(job, capture_end(out, status, error), error);
 }
 
@@ -283,8 +285,9 @@ static yoke_status load(const struct batch *batch, struct job *job)
     if (order->kernel)
         return YOKE_OK;
     YOKE_TRY(RESERVE(kernels->loaded, kernels->capacity, kernels->count + 1, kernels->error));
-    const yoke_status status = device->table->load(device->handle, &order->unit, job->binary.bytes,
-                                                   job->binary.size, &kernel, kernels->error);
+    const yoke_status status = CALL_SLOT(
+        kernels->error, device->table->load(device->handle, &order->unit, job->binary.bytes,
+                                            job->binary.size, &kernel, kernels->error));
     if (status != YOKE_OK)
         return job_check(job, status, kernels->error);
     kernels->loaded[kernels->count++] = (struct loaded){job->key, device, kernel};

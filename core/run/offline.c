@@ -14,7 +14,7 @@ static yoke_status emit_one(const struct device *device, const struct kernel_ord
 {
     yoke_status status = device_accept(device, &order->unit, error);
     if (status == YOKE_OK)
-        status = device->table->emit(device->handle, &order->unit, to, error);
+        status = CALL_SLOT(error, device->table->emit(device->handle, &order->unit, to, error));
     if (status != YOKE_DECLINED)
         return status;
     yoke_error_prefix(error, "device '%s' declines it", device->name);
