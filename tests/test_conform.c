@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -49,7 +50,11 @@ static int count_entries(const char *folder)
 /* The rules that it needs are tried too, and must hold. */
 static bool is_caught(const struct fault *fault)
 {
-    const struct outcome outcome = conform_with(fault->name, fault->rule);
+    /* Faults in chains are given to the CPU plugin, which is slow to optimise. */
+    const bool is_cpus = strstr(fault->rule, "chain.");
+    setenv("BROKEN_FAULT", fault->name, 1);
+    const struct outcome outcome = RUN_YOKE("conform", BROKEN, "--rules", fault->rule, PATIENT,
+                                            "--set", is_cpus ? "flags=-O0" : "index=0");
     const char *failure = strstr(outcome.out, line_of(fault->rule, "FAILED\n    rule "));
     if (outcome.status == 1 && failure && strstr(failure, "\n    expected ") &&
         strstr(failure, "\n    came ") && strstr(failure, fault->evidence ? fault->evidence : "") &&
@@ -155,10 +160,54 @@ static void keys_reach_the_device(void **state)
             RUN_YOKE("conform", "cpu", "--rules", "device.open", "--set", spellings[i], PATIENT)
                 .out,
             ", 3 threads\n");
-    const struct outcome outcome = RUN_YOKE("conform", "cpu", "--set", "index=1", PATIENT);
+}
+
+static void a_missing_device_is_no_fault_of_the_plugin(void **state)
+{
+    (void)state;
+    struct outcome outcome = RUN_YOKE("conform", "cpu", "--set", "index=1", PATIENT);
     assert_int_equal(outcome.status, 1);
-    assert_contains(outcome.out, "there is no CPU with index 1");
-    assert_contains(outcome.err, "it breaks device.open\n");
+    assert_contains(outcome.err, "cpu has no device to test: there is no CPU with index 1");
+    assert_null(strstr(outcome.out, "FAILED"));
+    outcome = RUN_YOKE("conform", TOY, "--set", "index=1", PATIENT);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "has only device 0");
+}
+
+static void a_long_report_ends_with_its_first_failure(void **state)
+{
+    (void)state;
+    assert_contains(conform_with("no launch", "*").out, "\nMend table.slots first:\n    rule ");
+    assert_null(strstr(conform_with("no launch", "table").out, "Mend"));
+}
+
+static void the_engine_explains_a_broken_plugin_too(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *fault;
+        int status;
+        const char *message;
+    } cases[] = {{"no head", 2, "broken.so does not start with YOKE_PLUGIN_HEAD"},
+                 {"a later revision", 2, "broken.so was built for a later release"},
+                 {"rows are aligned oddly", 2, "has a row_alignment of 24"},
+                 {"open fails in silence", 1, "devices.one: its plugin gives no reason"},
+                 {"declines in silence", 2, "declines it: its plugin gives no reason"},
+                 {"no description", 0, "set   one "},
+                 {"open crashes", 128 + SIGABRT, "/broken.so crashed (SIGABRT"}};
+    skip_if_sanitized();
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    write_text("k.c", "void set(double *u) { *u = 1; }\n");
+    write_text("case.cfg", "source = \"k.c\"; sets = { s = { size = 3; }; };\n"
+                           "fields = { u = { on = \"s\"; }; }; program = (\"set\");\n"
+                           "loops = { set = { over = \"s\"; args = [\"write u\"]; }; };\n");
+    for (int i = 0; i < LENGTH(cases); i++) {
+        setenv("BROKEN_FAULT", cases[i].fault, 1);
+        const struct outcome outcome =
+            RUN_YOKE("run", "case.cfg", "--set", "devices.one.plugin=" BROKEN);
+        assert_contains(outcome.err, cases[i].message);
+        assert_int_equal(outcome.status, cases[i].status);
+    }
 }
 
 static void bad_input_is_refused(void **state)
@@ -171,7 +220,9 @@ static void bad_input_is_refused(void **state)
         {WORDS(YOKE, "conform"), "takes one plugin"},
         {WORDS(YOKE, "conform", "cpuu"), "'cpu'"},
         {WORDS(YOKE, "conform", "./absent.so"), "No such file"},
-        {WORDS(YOKE, "conform", "./text.so"), "cannot load ./text.so as a plugin"},
+        {WORDS(YOKE, "conform", "./text.so"), "./text.so as a plugin: it is not a shared object"},
+        {WORDS(YOKE, "conform", "./"), "it is a folder"},
+        {WORDS(YOKE, "conform", "pipe.so"), "it is not a regular file"},
         {WORDS(YOKE, "conform", BUILD_FOLDER "/fixtures/no_entry.so"), "lacks the symbol"},
         {WORDS(YOKE, "conform", "cpu", "--rules", "map,nonsense"), "no rule matches 'nonsense'"},
         {WORDS(YOKE, "conform", "cpu", "--set", "thread=2"), "'threads'"},
@@ -180,6 +231,7 @@ static void bad_input_is_refused(void **state)
         {WORDS(YOKE, "conform", "cpu", "--set", "index=-1"), "counted from 0"},
         {WORDS(YOKE, "conform", "cpu", "--time-limit", "0"), "above zero"}};
     write_text("text.so", "This is no library.\n");
+    assert_int_equal(mkfifo("pipe.so", 0600), 0);
     for (int i = 0; i < LENGTH(cases); i++) {
         const struct outcome outcome = run_program(cases[i].words);
         assert_contains(outcome.err, cases[i].message);
@@ -236,6 +288,9 @@ int main(void)
         SCRATCH_TEST(printing_is_told_once_and_hides_nothing),
         SCRATCH_TEST(what_is_declined_or_left_out_has_not_passed),
         SCRATCH_TEST(keys_reach_the_device),
+        SCRATCH_TEST(a_missing_device_is_no_fault_of_the_plugin),
+        SCRATCH_TEST(a_long_report_ends_with_its_first_failure),
+        SCRATCH_TEST(the_engine_explains_a_broken_plugin_too),
         SCRATCH_TEST(bad_input_is_refused),
         SCRATCH_TEST(an_interrupt_leaves_nothing_behind),
         SCRATCH_TEST(a_tool_gets_a_table_and_its_options),

@@ -27,17 +27,18 @@ static void check_conforms(struct outcome outcome, int declined)
     assert_contains(outcome.out, VERDICT);
 }
 
+/* The tests of loops try its code at the usual -O3, which takes twice as long to compile. */
 static void the_cpu_conforms(void **state)
 {
     (void)state;
-    check_conforms(CONFORM("cpu", RULES, "--set", "threads=3"), 0);
+    check_conforms(CONFORM("cpu", RULES, "--set", "threads=3", "--set", "flags=-O1"), 0);
 }
 
 /* Its kernels are the CPU's, so they get other settings here, which also compile faster. */
 static void the_simulator_conforms(void **state)
 {
     (void)state;
-    check_conforms(CONFORM("sim", RULES, "--set", "batch_bits=0", "--set", "flags=-O1"), 0);
+    check_conforms(CONFORM("sim", RULES, "--set", "batch_bits=0", "--set", "flags=-O0"), 0);
 }
 
 static void the_example_conforms(void **state)
@@ -52,6 +53,7 @@ static void opencl_conforms_on_pocl(void **state)
 {
     (void)state;
     setenv("POCL_CACHE_DIR", BUILD_FOLDER "/pocl", 0);
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0); /* or it makes each kernel's code twice */
     if (IS_SANITIZED || !strstr(RUN_YOKE("devices").out, "Portable Computing Language")) {
         printf("skipped: conformance on PoCL %s\n", IS_SANITIZED
                                                         ? "is tried without the sanitizers"

@@ -2,10 +2,12 @@
 
 #include <float.h>
 #include <fnmatch.h>
+#include <malloc.h>
 #include <unistd.h>
 
 enum {
-    MOST_HANGS = 2 /* of one slot, after which it is not called again */
+    MOST_HANGS = 2, /* of one slot, after which it is not called again */
+    DIRT = 0x5a
 };
 
 static int find_slot(struct board *board, const char *slot)
@@ -25,6 +27,13 @@ static int float_mode(void)
     return 2 * (fegetround() | traps << 8) + (half * 2 == least);
 }
 
+/* Memory that is fresh or freed then holds no zeros by luck. A compiler within the process is
+ * spared, since it would take twice as long. */
+static void soil_heap(const char *slot)
+{
+    mallopt(M_PERTURB, strcmp(slot, "compile") == 0 ? 0 : DIRT);
+}
+
 void call_enter(struct trial *trial, const char *slot)
 {
     struct board *board = trial->board;
@@ -34,6 +43,7 @@ void call_enter(struct trial *trial, const char *slot)
         trial_retire(trial, true);
     }
     *trial->error.message = '\0';
+    soil_heap(slot);
     trial->float_mode = float_mode();
     fegetenv(&trial->floats);
     board->is_in_slot = true;

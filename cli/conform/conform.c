@@ -10,7 +10,8 @@
 #define USUAL_TIME_LIMIT 20 /* seconds */
 
 enum {
-    MOST_RULES = 256
+    MOST_RULES = 256,
+    SCREEN = 16 /* rules, after which a failure has scrolled out of sight */
 };
 
 struct report {
@@ -18,6 +19,8 @@ struct report {
     FILE *out;
     int counts[VERDICTS];
     yoke_error broken; /* their ids */
+    int first_broken;  /* its number */
+    struct result first_failure;
     char description[sizeof((struct board *)0)->description];
 };
 
@@ -121,6 +124,14 @@ static void print_part(FILE *out, const char *label, const char *text)
     print_text(out, text, "\n              ");
 }
 
+static void print_failure(FILE *out, const struct rule *rule, const struct result *result)
+{
+    print_part(out, "rule", rule->sentence);
+    print_part(out, "case", result->scene);
+    print_part(out, "expected", result->expected);
+    print_part(out, "came", result->came);
+}
+
 static void print_result(struct suite *suite, const struct board *board, int number)
 {
     struct report *report = (struct report *)suite;
@@ -130,10 +141,11 @@ static void print_result(struct suite *suite, const struct board *board, int num
     fprintf(out, "%-20s %s", rule->id, verdict_names[result->verdict]);
     if (result->verdict == FAILED) {
         fputc('\n', out);
-        print_part(out, "rule", rule->sentence);
-        print_part(out, "case", result->scene);
-        print_part(out, "expected", result->expected);
-        print_part(out, "came", result->came);
+        print_failure(out, rule, result);
+        if (report->counts[FAILED] == 0) {
+            report->first_broken = number;
+            report->first_failure = *result;
+        }
         yoke_error_append(&report->broken, "%s%s", report->counts[FAILED] ? ", " : "", rule->id);
     } else {
         fputs(*result->came ? ": " : "", out);
@@ -148,6 +160,11 @@ static yoke_status sum_up(const struct report *report, yoke_error *error)
 {
     const char *plugin = report->suite.subject.plugin;
     const int *counts = report->counts;
+    if (counts[FAILED] > 0 && report->suite.count - report->first_broken > SCREEN) {
+        const struct rule *rule = report->suite.rules[report->first_broken];
+        fprintf(report->out, "\nMend %s first:\n", rule->id);
+        print_failure(report->out, rule, &report->first_failure);
+    }
     if (*report->description) {
         fputs("\nThe device was ", report->out);
         print_text(report->out, report->description, " ");

@@ -229,7 +229,7 @@ static void compile_threads(struct trial *trial)
         return;
     trial_scene(trial, "%d units that differ in a constant, each on its own thread", THREADS);
     for (int i = 0; i < THREADS; i++) {
-        const struct loop loop = plain_with(4 + i);
+        const struct loop loop = plain_with(2 + i);
         jobs[i] = (struct job){trial, .form = kernel_form(trial, &loop)};
         kernel_identify(trial, &jobs[i].form->code);
         jobs[i].source = source_of(trial, jobs[i].form);

@@ -28,11 +28,28 @@ static void probing(struct trial *trial)
         trial_fail(trial, say(trial, "%d again", first), say(trial, "%d", second));
 }
 
+/* A plugin is not at fault for hardware that the machine lacks, as long as `probe` agrees. */
+static _Noreturn void give_up(struct trial *trial, const char *reason)
+{
+    trial_refuse(trial, YOKE_FAILED,
+                 say(trial, "%s has no device to test: %s", trial->subject->plugin, reason));
+}
+
 static void opening(struct trial *trial)
 {
     const yoke_request request = tested_request(trial);
     trial_scene(trial, "the device with index %d", request.index);
-    tested_start(trial, request);
+    if (!trial->table.probe && request.index > 0)
+        give_up(trial, "a plugin without `probe` has only device 0");
+    const yoke_status status = tested_open(trial, request);
+    if (status == YOKE_FAILED && trial->table.probe) {
+        const char *reason = say(trial, "%s", trial->error.message);
+        if (request.index >= count_devices(trial))
+            give_up(trial, reason);
+        trial_fail(trial, "a device that `probe` counts",
+                   say(trial, "`open` gave YOKE_FAILED: %s", reason));
+    }
+    tested_equip(trial, request, status);
     const char *description = trial->device->info.description;
     snprintf(trial->board->description, sizeof trial->board->description, "%s",
              description ? description : trial->table.name);

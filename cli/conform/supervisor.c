@@ -15,9 +15,11 @@
 
 #include "cli/children.h"
 #include "cli/conform/worker.h"
+#include "cli/crash.h"
 
 enum {
     TICK = 2000,            /* microseconds between looks at the worker */
+    GRACE = 500,            /* ticks for its children to end */
     MOST_PRINTED = 1 << 16, /* bytes in one call, past which its writes fail */
     SLOW = 5                /* times the limit, for slots that start a runtime or a compiler */
 };
@@ -66,6 +68,7 @@ static _Noreturn void become_worker(const struct watch *watch)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     on_interrupts(SIG_DFL);
+    crash_release();
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(watch->printed, STDOUT_FILENO);
     dup2(watch->printed, STDERR_FILENO);
@@ -112,7 +115,7 @@ static double await(struct watch *watch, pid_t worker)
     return 0;
 }
 
-/* Compilers that it leaves behind have become this process's children. */
+/* Compilers that it leaves behind become this process's children, and take a moment to die. */
 static int end_worker(pid_t worker)
 {
     int ending = 0;
@@ -121,8 +124,11 @@ static int end_worker(pid_t worker)
     while (waitpid(worker, &ending, 0) < 0 && errno == EINTR)
         continue;
     children_kill();
-    while (waitpid(-1, NULL, WNOHANG) > 0)
-        continue;
+    for (pid_t ended, ticks = 0; ticks < GRACE && (ended = waitpid(-1, NULL, WNOHANG)) >= 0;)
+        if (ended == 0) {
+            usleep(TICK);
+            ticks++;
+        }
     return ending;
 }
 

@@ -119,14 +119,18 @@ yoke_status tested_open(struct trial *trial, yoke_request request)
     return YOKE_OK;
 }
 
-void tested_start(struct trial *trial, yoke_request request)
+void tested_equip(struct trial *trial, yoke_request request, yoke_status status)
 {
-    const yoke_status status = tested_open(trial, request);
     if (status == YOKE_INVALID && *trial->subject->assignments && !trial->device)
         trial_refuse(trial, status, trial->error.message);
     call_expect(trial, YOKE_OK, status);
     if (trial->device->info.has_own_kernels && !request.compile_only)
         kernel_load_own(trial);
+}
+
+void tested_start(struct trial *trial, yoke_request request)
+{
+    tested_equip(trial, request, tested_open(trial, request));
 }
 
 void tested_stop(struct trial *trial, struct device *next)

@@ -31,7 +31,10 @@ int tested_key_count(const struct trial *trial);
 /* On success it is the trial's device. An observer that is not NULL stands for the device's own. */
 yoke_status tested_open(struct trial *trial, yoke_request request);
 
-/* The same, but it must succeed, and the device gets its own kernels. */
+/* Takes the status of that, which must be a success, and gives the device its own kernels. */
+void tested_equip(struct trial *trial, yoke_request request, yoke_status status);
+
+/* Opens and equips. */
 void tested_start(struct trial *trial, yoke_request request);
 
 /* Tidies, unloads and closes. `next` becomes the trial's device. */

@@ -1,13 +1,7 @@
 #include "cli/conform/worker.h"
 
-#include <malloc.h>
-
 #include "cli/conform/tested.h"
 #include "yoke_loader.h"
-
-enum {
-    DIRT = 0x5a
-};
 
 static void load_table(struct trial *trial)
 {
@@ -54,8 +48,6 @@ void worker_run(const struct subject *subject, const struct rule *const *rules, 
                 struct board *board)
 {
     struct trial trial = {.subject = subject, .board = board};
-    /* Memory that is fresh or freed then holds no zeros by luck. */
-    mallopt(M_PERTURB, DIRT);
     for (; board->rule < count; board->rule++) {
         const char *needed = obstacle(rules, board, board->rule);
         trial.rule = rules[board->rule]->id;

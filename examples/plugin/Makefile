@@ -10,7 +10,7 @@ toy.so: toy.c
 	$(CC) -std=c11 -shared -fPIC -fvisibility=hidden $(CFLAGS) $(LDFLAGS) -o $@ toy.c \
 	    $(YOKE_FLAGS)
 	chmod go-w $@
-	test -k . || chmod go-w .
+	test -k . || chmod -c go-w .
 
 .PHONY: clean
 clean:

@@ -10,6 +10,7 @@
 #include "tests/conform/faults.h"
 #include "yoke_kit.h"
 #include "yoke_stream.h"
+#include "yoke_toolchain.h"
 
 enum {
     MOST_ARGS = 64,
@@ -19,6 +20,8 @@ enum {
 static yoke_status accept(yoke_device *device, const yoke_unit *unit, yoke_error *error)
 {
     (void)device;
+    if (has_fault("declines in silence"))
+        return YOKE_DECLINED;
     for (int i = 0; i < unit->loop->arg_count; i++)
         if (has_fault("declines all") ||
             (has_fault("declines stencils") && unit->loop->args[i]->access == YOKE_STENCIL))
@@ -126,7 +129,8 @@ static void append_file(FILE *out, FILE *file)
         fwrite(block, 1, size, out);
 }
 
-/* Binaries are kept in the working directory, so that each fault compiles only what it changes. */
+/* Binaries are kept in the working directory, so that each fault compiles only what it changes.
+ * Unoptimised code compiles fastest, and is reproducible too. */
 static yoke_status compile_once(const yoke_unit *unit, const char *source, FILE *binary,
                                 yoke_error *error)
 {
@@ -139,7 +143,7 @@ static yoke_status compile_once(const yoke_unit *unit, const char *source, FILE 
         kept = fopen(path, "w+");
         if (!kept)
             abort();
-        status = toy()->compile(NULL, unit, source, kept, error);
+        status = yoke_kit_compile(yoke_kit_compiler(NULL), "-O0", unit, source, kept, error);
         rewind(kept);
     }
     append_file(binary, kept);

@@ -61,6 +61,12 @@ static yoke_status open_device(const yoke_request *request, yoke_device **device
     const yoke_option *lanes = request->options[LANES];
     if (has_fault("open exits"))
         exit(0);
+    if (has_fault("open crashes"))
+        abort();
+    if (has_fault("open fails in silence"))
+        return YOKE_FAILED;
+    if (has_fault("a counted device is missing"))
+        return YOKE_FAIL(error, YOKE_FAILED, "it has gone");
     if (has_fault("open prints"))
         printf("hello from the device\n");
     if (request->index >= 2 + has_fault("index is off by one"))
@@ -90,7 +96,7 @@ static void close_device(yoke_device *device)
 
 static const yoke_device_info *describe(yoke_device *device)
 {
-    return &device->info;
+    return has_fault("no description") ? NULL : &device->info;
 }
 
 static yoke_status plan(yoke_device *device, const yoke_work *work, yoke_plan **made,
