@@ -11,6 +11,7 @@ toy.so: toy.c
 	    $(YOKE_FLAGS)
 	chmod go-w $@
 	test -k . || chmod -c go-w .
+	@echo 'Next: yoke conform ./toy.so'
 
 .PHONY: clean
 clean:
