@@ -7,19 +7,18 @@
 
 #include "yoke_kit.h"
 
-#define DRIVER_CALLS(X)                                                                           \
-    X(clGetPlatformIDs)                                                                           \
-    X(clGetPlatformInfo)                                                                          \
-    X(clGetDeviceIDs)                                                                             \
-    X(clGetDeviceInfo)                                                                            \
-    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue)       \
-        X(clCreateBuffer) X(clReleaseMemObject) X(clCreateProgramWithSource)                      \
-            X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo)                    \
-                X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clSetKernelArg)  \
-                    X(clReleaseKernel) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer)           \
-                        X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferRect) \
-                            X(clEnqueueFillBuffer) X(clFlush) X(clFinish) X(clWaitForEvents)      \
-                                X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent)
+/* clang-format off */
+#define DRIVER_CALLS(X) \
+    X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) \
+    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue) \
+    X(clCreateBuffer) X(clReleaseMemObject) X(clCreateProgramWithSource) \
+    X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo) \
+    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clSetKernelArg) \
+    X(clReleaseKernel) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) \
+    X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferRect) \
+    X(clEnqueueFillBuffer) X(clFlush) X(clFinish) X(clWaitForEvents) X(clGetEventInfo) \
+    X(clGetEventProfilingInfo) X(clReleaseEvent)
+/* clang-format on */
 
 struct driver {
 #define DRIVER_MEMBER(name) __typeof__(name) *(name);
