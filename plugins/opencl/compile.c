@@ -3,6 +3,7 @@
 #include "diagnose.h"
 #include "move.h"
 #include "piece.h"
+#include "places.h"
 #include "program.h"
 
 /* The user's headers are part of the source. */
@@ -23,17 +24,19 @@ static yoke_status build_in(const yoke_device *device, const yoke_unit *unit, co
     program_leave(device, kernel);
     DRIVER_MAKE(kernel->program, clCreateProgramWithSource, device->context, 1, &source, NULL);
     const yoke_status status = program_build(device, kernel->program, language, unit->code, error);
-    return status == YOKE_INVALID ? diagnose(device, unit, error) : status;
+    if (status != YOKE_INVALID)
+        return status;
+    places_restore(source, error);
+    return diagnose(device, unit, error);
 }
 
-/* Only without generic pointers is a signature one type, which a prototype can check. So OpenCL C
- * 1.2 comes first, and most kernels need no more. PoCL prints a line for a build that fails, so
- * where it has no such pointers anyway it is spared the first. */
+/* Only without generic pointers is a signature one type, which a prototype can check. So a device
+ * that has them is first given OpenCL C 1.2, and most kernels need no more. */
 static yoke_status build(const yoke_device *device, const yoke_unit *unit, const char *source,
                          yoke_kernel *kernel, yoke_error *error)
 {
     const struct facts *facts = &device->facts;
-    if (facts->language == 1 || facts->is_generic || !facts->is_pocl) {
+    if (facts->language == 1 || facts->is_generic) {
         const yoke_status status = build_in(device, unit, source, "-cl-std=CL1.2", kernel, error);
         if (status != YOKE_DECLINED || facts->language == 1)
             return status;

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "arrays.h"
 #include "calls.h"
 #include "names.h"
 #include "opencl.h"
@@ -18,6 +19,7 @@ struct table {
 
 struct translation {
     const struct facts *facts;
+    struct arrays arrays;
     struct calls calls;
     struct table table;
     bool is_in_table;
@@ -34,11 +36,6 @@ void dialect_emit_library(FILE *out)
 yoke_text dialect_name(const char *name)
 {
     return yoke_kit_text("%s%s", name_is_taken(name, strlen(name)) ? NAME_PREFIX : "", name);
-}
-
-static bool is_name(const char *at)
-{
-    return isalpha((unsigned char)*at) || *at == '_';
 }
 
 /* If the statement declares a table, the token that its address space goes before. */
@@ -113,21 +110,6 @@ static void write_in_table(FILE *out, struct translation *state, const yoke_toke
     state->is_in_table = !(*at == ';' && token->braces <= table->braces);
 }
 
-static const char *next_token(const char *at)
-{
-    do
-        at += yoke_kit_token_length(at);
-    while (*at && yoke_kit_is_blank(at));
-    return at;
-}
-
-/* Even where pointers are generic, clang takes such a parameter to be private. */
-static bool is_array_parameter(const struct translation *state, const yoke_token *token)
-{
-    return token->braces == 0 && state->brackets == 1 && state->follows_type &&
-           is_name(token->at) && *next_token(token->at) == '[';
-}
-
 /* In a head such as `void NAMED(flux)(double *q)`, the name is a macro's. */
 static bool closes_recursion(struct translation *state, const yoke_token *token)
 {
@@ -145,8 +127,8 @@ static bool closes_recursion(struct translation *state, const yoke_token *token)
 
 static void write_in_code(FILE *out, struct translation *state, const yoke_token *token)
 {
-    if (state->facts->is_generic && is_array_parameter(state, token))
-        fputs("YOKE_ARRAY ", out);
+    if (!arrays_rewrite(out, &state->arrays, token, state->brackets))
+        return;
     if (closes_recursion(state, token))
         fputs("YOKE_LACKS_RECURSION ", out);
     write_word(out, state, token->at);

@@ -27,14 +27,10 @@
     _Pragma("clang attribute push(__attribute__((internal_linkage)), apply_to = function)")
 #define YOKE_END_USERS_CODE _Pragma("clang attribute pop")
 
-/* Whether plain pointers may point into any memory, where tables lie, and what a parameter that is
- * written as an array points into. */
+/* Whether plain pointers may point into any memory, and where tables lie. */
 #if __OPENCL_C_VERSION__ == 200 || \
     (__OPENCL_C_VERSION__ > 200 && defined(__opencl_c_generic_address_space))
 #define YOKE_GENERIC
-#define YOKE_ARRAY __generic
-#else
-#define YOKE_ARRAY
 #endif
 #if defined(YOKE_GENERIC) && \
     (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_program_scope_global_variables))

@@ -5,6 +5,7 @@
  *   no-doubles, no-long-atomics, inexact   what it lacks
  *   1.2                its version
  *   small              64 MiB, in buffers of up to 24
+ *   no-lines           its compiler ignores #line, as NVIDIA's does
  *   failing            its launches fail, unless they have no event */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -68,6 +69,20 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint a
                                         waits, event);
 }
 
+static cl_program create_program(cl_context context, cl_uint count, const char **texts,
+                                 const size_t *lengths, cl_int *result)
+{
+    if (!is("no-lines"))
+        return real->clCreateProgramWithSource(context, count, texts, lengths, result);
+    char *source = strdup(*texts);
+    for (char *at = source; (at = strstr(at, "#line "));)
+        memset(at, ' ', strcspn(at, "\n"));
+    const char *parts[] = {"#line 1 \"<kernel>\"\n", source};
+    cl_program program = real->clCreateProgramWithSource(context, 2, parts, NULL, result);
+    free(source);
+    return program;
+}
+
 EXPORTED cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
                                size_t *param_value_size_ret)
 {
@@ -83,6 +98,7 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
                             cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
 {
     static const cl_icd_dispatch own = {.clGetDeviceInfo = get_device_info,
+                                        .clCreateProgramWithSource = create_program,
                                         .clEnqueueNDRangeKernel = enqueue_kernel};
     const cl_uint known = sizeof own / sizeof(void *);
     real = target_dispatch;

@@ -64,6 +64,28 @@ static void the_dialect_means_what_it_does_in_c(void **state)
     yoke_close(engine);
 }
 
+/* An array among a macro's arguments is no parameter. */
+static const char arrays[] =
+    "typedef double real; struct pair { real a, b; };\n"
+    "#define NAMED(name) name\n"
+    "#define MAKE(name, local, value) static real name(void) { local = {1, 2, 3}; return value; }\n"
+    "static real last(const real[3], unsigned long[1]), corner(const real m[][2]);\n"
+    "MAKE(made, real t[3], t[2] * sizeof t)\n"
+    "static real last(real const v[sizeof(char[3])], unsigned long int n[1]) { return v[*n]; }\n"
+    "static real NAMED(corner)(const real m[2]\n[2]) { return m[1][1]; }\n"
+    "static real other(const struct pair p[static 1]) { return p->b; }\n"
+    "void all(real result[1]) { const real v[] = {1, 2, 100}, m[2][2] = {{1, 2}, {3, 4000}};\n"
+    "    unsigned long n = 2; const struct pair p = {1, 50000};\n"
+    "    *result = made() + last(v, &n) + corner(m) + other(&p); }\n";
+
+static void array_parameters_mean_what_they_do_in_c(void **state)
+{
+    (void)state;
+    yoke_engine *engine = opencl_engine("", "", arrays);
+    assert_near(result_of(engine, "all"), 3 * 24 + 100 + 4000 + 50000, 0);
+    yoke_close(engine);
+}
+
 static void check_refused(const char *disguise, const char *source, const char *cause,
                           const char *cure)
 {
@@ -79,6 +101,9 @@ static void a_fault_is_told_at_the_users_line_and_by_their_names(void **state)
     check_refused("", "\n\nvoid use(float *v) { *v = local; }", "kernels.c:3:", "'local'");
     check_refused("", "static int n = 0;\nvoid use(float *v) { *v = n++; }",
                   "kernels.c:2:", "in a global");
+    write_text("twice.h", "#define TWICE(x) \\\n(2 * (x))\n");
+    check_refused("no-lines", "\n#include \"twice.h\"\n\nvoid use(float *v) { *v = TWICE(nil); }",
+                  "kernels.c:4:", "'nil'");
     check_refused("", "void other(float *v) {}", "no function named 'use'", "kernels.c");
 }
 
@@ -139,7 +164,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(the_dialect_means_what_it_does_in_c),
-        cmocka_unit_test(a_fault_is_told_at_the_users_line_and_by_their_names),
+        cmocka_unit_test(array_parameters_mean_what_they_do_in_c),
+        SCRATCH_TEST(a_fault_is_told_at_the_users_line_and_by_their_names),
         cmocka_unit_test(what_opencl_lacks_is_named_with_its_cure),
         cmocka_unit_test(a_loop_that_opencl_lacks_runs_elsewhere),
         cmocka_unit_test(without_doubles_floats_run_and_doubles_are_refused),
