@@ -69,9 +69,9 @@ RUN_TESTS = @CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 OCL_ICD_VENDORS=pocl.i
     GOMP_SPINCOUNT=2000 tests/run $(1) $(filter-out $(ONLY_ON_RANKS),$(filter $(BUILD)/tests/%,$^))
 
 test: all $(FIXTURES) $(TESTS:%=$(BUILD)/tests/%) ## run the tests (TESTS='cache steps' for some, EXCEPT= for all but some)
-	$(call RUN_TESTS,$(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(RANK_TESTS))))
+	$(call RUN_TESTS,$(addprefix $(BUILD)/tests/,$(filter $(addsuffix :%,$(TESTS)),$(filter-out $(EXCEPT),$(RANK_TESTS)))))
 
-test-loops: $(LOOP_TESTS:%=$(BUILD)/tests/%) $(BUILD)/tests/reproducible
+test-loops: $(addprefix $(BUILD)/tests/,$(filter-out $(EXCEPT),$(LOOP_TESTS) reproducible))
 	$(RUN_TESTS)
 
 GPU_TESTS := $(LOOP_TESTS) reproducible steps programs split copies coherence halos $(patsubst tests/gpu/test_%.c,gpu-%,$(wildcard tests/gpu/test_*.c))

@@ -251,6 +251,11 @@ static void another_grids_kernel_does_no_harm_when_nothing_is_optimised(void **s
 static void the_cpu_refuses_a_neighbour_without_a_stencil(void **state)
 {
     (void)state;
+    if (getenv("EMULATOR")) {
+        print_message(
+            "skipped: it takes a plain cpu device, which an emulator has no compiler for\n");
+        skip();
+    }
     yoke_engine *engine = engine_without_cpu(
         "enum { NORTH = AT(0, 1) };\nstatic const long east[] = {AT(1, 0)};\n"
         "void shift(const int *by, const double *u, double *v) { *v = u[AT(0, *by)]; }");
