@@ -12,6 +12,7 @@
 static off_t room; /* of the disk */
 
 /* Every other call is interrupted, and the rest write three bytes at most. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 ssize_t pwrite(int file, const void *bytes, size_t size, off_t offset)
 {
     static bool is_interrupted;
