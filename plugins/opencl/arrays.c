@@ -2,23 +2,16 @@
 
 #include "names.h"
 
-static bool is_any_of(const char *at, const char *const *words)
-{
-    while (*words && !yoke_kit_is_word(at, *words))
-        words++;
-    return *words;
-}
-
 static bool is_qualifier(const char *at)
 {
-    return is_any_of(
-        at, (const char *[]){"const", "volatile", "register", "struct", "union", "enum", NULL});
+    return name_is_listed(" const volatile register struct union enum ", at,
+                          yoke_kit_token_length(at));
 }
 
 static bool is_basic_type(const char *at)
 {
-    return is_any_of(at, (const char *[]){"char", "short", "int", "long", "signed", "unsigned",
-                                          "float", "double", "_Bool", NULL});
+    return name_is_listed(" char short int long signed unsigned float double _Bool ", at,
+                          yoke_kit_token_length(at));
 }
 
 /* As in `void flux(`, `double *row(` and `void NAMED(flux)(`. */

@@ -39,7 +39,7 @@ static const char families[] =
 static const char vectors[] =
     "bool char uchar short ushort int uint long ulong half float double quad ";
 
-static bool is_listed(const char *list, const char *name, size_t length)
+bool name_is_listed(const char *list, const char *name, size_t length)
 {
     char word[40] = " ";
     if (length + 3 > sizeof word)
@@ -63,8 +63,8 @@ static const char *after_one_of(const char *list, const char *name)
 bool name_is_taken(const char *name, size_t length)
 {
     const char *size = after_one_of(vectors, name), *end = name + length;
-    return is_listed(taken, name, length) || is_listed(overloaded, name, length) ||
-           (end[-1] == 'f' && is_listed(overloaded, name, length - 1)) ||
+    return name_is_listed(taken, name, length) || name_is_listed(overloaded, name, length) ||
+           (end[-1] == 'f' && name_is_listed(overloaded, name, length - 1)) ||
            after_one_of(families, name) ||
            (size && size < end && size + strspn(size, "0123456789x") == end);
 }

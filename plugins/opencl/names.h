@@ -8,6 +8,9 @@
 
 bool name_is_taken(const char *name, size_t length);
 
+/* Each of the list's words has a space on both sides. */
+bool name_is_listed(const char *list, const char *name, size_t length);
+
 static inline bool is_name(const char *at)
 {
     return isalpha((unsigned char)*at) || *at == '_';
