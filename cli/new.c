@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/shell.h"
+
 #define USUAL_EXAMPLE "heat"
 
 /* An example is a folder with one of these, whose first line says what it shows. */
@@ -201,27 +203,12 @@ static yoke_status make_and_fill(const struct folder *example, const char *path,
     return status;
 }
 
-/* As one word for a shell. */
-static void print_word(FILE *out, const char *word)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:@_";
-    const char *quote = word[strspn(word, plain)] ? "'" : "";
-    fputs(quote, out);
-    for (; *word; word++)
-        if (*word == '\'')
-            fputs("'\\''", out);
-        else
-            fputc(*word, out);
-    fputs(quote, out);
-}
-
 /* pkg-config looks under the system's own prefixes unasked. */
 static void print_make(FILE *out, const struct place *own)
 {
     if (strcmp(own->prefix, "/usr") != 0 && strcmp(own->prefix, "/usr/local") != 0) {
         fputs("PKG_CONFIG_PATH=", out);
-        print_word(out, own->prefix);
+        shell_put_word(out, own->prefix);
         fputs("/lib/pkgconfig ", out);
     }
     fputs("make\n", out);
@@ -229,7 +216,8 @@ static void print_make(FILE *out, const struct place *own)
 
 static void print_run(FILE *out, const struct place *own)
 {
-    print_word(out, strchr(program_invocation_name, '/') ? own->command : program_invocation_name);
+    shell_put_word(out,
+                   strchr(program_invocation_name, '/') ? own->command : program_invocation_name);
     fputs(" run " CASE_FILE " --show\n", out);
 }
 
@@ -238,7 +226,7 @@ static void print_next_step(FILE *out, const struct folder *example, const char 
 {
     fprintf(out, "Started %s from the %s example. Next:\n  cd %s", path, example->path,
             *path == '-' ? "./" : "");
-    print_word(out, path);
+    shell_put_word(out, path);
     fputs(" && ", out);
     (faccessat(example->descriptor, CASE_FILE, F_OK, 0) == 0 ? print_run : print_make)(out, own);
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/children.h"
+#include "cli/shell.h"
 
 #define GIVEN_UP "stopped on request during set-up, before any step had run"
 
@@ -95,23 +96,6 @@ yoke_status stopping_explain(yoke_status status, yoke_error *error)
                : status;
 }
 
-static void put_for_shell(const char *word)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-    if (!word[strspn(word, plain)]) {
-        fputs(word, stderr);
-        return;
-    }
-    fputc('\'', stderr);
-    for (; *word; word++)
-        if (*word == '\'')
-            fputs("'\\''", stderr);
-        else
-            fputc(*word, stderr);
-    fputc('\'', stderr);
-}
-
 void stopping_advise(const yoke_engine *engine)
 {
     const char *checkpoint = yoke_last_checkpoint(engine);
@@ -120,6 +104,6 @@ void stopping_advise(const yoke_engine *engine)
         return;
     }
     fputs("yoke: to go on, run the case again with --restart ", stderr);
-    put_for_shell(checkpoint);
+    shell_put_word(stderr, checkpoint);
     fputc('\n', stderr);
 }
